@@ -1,0 +1,44 @@
+// clang's AMDGPU builtins, other than the matrix ones.
+#pragma once
+
+#include "abi.hpp"
+
+namespace wavemma_emulator {
+
+// `base` plus the number of lanes below this one, among the 32 from `first`, that are in `mask`.
+inline unsigned count_below(unsigned first, unsigned mask, unsigned base) {
+    const unsigned long long below = ((1ull << lane()) - 1) >> first;
+    return base + unsigned(__builtin_popcountll(below & mask));
+}
+
+inline int permute(int address, int value) {
+    unsigned source = unsigned(address) / 4;
+    // RDNA's permute stays within each half of a 64-lane wave.
+    if (WAVEMMA_EMULATED_RDNA) source = (source & 31) | (lane() & 32);
+    return int(shuffle(unsigned(value), source));
+}
+
+inline int read_lane(int value, int source) {
+    return int(shuffle(unsigned(value), unsigned(source)));
+}
+inline int read_first_lane(int value) { return read_lane(value, __builtin_ctzll(ballot(true))); }
+inline unsigned swap_halves(unsigned value) { return unsigned(shuffle(value, lane() ^ 32)); }
+
+}  // namespace wavemma_emulator
+
+#define __builtin_amdgcn_workitem_id_x() (threadIdx.x)
+#define __builtin_amdgcn_workitem_id_y() (threadIdx.y)
+#define __builtin_amdgcn_workitem_id_z() (threadIdx.z)
+#define __builtin_amdgcn_workgroup_id_x() (blockIdx.x)
+#define __builtin_amdgcn_workgroup_id_y() (blockIdx.y)
+#define __builtin_amdgcn_workgroup_id_z() (blockIdx.z)
+#define __builtin_amdgcn_mbcnt_lo(mask, base) wavemma_emulator::count_below(0, mask, base)
+#define __builtin_amdgcn_mbcnt_hi(mask, base) wavemma_emulator::count_below(32, mask, base)
+#define __builtin_amdgcn_ds_bpermute wavemma_emulator::permute
+#define __builtin_amdgcn_readlane wavemma_emulator::read_lane
+#define __builtin_amdgcn_readfirstlane wavemma_emulator::read_first_lane
+#define __builtin_amdgcn_permlane64 wavemma_emulator::swap_halves
+#define __builtin_amdgcn_wave_barrier wavemma_emulator::wave_barrier
+#define __builtin_amdgcn_s_barrier wavemma_emulator::block_barrier
+// Lanes take turns, so memory is always in order.
+#define __builtin_amdgcn_fence(...) ((void)0)

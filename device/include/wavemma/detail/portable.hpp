@@ -1,0 +1,103 @@
+// A product of whole fragments without matrix instructions: shuffles and ordinary arithmetic.
+#pragma once
+
+#include "issue.hpp"
+
+namespace wavemma::detail {
+
+// `map` with each column replaced by the number of its block of scales.
+WAVEMMA_HOST_DEVICE constexpr element_map by_scale_block(const element_map& map) {
+    element_map result{map.rows, ceil_div(map.cols, scale_block), {}, {}, {}};
+    const digits* from[] = {&map.lanes, &map.slots};
+    digits* to[] = {&result.lanes, &result.slots};
+    for (int part = 0; part < 2; ++part) {
+        for (int i = 0; i < from[part]->count; ++i) {
+            const digit it = from[part]->list[i];
+            const int within =
+                it.stride.col ? least(it.radix, ceil_div(scale_block, it.stride.col)) : 1;
+            to[part]->push(within, {0, 0});
+            to[part]->push(it.radix / within,
+                           {it.stride.row, it.stride.col * within / scale_block});
+        }
+    }
+    return result;
+}
+
+template <class Map, bool IsA>
+struct scale_block_map {
+    static constexpr element_map value =
+        IsA ? by_scale_block(Map::value) : by_scale_block(Map::value.transposed()).transposed();
+};
+
+template <bool IsA, class Wide, class Map, class ScaleMap>
+WAVEMMA_DEVICE void apply_scales(registers<Wide, Map>& tile,
+                                 const registers<e8m0, ScaleMap>& scales) {
+    const auto each = remapped<scale_block_map<Map, IsA>>(scales);
+    WAVEMMA_UNROLL
+    for (int slot = 0; slot < registers<Wide, Map>::num_elements; ++slot)
+        tile.x[slot] *= each.x[slot];
+}
+
+template <bool IsA, class Tile>
+WAVEMMA_DEVICE void apply_scales(Tile&, no_scales) {}
+
+// An operand as `Wide` values cut as `Map` cuts them, scaled, and zero in the padding.
+template <bool IsA, class Wide, class Map, class Tile, class Scales>
+WAVEMMA_DEVICE registers<Wide, Map> widened_operand(const Tile& tile, const Scales& scales) {
+    registers<Wide, Map> wide = remapped<Map>(converted<Wide>(tile));
+    apply_scales<IsA>(wide, scales);
+    fill_padding(wide, Wide(0));
+    return wide;
+}
+
+// For each row (or column) that this lane has of the sum, the operand's element at one depth.
+template <class Line, class Map, class Wide>
+WAVEMMA_DEVICE registers<Wide, Line> fetch_depth(const registers<Wide, Map>& operand,
+                                                 int depth_slot, int group_lane) {
+    const int lane = group_lane + lane_holding<Map>(position_of<Line, part::lanes>(lane_id()));
+    registers<Wide, Line> line;
+    static_for<registers<Wide, Line>::num_elements>([&](auto slot) WAVEMMA_INLINE {
+        constexpr step at = Line::value.slots.at(slot.value);
+        constexpr int first_slot = Map::value.slots.index_of(at);
+        constexpr int lane_shift = Map::value.lanes.index_of(at);
+        line.x[slot.value] = shuffle(operand.x[first_slot + depth_slot], lane + lane_shift);
+    });
+    return line;
+}
+
+// sum += a * b, where `Wide` is float, double or int.
+template <class Wide, class SumMap, class A, class MapA, class B, class MapB, class ScalesA,
+          class ScalesB>
+WAVEMMA_DEVICE void portable_product(registers<Wide, SumMap>& sum, const registers<A, MapA>& a,
+                                     const registers<B, MapB>& b, const ScalesA& scales_a,
+                                     const ScalesB& scales_b) {
+    constexpr int groups = groups_in(MapA::block, operand_a);
+    constexpr int depth = round_up(MapA::value.cols, groups);
+    constexpr int run = fitting_run(MapA::block, depth, MapA::run);
+    using cut_a = typename MapA::template recut<depth, run>;
+    using cut_b = typename MapB::template recut<depth, run>;
+    using rows = reduced_map<SumMap, true>;
+    using cols = reduced_map<SumMap, false>;
+    const auto left = widened_operand<true, Wide, cut_a>(a, scales_a);
+    const auto right = widened_operand<false, Wide, cut_b>(b, scales_b);
+
+    for (int group = 0; group < groups; ++group) {
+        const int lane_a = lane_holding<cut_a>({0, group * run});
+        const int lane_b = lane_holding<cut_b>({group * run, 0});
+        WAVEMMA_UNROLL
+        for (int k = 0; k < depth / groups; ++k) {
+            const auto column = fetch_depth<rows>(left, k, lane_a);
+            const auto row = fetch_depth<cols>(right, k, lane_b);
+            static_for<registers<Wide, SumMap>::num_elements>([&](auto slot) WAVEMMA_INLINE {
+                constexpr step at = SumMap::value.slots.at(slot.value);
+                constexpr int i = rows::value.slots.index_of(at),
+                              j = cols::value.slots.index_of(at);
+                // Integer sums wrap, as the instructions' do.
+                using total = conditional_t<is_same<Wide, int>, unsigned, Wide>;
+                sum.x[slot.value] = Wide(total(sum.x[slot.value]) + total(column.x[i] * row.x[j]));
+            });
+        }
+    }
+}
+
+}  // namespace wavemma::detail

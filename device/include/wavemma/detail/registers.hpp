@@ -1,0 +1,160 @@
+// One lane's share of a tile, and moves between two ways of sharing it out.
+#pragma once
+
+#include "../types.hpp"
+#include "../wave.hpp"
+#include "element_map.hpp"
+
+namespace wavemma::detail {
+
+template <class T>
+WAVEMMA_HOST_DEVICE T read_element(const storage_t<T>* array, size_t index) {
+    constexpr int bits = element<T>::bits;
+    if constexpr (bits >= 8) {
+        return array[index];
+    } else {
+        const size_t start = index * bits / 8;
+        const int shift = int(index * bits % 8);
+        word code = array[start].byte;
+        if (shift + bits > 8) code |= word(array[start + 1].byte) << 8;
+        return T::from_bits(code_of_t<T>(code >> shift & ((1u << bits) - 1)));
+    }
+}
+
+template <class T>
+WAVEMMA_HOST_DEVICE void write_element(storage_t<T>* array, size_t index, const T& value) {
+    constexpr int bits = element<T>::bits;
+    if constexpr (bits >= 8) {
+        array[index] = value;
+    } else {
+        const size_t start = index * bits / 8;
+        const int shift = int(index * bits % 8);
+        const word mask = ((1u << bits) - 1) << shift, code = word(value.bits) << shift & mask;
+        unsigned char& low = array[start].byte;
+        low = static_cast<unsigned char>((low & ~mask) | code);
+        if (shift + bits > 8) {
+            unsigned char& high = array[start + 1].byte;
+            high = static_cast<unsigned char>((high & ~(mask >> 8)) | code >> 8);
+        }
+    }
+}
+
+template <class T>
+WAVEMMA_HOST_DEVICE T zero() {
+    return bit_cast<T>(code_of_t<T>(0));
+}
+
+template <class T, class Map>
+struct registers {
+    using element_type = T;
+    using map = Map;
+    static constexpr int num_elements = Map::value.slots.size();
+
+    // This lane's elements; packed, if they are under a byte.
+    storage_t<T> x[element<T>::bits < 8 ? num_elements * element<T>::bits / 8 : num_elements];
+
+    WAVEMMA_HOST_DEVICE T get(int slot) const { return read_element<T>(x, size_t(slot)); }
+    WAVEMMA_HOST_DEVICE void set(int slot, const T& value) {
+        write_element(x, size_t(slot), value);
+    }
+};
+
+// The lane bits that, when `From` is read for `To`, decide which slot is read.
+WAVEMMA_HOST_DEVICE constexpr int slot_choosing_bits(const element_map& to,
+                                                     const element_map& from) {
+    int bits = 0;
+    for (int bit = 1; bit < to.lanes.size(); bit *= 2)
+        bits |= from.slots.index_of(to.lanes.at(bit)) ? bit : 0;
+    return bits;
+}
+
+// Whether each lane already holds all that it needs.
+WAVEMMA_HOST_DEVICE constexpr bool stays_in_lane(const element_map& to, const element_map& from) {
+    for (int bit = 1; bit < to.lanes.size(); bit *= 2)
+        if (!(from.lanes.copy_bits() & bit) && !(from.lanes.at(bit) == to.lanes.at(bit)))
+            return false;
+    return true;
+}
+
+// The `index`th number made of `bits` alone.
+WAVEMMA_HOST_DEVICE constexpr int subset(int bits, int index) {
+    int chosen = 0;
+    while (index-- > 0) chosen = (chosen - bits) & bits;
+    return chosen;
+}
+
+WAVEMMA_HOST_DEVICE constexpr int subset_count(int bits) {
+    int count = 1;
+    for (; bits != 0; bits &= bits - 1) count *= 2;
+    return count;
+}
+
+// Fills `to`, taken as laid out by `To`, from `from`, taken as laid out by `From`. It costs nothing
+// where lanes keep their elements, and otherwise a shuffle for each slot that an element may be in.
+template <class To, class From, class T, class ToStorage, class FromStorage>
+WAVEMMA_DEVICE void remap(registers<T, ToStorage>& to, const registers<T, FromStorage>& from) {
+    if constexpr (is_same<To, From>) {
+        copy_bytes<sizeof(to.x)>(to.x, from.x);
+    } else {
+        constexpr int choosing = slot_choosing_bits(To::value, From::value);
+        constexpr bool in_lane = stays_in_lane(To::value, From::value);
+        const int lane = lane_id();
+        const int source = lane_holding<From>(position_of<To, part::lanes>(lane));
+        if constexpr (element<T>::bits < 8) to = {};
+        static_for<To::value.slots.size()>([&](auto slot) WAVEMMA_INLINE {
+            constexpr step at = To::value.slots.at(slot.value);
+            constexpr int first_slot = From::value.slots.index_of(at);
+            constexpr int lane_shift = From::value.lanes.index_of(at);
+            constexpr int choices = From::value.holds(at) ? subset_count(choosing) : 0;
+            code_of_t<T> code = 0;
+            static_for<choices>([&](auto choice) WAVEMMA_INLINE {
+                constexpr int lanes = subset(choosing, choice.value);
+                constexpr int read =
+                    first_slot + From::value.slots.index_of(To::value.lanes.at(lanes));
+                if constexpr (read < From::value.slots.size()) {
+                    auto found = bit_cast<code_of_t<T>>(from.get(read));
+                    if constexpr (!in_lane) found = shuffle(found, source + lane_shift);
+                    code = (lane & choosing) == lanes ? found : code;
+                }
+            });
+            to.set(slot.value, bit_cast<T>(code));
+        });
+    }
+}
+
+template <class To, class T, class From>
+WAVEMMA_DEVICE registers<T, To> remapped(const registers<T, From>& from) {
+    registers<T, To> to;
+    remap<To, From>(to, from);
+    return to;
+}
+
+// Sets every element outside the declared rows and columns to `value`.
+template <class T, class Map>
+WAVEMMA_DEVICE void fill_padding(registers<T, Map>& tile, [[maybe_unused]] const T& value) {
+    if constexpr (!Map::value.holds(Map::value.last_origin() + Map::value.slots.last())) {
+        constexpr int rows = Map::value.rows, cols = Map::value.cols;
+        const step origin = position_of<Map, part::lanes>(lane_id());
+        static_for<Map::value.slots.size()>([&](auto slot) WAVEMMA_INLINE {
+            constexpr step at = Map::value.slots.at(slot.value);
+            if constexpr (!Map::value.holds(Map::value.last_origin() + at))
+                if (origin.row + at.row >= rows || origin.col + at.col >= cols)
+                    tile.set(slot.value, value);
+        });
+    }
+}
+
+template <class To, bool Saturate = false, class From, class Map>
+WAVEMMA_DEVICE registers<To, Map> converted(const registers<From, Map>& from) {
+    if constexpr (is_same<To, From> && !Saturate) {
+        return from;
+    } else {
+        registers<To, Map> to{};
+        WAVEMMA_UNROLL
+        for (int slot = 0; slot < registers<To, Map>::num_elements; ++slot)
+            to.set(slot, convert_element<To, Saturate>(from.get(slot)));
+        return to;
+    }
+}
+
+}  // namespace wavemma::detail

@@ -1,0 +1,110 @@
+// Moves a lane's elements between memory and its registers, in the widest accesses that fit.
+#pragma once
+
+#include "registers.hpp"
+
+namespace wavemma::detail {
+
+// `Bytes` bytes that the compiler may take to be aligned to `Alignment`.
+template <int Bytes, int Alignment>
+struct alignas(Alignment) WAVEMMA_MAY_ALIAS chunk {
+    code_t<8 * least(Alignment, 4)> parts[Bytes / least(Alignment, 4)];
+};
+
+// Elements that are neighbours in memory and in one lane: `length` of them, `spacing` slots apart.
+struct run_shape {
+    int length, spacing;
+
+    WAVEMMA_HOST_DEVICE constexpr int first_slot(int run) const {
+        return run / spacing * spacing * length + run % spacing;
+    }
+};
+
+// `map` has the lines of memory as its rows.
+WAVEMMA_HOST_DEVICE constexpr run_shape find_runs(const element_map& map, int bits) {
+    for (int i = 0; i < map.slots.count; ++i) {
+        if (!(map.slots.list[i].stride == step{0, 1})) continue;
+        const run_shape runs{
+            least(power_of_two_in(map.slots.list[i].radix), bits == 6 ? 32 : 128 / bits),
+            map.slots.weight(i)};
+        // Packed elements move together only as whole bytes of both memory and the registers.
+        if (bits >= 8 || (runs.spacing == 1 && runs.length * bits % 8 == 0)) return runs;
+    }
+    return {1, 1};
+}
+
+template <int Length, int Spacing, int Alignment, class T, class Map>
+WAVEMMA_DEVICE void move_run(registers<T, Map>& tile, int slot, const storage_t<T>* data,
+                             size_t index) {
+    constexpr int bits = element<T>::bits, bytes = Length * bits / 8;
+    if constexpr (Length == 1) {
+        tile.set(slot, read_element<T>(data, index));
+    } else {
+        using piece = chunk<bytes, least(Alignment, power_of_two_in(bytes))>;
+        const piece read =
+            *reinterpret_cast<const piece*>(data + (bits < 8 ? index * bits / 8 : index));
+        if constexpr (Spacing == 1) {
+            copy_bytes<bytes>(tile.x + (bits < 8 ? slot * bits / 8 : slot), &read);
+        } else {
+            T elements[Length];
+            copy_bytes<bytes>(elements, &read);
+            WAVEMMA_UNROLL
+            for (int i = 0; i < Length; ++i) tile.x[slot + i * Spacing] = elements[i];
+        }
+    }
+}
+
+template <int Length, int Spacing, int Alignment, class T, class Map>
+WAVEMMA_DEVICE void move_run(const registers<T, Map>& tile, int slot, storage_t<T>* data,
+                             size_t index) {
+    constexpr int bits = element<T>::bits, bytes = Length * bits / 8;
+    if constexpr (Length == 1) {
+        write_element(data, index, tile.get(slot));
+    } else {
+        using piece = chunk<bytes, least(Alignment, power_of_two_in(bytes))>;
+        piece written;
+        if constexpr (Spacing == 1) {
+            copy_bytes<bytes>(&written, tile.x + (bits < 8 ? slot * bits / 8 : slot));
+        } else {
+            T elements[Length];
+            WAVEMMA_UNROLL
+            for (int i = 0; i < Length; ++i) elements[i] = tile.x[slot + i * Spacing];
+            copy_bytes<bytes>(&written, elements);
+        }
+        *reinterpret_cast<piece*>(data + (bits < 8 ? index * bits / 8 : index)) = written;
+    }
+}
+
+// Loads `tile`, or stores it if it is const. `Lines` is its map with memory's lines as the rows.
+// Elements past `limit` are skipped; unless `Bounded`, that is the tile's own declared size.
+template <class Lines, int Alignment, bool Bounded, class Tile, class Unit>
+WAVEMMA_DEVICE void transfer(Tile& tile, Unit* data, size_t stride, int wave, step limit) {
+    using T = typename Tile::element_type;
+    constexpr int length = find_runs(Lines::value, element<T>::bits).length;
+    constexpr int spacing = find_runs(Lines::value, element<T>::bits).spacing;
+    const step origin =
+        position_of<Lines, part::lanes>(lane_id()) + position_of<Lines, part::waves>(wave);
+    const size_t start = size_t(unsigned(origin.row)) * stride + unsigned(origin.col);
+
+    static_for<Tile::num_elements / length>([&](auto run) WAVEMMA_INLINE {
+        constexpr int slot = run_shape{length, spacing}.first_slot(run.value);
+        constexpr step at = Lines::value.slots.at(slot);
+        constexpr step farthest = Lines::value.last_origin() + at + step{0, length - 1};
+        [[maybe_unused]] const size_t index = start + size_t(at.row) * stride + size_t(at.col);
+        if constexpr (!Bounded && Lines::value.holds(farthest)) {
+            move_run<length, spacing, Alignment>(tile, slot, data, index);
+        } else if constexpr (Lines::value.holds(at)) {
+            const int room = origin.row + at.row < limit.row ? limit.col - origin.col - at.col : 0;
+            if (room >= length) {
+                move_run<length, spacing, Alignment>(tile, slot, data, index);
+            } else if (room > 0) {
+                WAVEMMA_UNROLL
+                for (int i = 0; i < length - 1; ++i)
+                    if (i < room)
+                        move_run<1, 1, 1>(tile, slot + i * spacing, data, index + size_t(i));
+            }
+        }
+    });
+}
+
+}  // namespace wavemma::detail

@@ -1,0 +1,136 @@
+// Element-wise work on fragments: maps, conversion and arithmetic.
+#pragma once
+
+#include "fragment.hpp"
+
+namespace wavemma {
+namespace detail {
+
+template <class F, class G>
+inline constexpr bool same_tile = F::rows == G::rows && F::cols == G::cols &&
+                                  is_same<typename F::scheduler, typename G::scheduler>;
+
+// A wave holds only a part of a cooperative tile, so it cannot fetch the rest.
+template <class F, class G>
+inline constexpr bool can_rearrange =
+    !F::scheduler::is_cooperative || is_same<typename F::map, typename G::map>;
+
+template <class F, class... Others>
+WAVEMMA_HOST_DEVICE constexpr bool check_same_tile() {
+    constexpr bool same = (same_tile<F, Others> && ...),
+                   movable = (can_rearrange<F, Others> && ...);
+    static_assert(same,
+                  "wavemma: on " WAVEMMA_TARGET_NAME
+                  ", these fragments differ in rows, columns or "
+                  "scheduler. Use equal ones; broadcast() widens per-row and per-column values.");
+    static_assert(!same || movable,
+                  "wavemma: on " WAVEMMA_TARGET_NAME
+                  ", cooperative fragments can meet only if their "
+                  "layouts and element sizes are equal. Store to shared memory and load again.");
+    return same && movable;
+}
+
+template <bool Indexed, class F, class Function, class... Tiles>
+WAVEMMA_DEVICE auto apply_to_slots(const Function& function, const Tiles&... tiles) {
+    const auto call = [&](int slot) WAVEMMA_INLINE {
+        if constexpr (Indexed)
+            return function(F::row(slot), F::col(slot), tiles.get(slot)...);
+        else
+            return function(tiles.get(slot)...);
+    };
+    using Result = typename F::template with_type<decltype(call(0))>;
+    using Map = typename F::map;
+    constexpr bool padded = !Map::value.holds(Map::value.last_origin() + Map::value.slots.last());
+    if constexpr (check_same_tile<F, Result>()) {
+        registers<typename Result::element_type, Map> result{};
+        WAVEMMA_UNROLL
+        for (int slot = 0; slot < F::num_elements; ++slot)
+            if (!padded || !F::is_padding(slot)) result.set(slot, call(slot));
+        return assemble<Result, Map>(result);
+    } else {
+        return Result{};
+    }
+}
+
+template <bool Indexed, class Function, class F, class... Others>
+WAVEMMA_DEVICE auto transform(const Function& function, const F& first, const Others&... others) {
+    if constexpr (check_same_tile<F, Others...>())
+        return apply_to_slots<Indexed, F>(function, first, remapped<typename F::map>(others)...);
+    else
+        return first;
+}
+
+// `operation` on two operands, of which one may be a number, in the first fragment's type.
+template <class Left, class Right, class Operation>
+WAVEMMA_DEVICE auto arithmetic(const Left& left, const Right& right, Operation operation) {
+    using T = typename conditional_t<is_fragment<Left>, Left, Right>::element_type;
+    const auto rounded = [&](const auto& x, const auto& y) WAVEMMA_INLINE {
+        return convert_element<T, false>(operation(widen(x), widen(y)));
+    };
+    if constexpr (is_fragment<Left> && is_fragment<Right>)
+        return detail::transform<false>(rounded, left, right);
+    else if constexpr (is_fragment<Left>)
+        return detail::transform<false>(
+            [&](const T& x) WAVEMMA_INLINE { return rounded(x, right); }, left);
+    else
+        return detail::transform<false>([&](const T& y) WAVEMMA_INLINE { return rounded(left, y); },
+                                        right);
+}
+
+template <class Left, class Right>
+inline constexpr bool are_operands =
+    (is_fragment<Left> && (is_fragment<Right> || is_element<Right>)) ||
+    (is_element<Left> && is_fragment<Right>);
+
+}  // namespace detail
+
+// The fragment of function(x, y, ...) over the elements at each position, padding aside. It has the
+// first fragment's role and shape, and the function's result type.
+template <class Function, class F, class... Others, detail::when<detail::is_fragment<F>> = 0>
+WAVEMMA_DEVICE auto transform(const Function& function, const F& first, const Others&... others) {
+    return detail::transform<false>(function, first, others...);
+}
+
+// The same with function(row, col, x, y, ...).
+template <class Function, class F, class... Others, detail::when<detail::is_fragment<F>> = 0>
+WAVEMMA_DEVICE auto transform_indexed(const Function& function, const F& first,
+                                      const Others&... others) {
+    return detail::transform<true>(function, first, others...);
+}
+
+template <class To, class F, detail::when<detail::is_fragment<F>> = 0>
+WAVEMMA_DEVICE auto convert(const F& from) {
+    return detail::transform<false>([](const auto& x) WAVEMMA_INLINE { return convert<To>(x); },
+                                    from);
+}
+
+template <class To, class F, detail::when<detail::is_fragment<F>> = 0>
+WAVEMMA_DEVICE auto saturate(const F& from) {
+    return detail::transform<false>([](const auto& x) WAVEMMA_INLINE { return saturate<To>(x); },
+                                    from);
+}
+
+// Element by element, between two fragments or a fragment and a number.
+#define WAVEMMA_ARITHMETIC(symbol)                                                           \
+    template <class Left, class Right, detail::when<detail::are_operands<Left, Right>> = 0>  \
+    WAVEMMA_DEVICE auto operator symbol(const Left& left, const Right& right) {              \
+        return detail::arithmetic(left, right,                                               \
+                                  [](auto x, auto y) WAVEMMA_INLINE { return x symbol y; }); \
+    }                                                                                        \
+    template <class F, class Right, detail::when<detail::is_fragment<F>> = 0>                \
+    WAVEMMA_DEVICE F& operator symbol## = (F & left, const Right& right) {                   \
+        return left = left symbol right;                                                     \
+    }
+
+WAVEMMA_ARITHMETIC(+)
+WAVEMMA_ARITHMETIC(-)
+WAVEMMA_ARITHMETIC(*)
+WAVEMMA_ARITHMETIC(/)
+#undef WAVEMMA_ARITHMETIC
+
+template <class F, detail::when<detail::is_fragment<F>> = 0>
+WAVEMMA_DEVICE F operator-(const F& tile) {
+    return detail::arithmetic(tile, 0, [](auto x, int) WAVEMMA_INLINE { return -x; });
+}
+
+}  // namespace wavemma

@@ -1,0 +1,1383 @@
+// Generated from the catalogue by src/codegen. Do not edit.
+#pragma once
+
+namespace wavemma::detail {
+
+// v_mfma_f32_16x16x16_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x16f16)
+template <> struct instruction<0> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x16f16(vector_of<_Float16, 2, 2>(a), vector_of<_Float16, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x8_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x8f16)
+template <> struct instruction<1> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x8f16(vector_of<_Float16, 2, 2>(a), vector_of<_Float16, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x32_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x32_f16)
+template <> struct instruction<2> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x32_f16(vector_of<_Float16, 4, 4>(a), vector_of<_Float16, 4, 4>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x16_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x16_f16)
+template <> struct instruction<3> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x16_f16(vector_of<_Float16, 4, 4>(a), vector_of<_Float16, 4, 4>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_4x4x4_16b_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_4x4x4f16)
+template <> struct instruction<4> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_4x4x4f16(vector_of<_Float16, 2, 2>(a), vector_of<_Float16, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x4_4b_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x4f16)
+template <> struct instruction<5> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x4f16(vector_of<_Float16, 2, 2>(a), vector_of<_Float16, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x4_2b_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x4f16)
+template <> struct instruction<6> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x4f16(vector_of<_Float16, 2, 2>(a), vector_of<_Float16, 2, 2>(b), vector_of<float, 32, 32>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x16_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x16bf16_1k)
+template <> struct instruction<7> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x16bf16_1k(vector_of<short, 2, 2>(a), vector_of<short, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x8_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x8bf16_1k)
+template <> struct instruction<8> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x8bf16_1k(vector_of<short, 2, 2>(a), vector_of<short, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x32_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x32_bf16)
+template <> struct instruction<9> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x32_bf16(vector_of<__bf16, 4, 4>(a), vector_of<__bf16, 4, 4>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x16_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x16_bf16)
+template <> struct instruction<10> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x16_bf16(vector_of<__bf16, 4, 4>(a), vector_of<__bf16, 4, 4>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_4x4x4_16b_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_4x4x4bf16_1k)
+template <> struct instruction<11> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_4x4x4bf16_1k(vector_of<short, 2, 2>(a), vector_of<short, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x4_4b_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x4bf16_1k)
+template <> struct instruction<12> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x4bf16_1k(vector_of<short, 2, 2>(a), vector_of<short, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x4_2b_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x4bf16_1k)
+template <> struct instruction<13> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x4bf16_1k(vector_of<short, 2, 2>(a), vector_of<short, 2, 2>(b), vector_of<float, 32, 32>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x4_f32 (f32 x f32)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x4f32)
+template <> struct instruction<14> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x4f32(vector_of<float, 1, 1>(a), vector_of<float, 1, 1>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x2_f32 (f32 x f32)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x2f32)
+template <> struct instruction<15> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x2f32(vector_of<float, 1, 1>(a), vector_of<float, 1, 1>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_4x4x1_16b_f32 (f32 x f32)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_4x4x1f32)
+template <> struct instruction<16> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_4x4x1f32(vector_of<float, 1, 1>(a), vector_of<float, 1, 1>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x1_4b_f32 (f32 x f32)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x1f32)
+template <> struct instruction<17> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x1f32(vector_of<float, 1, 1>(a), vector_of<float, 1, 1>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x1_2b_f32 (f32 x f32)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x1f32)
+template <> struct instruction<18> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x1f32(vector_of<float, 1, 1>(a), vector_of<float, 1, 1>(b), vector_of<float, 32, 32>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f64_16x16x4_f64 (f64 x f64)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f64_16x16x4f64)
+template <> struct instruction<19> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f64_16x16x4f64(vector_of<double, 2, 2>(a), vector_of<double, 2, 2>(b), vector_of<double, 8, 8>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f64_4x4x4_4b_f64 (f64 x f64)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f64_4x4x4f64)
+template <> struct instruction<20> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f64_4x4x4f64(vector_of<double, 2, 2>(a), vector_of<double, 2, 2>(b), vector_of<double, 2, 2>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_i32_16x16x32_i8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_i32_16x16x32_i8)
+template <> struct instruction<21> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_i32_16x16x32_i8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<int, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_i32_32x32x16_i8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_i32_32x32x16_i8)
+template <> struct instruction<22> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_i32_32x32x16_i8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<int, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_i32_16x16x64_i8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_i32_16x16x64_i8)
+template <> struct instruction<23> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_i32_16x16x64_i8(vector_of<int, 4, 4>(a), vector_of<int, 4, 4>(b), vector_of<int, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_i32_32x32x32_i8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_i32_32x32x32_i8)
+template <> struct instruction<24> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_i32_32x32x32_i8(vector_of<int, 4, 4>(a), vector_of<int, 4, 4>(b), vector_of<int, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_i32_4x4x4_16b_i8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_i32_4x4x4i8)
+template <> struct instruction<25> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_i32_4x4x4i8(vector_of<int, 1, 1>(a), vector_of<int, 1, 1>(b), vector_of<int, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_i32_16x16x4_4b_i8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_i32_16x16x4i8)
+template <> struct instruction<26> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_i32_16x16x4i8(vector_of<int, 1, 1>(a), vector_of<int, 1, 1>(b), vector_of<int, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_i32_32x32x4_2b_i8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_i32_32x32x4i8)
+template <> struct instruction<27> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_i32_32x32x4i8(vector_of<int, 1, 1>(a), vector_of<int, 1, 1>(b), vector_of<int, 32, 32>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x32_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x32_fp8_fp8)
+template <> struct instruction<28> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x32_fp8_fp8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x32_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x32_fp8_bf8)
+template <> struct instruction<29> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x32_fp8_bf8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x32_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x32_bf8_fp8)
+template <> struct instruction<30> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x32_bf8_fp8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x32_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_16x16x32_bf8_bf8)
+template <> struct instruction<31> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_16x16x32_bf8_bf8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 4, 4>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x16_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x16_fp8_fp8)
+template <> struct instruction<32> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x16_fp8_fp8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x16_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x16_fp8_bf8)
+template <> struct instruction<33> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x16_fp8_bf8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x16_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x16_bf8_fp8)
+template <> struct instruction<34> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x16_bf8_fp8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x16_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_f32_32x32x16_bf8_bf8)
+template <> struct instruction<35> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_f32_32x32x16_bf8_bf8(vector_of<long, 2, 2>(a), vector_of<long, 2, 2>(b), vector_of<float, 16, 16>(c), 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<36> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 0, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<37> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 0, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e4m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<38> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 0, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e4m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<39> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 0, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e4m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<40> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 0, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<41> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 1, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<42> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 1, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e5m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<43> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 1, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e5m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<44> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 1, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e5m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<45> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 1, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<46> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 2, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<47> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 2, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<48> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 2, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<49> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 2, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<50> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 2, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e3m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<51> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 3, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e3m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<52> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 3, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e3m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<53> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 3, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e3m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<54> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 3, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e3m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<55> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 3, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m1 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<56> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 4, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m1 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<57> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 4, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m1 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<58> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 4, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m1 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<59> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 4, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_16x16x128_f8f6f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<60> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 4, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<61> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 0, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<62> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 0, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e4m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<63> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 0, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e4m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<64> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 0, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e4m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<65> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 0, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<66> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 1, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<67> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 1, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e5m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<68> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 1, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e5m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<69> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 1, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e5m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<70> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 1, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<71> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 2, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<72> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 2, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<73> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 2, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<74> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 2, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<75> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 2, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e3m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<76> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 3, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e3m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<77> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 3, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e3m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<78> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 3, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e3m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<79> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 3, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e3m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<80> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 3, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m1 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<81> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 4, 0, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m1 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<82> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 4, 1, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m1 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<83> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 4, 2, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m1 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<84> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 4, 3, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_f32_32x32x64_f8f6f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<85> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 4, 4, 0, 0, 0, 0));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<86> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 0, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<87> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 0, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e4m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<88> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 0, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e4m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<89> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 0, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e4m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<90> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 0, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<91> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 1, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<92> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 1, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e5m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<93> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 1, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e5m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<94> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 1, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e5m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<95> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 1, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<96> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 2, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<97> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 2, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<98> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 2, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<99> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 2, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<100> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 2, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e3m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<101> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 3, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e3m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<102> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 3, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e3m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<103> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 3, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e3m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<104> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 3, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e3m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<105> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 3, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m1 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<106> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 4, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m1 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<107> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 4, 4>(c), 4, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m1 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<108> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 4, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m1 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<109> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 4, 4>(c), 4, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_16x16x128_f8f6f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<110> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_16x16x128_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 4>(b), vector_of<float, 4, 4>(c), 4, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<111> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 0, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<112> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 0, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e4m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<113> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 0, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e4m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<114> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 0, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e4m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<115> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 0, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<116> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 1, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<117> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 1, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e5m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<118> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 1, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e5m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<119> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 1, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e5m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<120> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 8>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 1, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<121> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 2, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<122> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 2, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<123> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 2, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<124> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 2, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<125> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 2, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e3m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<126> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 3, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e3m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<127> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 3, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e3m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<128> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 3, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e3m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<129> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 3, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e3m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<130> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 6>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 3, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m1 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<131> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 4, 0, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m1 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<132> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 8>(b), vector_of<float, 16, 16>(c), 4, 1, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m1 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<133> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 4, 2, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m1 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<134> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 6>(b), vector_of<float, 16, 16>(c), 4, 3, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+// v_mfma_scale_f32_32x32x64_f8f6f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+template <> struct instruction<135> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_mfma_scale_f32_32x32x64_f8f6f4(vector_of<int, 8, 4>(a), vector_of<int, 8, 4>(b), vector_of<float, 16, 16>(c), 4, 4, 0, int(sa[0]), 0, int(sb[0])));
+    }
+};
+#endif
+
+inline constexpr block_layout block_layouts[] = {
+    {16, kind::none, false, {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {4, 0}, {8, 0}}, {{1, 0}, {2, 0}}},
+    {16, kind::f64, false, {{{4, 0}, {8, 0}, {1, 0}, {2, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}, {{4, 0}, {8, 0}, {1, 0}, {2, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {4, 0}, {8, 0}}, {{1, 0}, {2, 0}}},
+    {16, kind::f64, true, {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}, {0, 2}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {1, 0}, {2, 0}}, {{4, 0}, {8, 0}}},
+    {32, kind::none, false, {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {16, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {16, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {16, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {16, 0}, {0, 1}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {0, 16}, {4, 0}}, {{1, 0}, {2, 0}, {8, 0}, {16, 0}}},
+};
+inline constexpr depth_rule depth_rules[] = {
+    {16, kind::f64, 4, 2},
+    {16, kind::f32, 4, 4},
+    {16, kind::f16, 16, 8},
+    {16, kind::bf16, 16, 8},
+    {16, kind::i8, 32, 16},
+    {16, kind::e4m3, 32, 16},
+    {16, kind::e5m2, 32, 16},
+    {16, kind::e2m3, 128, 32},
+    {16, kind::e3m2, 128, 32},
+    {16, kind::e2m1, 128, 32},
+    {32, kind::f32, 2, 4},
+    {32, kind::f16, 8, 8},
+    {32, kind::bf16, 8, 8},
+    {32, kind::i8, 16, 16},
+    {32, kind::e4m3, 16, 16},
+    {32, kind::e5m2, 16, 16},
+    {32, kind::e2m3, 64, 32},
+    {32, kind::e3m2, 64, 32},
+    {32, kind::e2m1, 64, 32},
+};
+inline constexpr instruction_info instructions[] = {
+    {0, kind::f16, kind::f16, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {2, kind::f16, kind::f16, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {7, kind::bf16, kind::bf16, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {9, kind::bf16, kind::bf16, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {14, kind::f32, kind::f32, kind::f32, 16, 16, 4, false, 0, 0, false, false},
+    {19, kind::f64, kind::f64, kind::f64, 16, 16, 4, false, 0, 0, false, false},
+    {21, kind::i8, kind::i8, kind::i32, 16, 16, 32, false, 0, 0, false, false},
+    {23, kind::i8, kind::i8, kind::i32, 16, 16, 64, false, 0, 0, false, false},
+    {28, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {29, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {30, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {31, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {36, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {37, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {38, kind::e4m3, kind::e2m3, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {39, kind::e4m3, kind::e3m2, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {40, kind::e4m3, kind::e2m1, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {41, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {42, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {43, kind::e5m2, kind::e2m3, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {44, kind::e5m2, kind::e3m2, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {45, kind::e5m2, kind::e2m1, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {46, kind::e2m3, kind::e4m3, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {47, kind::e2m3, kind::e5m2, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {48, kind::e2m3, kind::e2m3, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {49, kind::e2m3, kind::e3m2, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {50, kind::e2m3, kind::e2m1, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {51, kind::e3m2, kind::e4m3, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {52, kind::e3m2, kind::e5m2, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {53, kind::e3m2, kind::e2m3, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {54, kind::e3m2, kind::e3m2, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {55, kind::e3m2, kind::e2m1, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {56, kind::e2m1, kind::e4m3, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {57, kind::e2m1, kind::e5m2, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {58, kind::e2m1, kind::e2m3, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {59, kind::e2m1, kind::e3m2, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {60, kind::e2m1, kind::e2m1, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {86, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {87, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {88, kind::e4m3, kind::e2m3, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {89, kind::e4m3, kind::e3m2, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {90, kind::e4m3, kind::e2m1, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {91, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {92, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {93, kind::e5m2, kind::e2m3, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {94, kind::e5m2, kind::e3m2, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {95, kind::e5m2, kind::e2m1, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {96, kind::e2m3, kind::e4m3, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {97, kind::e2m3, kind::e5m2, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {98, kind::e2m3, kind::e2m3, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {99, kind::e2m3, kind::e3m2, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {100, kind::e2m3, kind::e2m1, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {101, kind::e3m2, kind::e4m3, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {102, kind::e3m2, kind::e5m2, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {103, kind::e3m2, kind::e2m3, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {104, kind::e3m2, kind::e3m2, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {105, kind::e3m2, kind::e2m1, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {106, kind::e2m1, kind::e4m3, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {107, kind::e2m1, kind::e5m2, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {108, kind::e2m1, kind::e2m3, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {109, kind::e2m1, kind::e3m2, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {110, kind::e2m1, kind::e2m1, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {1, kind::f16, kind::f16, kind::f32, 32, 32, 8, false, 0, 0, false, false},
+    {3, kind::f16, kind::f16, kind::f32, 32, 32, 16, false, 0, 0, false, false},
+    {8, kind::bf16, kind::bf16, kind::f32, 32, 32, 8, false, 0, 0, false, false},
+    {10, kind::bf16, kind::bf16, kind::f32, 32, 32, 16, false, 0, 0, false, false},
+    {15, kind::f32, kind::f32, kind::f32, 32, 32, 2, false, 0, 0, false, false},
+    {22, kind::i8, kind::i8, kind::i32, 32, 32, 16, false, 0, 0, false, false},
+    {24, kind::i8, kind::i8, kind::i32, 32, 32, 32, false, 0, 0, false, false},
+    {32, kind::e4m3, kind::e4m3, kind::f32, 32, 32, 16, false, 0, 0, false, false},
+    {33, kind::e4m3, kind::e5m2, kind::f32, 32, 32, 16, false, 0, 0, false, false},
+    {34, kind::e5m2, kind::e4m3, kind::f32, 32, 32, 16, false, 0, 0, false, false},
+    {35, kind::e5m2, kind::e5m2, kind::f32, 32, 32, 16, false, 0, 0, false, false},
+    {61, kind::e4m3, kind::e4m3, kind::f32, 32, 32, 64, false, 16, 16, false, false},
+    {62, kind::e4m3, kind::e5m2, kind::f32, 32, 32, 64, false, 16, 16, false, false},
+    {63, kind::e4m3, kind::e2m3, kind::f32, 32, 32, 64, false, 16, 32, false, false},
+    {64, kind::e4m3, kind::e3m2, kind::f32, 32, 32, 64, false, 16, 32, false, false},
+    {65, kind::e4m3, kind::e2m1, kind::f32, 32, 32, 64, false, 16, 32, false, false},
+    {66, kind::e5m2, kind::e4m3, kind::f32, 32, 32, 64, false, 16, 16, false, false},
+    {67, kind::e5m2, kind::e5m2, kind::f32, 32, 32, 64, false, 16, 16, false, false},
+    {68, kind::e5m2, kind::e2m3, kind::f32, 32, 32, 64, false, 16, 32, false, false},
+    {69, kind::e5m2, kind::e3m2, kind::f32, 32, 32, 64, false, 16, 32, false, false},
+    {70, kind::e5m2, kind::e2m1, kind::f32, 32, 32, 64, false, 16, 32, false, false},
+    {71, kind::e2m3, kind::e4m3, kind::f32, 32, 32, 64, false, 32, 16, false, false},
+    {72, kind::e2m3, kind::e5m2, kind::f32, 32, 32, 64, false, 32, 16, false, false},
+    {73, kind::e2m3, kind::e2m3, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {74, kind::e2m3, kind::e3m2, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {75, kind::e2m3, kind::e2m1, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {76, kind::e3m2, kind::e4m3, kind::f32, 32, 32, 64, false, 32, 16, false, false},
+    {77, kind::e3m2, kind::e5m2, kind::f32, 32, 32, 64, false, 32, 16, false, false},
+    {78, kind::e3m2, kind::e2m3, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {79, kind::e3m2, kind::e3m2, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {80, kind::e3m2, kind::e2m1, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {81, kind::e2m1, kind::e4m3, kind::f32, 32, 32, 64, false, 32, 16, false, false},
+    {82, kind::e2m1, kind::e5m2, kind::f32, 32, 32, 64, false, 32, 16, false, false},
+    {83, kind::e2m1, kind::e2m3, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {84, kind::e2m1, kind::e3m2, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {85, kind::e2m1, kind::e2m1, kind::f32, 32, 32, 64, false, 32, 32, false, false},
+    {111, kind::e4m3, kind::e4m3, kind::f32, 32, 32, 64, true, 16, 16, false, false},
+    {112, kind::e4m3, kind::e5m2, kind::f32, 32, 32, 64, true, 16, 16, false, false},
+    {113, kind::e4m3, kind::e2m3, kind::f32, 32, 32, 64, true, 16, 32, false, false},
+    {114, kind::e4m3, kind::e3m2, kind::f32, 32, 32, 64, true, 16, 32, false, false},
+    {115, kind::e4m3, kind::e2m1, kind::f32, 32, 32, 64, true, 16, 32, false, false},
+    {116, kind::e5m2, kind::e4m3, kind::f32, 32, 32, 64, true, 16, 16, false, false},
+    {117, kind::e5m2, kind::e5m2, kind::f32, 32, 32, 64, true, 16, 16, false, false},
+    {118, kind::e5m2, kind::e2m3, kind::f32, 32, 32, 64, true, 16, 32, false, false},
+    {119, kind::e5m2, kind::e3m2, kind::f32, 32, 32, 64, true, 16, 32, false, false},
+    {120, kind::e5m2, kind::e2m1, kind::f32, 32, 32, 64, true, 16, 32, false, false},
+    {121, kind::e2m3, kind::e4m3, kind::f32, 32, 32, 64, true, 32, 16, false, false},
+    {122, kind::e2m3, kind::e5m2, kind::f32, 32, 32, 64, true, 32, 16, false, false},
+    {123, kind::e2m3, kind::e2m3, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {124, kind::e2m3, kind::e3m2, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {125, kind::e2m3, kind::e2m1, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {126, kind::e3m2, kind::e4m3, kind::f32, 32, 32, 64, true, 32, 16, false, false},
+    {127, kind::e3m2, kind::e5m2, kind::f32, 32, 32, 64, true, 32, 16, false, false},
+    {128, kind::e3m2, kind::e2m3, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {129, kind::e3m2, kind::e3m2, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {130, kind::e3m2, kind::e2m1, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {131, kind::e2m1, kind::e4m3, kind::f32, 32, 32, 64, true, 32, 16, false, false},
+    {132, kind::e2m1, kind::e5m2, kind::f32, 32, 32, 64, true, 32, 16, false, false},
+    {133, kind::e2m1, kind::e2m3, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {134, kind::e2m1, kind::e3m2, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+    {135, kind::e2m1, kind::e2m1, kind::f32, 32, 32, 64, true, 32, 32, false, false},
+};
+
+}  // namespace wavemma::detail

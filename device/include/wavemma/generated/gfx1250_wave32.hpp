@@ -1,0 +1,1035 @@
+// Generated from the catalogue by src/codegen. Do not edit.
+#pragma once
+
+namespace wavemma::detail {
+
+// v_wmma_f32_16x16x32_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x32_f16)
+template <> struct instruction<0> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x32_f16(0, vector_of<__fp16, 8, 8>(a), 0, vector_of<__fp16, 8, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x32_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x32_f16)
+template <> struct instruction<1> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x32_f16(0, vector_of<__fp16, 8, 8>(a), 0, vector_of<__fp16, 8, 8>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x32_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x32_bf16)
+template <> struct instruction<2> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x32_bf16(0, vector_of<__bf16, 8, 8>(a), 0, vector_of<__bf16, 8, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_bf16_16x16x32_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_bf16_16x16x32_bf16)
+template <> struct instruction<3> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_bf16_16x16x32_bf16(0, vector_of<__bf16, 8, 8>(a), 0, vector_of<__bf16, 8, 8>(b), 0, vector_of<__bf16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_bf16f32_16x16x32_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_bf16f32_16x16x32_bf16)
+template <> struct instruction<4> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_bf16f32_16x16x32_bf16(0, vector_of<__bf16, 8, 8>(a), 0, vector_of<__bf16, 8, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x4_f32 (f32 x f32)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x4_f32)
+template <> struct instruction<5> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x4_f32(0, vector_of<float, 2, 2>(a), 0, vector_of<float, 2, 2>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x64_iu8 (u8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x64_iu8)
+template <> struct instruction<6> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x64_iu8(0, vector_of<int, 8, 8>(a), 0, vector_of<int, 8, 8>(b), vector_of<int, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x64_iu8 (u8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x64_iu8)
+template <> struct instruction<7> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x64_iu8(0, vector_of<int, 8, 8>(a), 1, vector_of<int, 8, 8>(b), vector_of<int, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x64_iu8 (i8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x64_iu8)
+template <> struct instruction<8> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x64_iu8(1, vector_of<int, 8, 8>(a), 0, vector_of<int, 8, 8>(b), vector_of<int, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x64_iu8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x64_iu8)
+template <> struct instruction<9> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x64_iu8(1, vector_of<int, 8, 8>(a), 1, vector_of<int, 8, 8>(b), vector_of<int, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x64_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x64_fp8_fp8)
+template <> struct instruction<10> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x64_fp8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x64_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x64_fp8_bf8)
+template <> struct instruction<11> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x64_fp8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x64_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x64_bf8_fp8)
+template <> struct instruction<12> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x64_bf8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x64_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x64_bf8_bf8)
+template <> struct instruction<13> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x64_bf8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x64_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x64_fp8_fp8)
+template <> struct instruction<14> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x64_fp8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x64_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x64_fp8_bf8)
+template <> struct instruction<15> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x64_fp8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x64_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x64_bf8_fp8)
+template <> struct instruction<16> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x64_bf8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x64_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x64_bf8_bf8)
+template <> struct instruction<17> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x64_bf8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 8, 8>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_fp8_fp8)
+template <> struct instruction<18> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_fp8_fp8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_fp8_bf8)
+template <> struct instruction<19> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_fp8_bf8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_bf8_fp8)
+template <> struct instruction<20> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_bf8_fp8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_bf8_bf8)
+template <> struct instruction<21> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_bf8_bf8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x128_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x128_fp8_fp8)
+template <> struct instruction<22> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x128_fp8_fp8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x128_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x128_fp8_bf8)
+template <> struct instruction<23> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x128_fp8_bf8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x128_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x128_bf8_fp8)
+template <> struct instruction<24> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x128_bf8_fp8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x128_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x128_bf8_bf8)
+template <> struct instruction<25> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x128_bf8_bf8(vector_of<int, 16, 16>(a), vector_of<int, 16, 16>(b), 0, vector_of<__fp16, 4, 4>(c), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<26> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<27> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e4m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<28> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e4m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<29> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e4m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<30> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<31> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<32> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e5m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<33> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e5m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<34> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e5m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<35> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<36> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<37> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<38> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<39> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<40> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e3m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<41> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e3m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<42> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e3m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<43> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e3m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<44> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e3m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<45> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m1 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<46> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m1 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<47> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m1 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<48> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m1 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<49> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x128_f8f6f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x128_f8f6f4)
+template <> struct instruction<50> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<51> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<52> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e4m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<53> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e4m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<54> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e4m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<55> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<56> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<57> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e5m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<58> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e5m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<59> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e5m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<60> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<61> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<62> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<63> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<64> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<65> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e3m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<66> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e3m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<67> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e3m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<68> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e3m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<69> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e3m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<70> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m1 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<71> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m1 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<72> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m1 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<73> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m1 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<74> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_16x16x128_f8f6f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4)
+template <> struct instruction<75> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<76> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<77> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e4m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<78> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e4m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<79> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e4m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<80> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(0, vector_of<int, 16, 16>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<81> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<82> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e5m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<83> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e5m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<84> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e5m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<85> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(1, vector_of<int, 16, 16>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<86> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<87> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m3 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<88> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m3 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<89> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m3 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<90> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(2, vector_of<int, 16, 12>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e3m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<91> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e3m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<92> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e3m2 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<93> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e3m2 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<94> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e3m2 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<95> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(3, vector_of<int, 16, 12>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m1 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<96> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 0, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m1 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<97> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 1, vector_of<int, 16, 16>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m1 x e2m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<98> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 2, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m1 x e3m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<99> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 3, vector_of<int, 16, 12>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_16x16x128_f8f6f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4)
+template <> struct instruction<100> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_16x16x128_f8f6f4(4, vector_of<int, 16, 8>(a), 4, vector_of<int, 16, 8>(b), 0, vector_of<float, 8, 8>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_f32_32x16x128_f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_32x16x128_f4)
+template <> struct instruction<101> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_32x16x128_f4(vector_of<int, 16, 16>(a), vector_of<int, 8, 8>(b), 0, vector_of<float, 16, 16>(c)));
+    }
+};
+#endif
+
+// v_wmma_scale_f32_32x16x128_f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale_f32_32x16x128_f4)
+template <> struct instruction<102> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale_f32_32x16x128_f4(vector_of<int, 16, 16>(a), vector_of<int, 8, 8>(b), 0, vector_of<float, 16, 16>(c), 0, 0, int(sa[0]), 0, 0, int(sb[0]), 0, 0));
+    }
+};
+#endif
+
+// v_wmma_scale16_f32_32x16x128_f4 (e2m1 x e2m1)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_scale16_f32_32x16x128_f4)
+template <> struct instruction<103> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word* sa, const word* sb) {
+        store_vector(d, __builtin_amdgcn_wmma_scale16_f32_32x16x128_f4(vector_of<int, 16, 16>(a), vector_of<int, 8, 8>(b), 0, vector_of<float, 16, 16>(c), 0, 0, read_as<long>(sa), 0, 0, read_as<long>(sb), 0, 0));
+    }
+};
+#endif
+
+inline constexpr block_layout block_layouts[] = {
+    {16, kind::none, false, {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {8, 0}}, {{1, 0}, {2, 0}, {4, 0}}},
+};
+inline constexpr depth_rule depth_rules[] = {
+    {16, kind::f32, 4, 4},
+    {16, kind::f16, 32, 8},
+    {16, kind::bf16, 32, 8},
+    {16, kind::i8, 64, 16},
+    {16, kind::u8, 64, 16},
+    {16, kind::e4m3, 64, 16},
+    {16, kind::e5m2, 64, 16},
+    {16, kind::e2m3, 128, 32},
+    {16, kind::e3m2, 128, 32},
+    {16, kind::e2m1, 128, 32},
+};
+inline constexpr instruction_info instructions[] = {
+    {0, kind::f16, kind::f16, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {1, kind::f16, kind::f16, kind::f16, 16, 16, 32, false, 0, 0, false, false},
+    {2, kind::bf16, kind::bf16, kind::f32, 16, 16, 32, false, 0, 0, false, false},
+    {3, kind::bf16, kind::bf16, kind::bf16, 16, 16, 32, false, 0, 0, false, false},
+    {5, kind::f32, kind::f32, kind::f32, 16, 16, 4, false, 0, 0, false, false},
+    {6, kind::u8, kind::u8, kind::i32, 16, 16, 64, false, 0, 0, false, false},
+    {7, kind::u8, kind::i8, kind::i32, 16, 16, 64, false, 0, 0, false, false},
+    {8, kind::i8, kind::u8, kind::i32, 16, 16, 64, false, 0, 0, false, false},
+    {9, kind::i8, kind::i8, kind::i32, 16, 16, 64, false, 0, 0, false, false},
+    {10, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 64, false, 0, 0, false, false},
+    {11, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 64, false, 0, 0, false, false},
+    {12, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 64, false, 0, 0, false, false},
+    {13, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 64, false, 0, 0, false, false},
+    {14, kind::e4m3, kind::e4m3, kind::f16, 16, 16, 64, false, 0, 0, false, false},
+    {15, kind::e4m3, kind::e5m2, kind::f16, 16, 16, 64, false, 0, 0, false, false},
+    {16, kind::e5m2, kind::e4m3, kind::f16, 16, 16, 64, false, 0, 0, false, false},
+    {17, kind::e5m2, kind::e5m2, kind::f16, 16, 16, 64, false, 0, 0, false, false},
+    {18, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 128, false, 0, 0, false, false},
+    {19, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 128, false, 0, 0, false, false},
+    {20, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 128, false, 0, 0, false, false},
+    {21, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 128, false, 0, 0, false, false},
+    {22, kind::e4m3, kind::e4m3, kind::f16, 16, 16, 128, false, 0, 0, false, false},
+    {23, kind::e4m3, kind::e5m2, kind::f16, 16, 16, 128, false, 0, 0, false, false},
+    {24, kind::e5m2, kind::e4m3, kind::f16, 16, 16, 128, false, 0, 0, false, false},
+    {25, kind::e5m2, kind::e5m2, kind::f16, 16, 16, 128, false, 0, 0, false, false},
+    {26, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {27, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {28, kind::e4m3, kind::e2m3, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {29, kind::e4m3, kind::e3m2, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {30, kind::e4m3, kind::e2m1, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {31, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {32, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 128, false, 16, 16, false, false},
+    {33, kind::e5m2, kind::e2m3, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {34, kind::e5m2, kind::e3m2, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {35, kind::e5m2, kind::e2m1, kind::f32, 16, 16, 128, false, 16, 32, false, false},
+    {36, kind::e2m3, kind::e4m3, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {37, kind::e2m3, kind::e5m2, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {38, kind::e2m3, kind::e2m3, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {39, kind::e2m3, kind::e3m2, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {40, kind::e2m3, kind::e2m1, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {41, kind::e3m2, kind::e4m3, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {42, kind::e3m2, kind::e5m2, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {43, kind::e3m2, kind::e2m3, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {44, kind::e3m2, kind::e3m2, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {45, kind::e3m2, kind::e2m1, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {46, kind::e2m1, kind::e4m3, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {47, kind::e2m1, kind::e5m2, kind::f32, 16, 16, 128, false, 32, 16, false, false},
+    {48, kind::e2m1, kind::e2m3, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {49, kind::e2m1, kind::e3m2, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {50, kind::e2m1, kind::e2m1, kind::f32, 16, 16, 128, false, 32, 32, false, false},
+    {51, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {52, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {53, kind::e4m3, kind::e2m3, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {54, kind::e4m3, kind::e3m2, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {55, kind::e4m3, kind::e2m1, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {56, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {57, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 128, true, 16, 16, false, false},
+    {58, kind::e5m2, kind::e2m3, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {59, kind::e5m2, kind::e3m2, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {60, kind::e5m2, kind::e2m1, kind::f32, 16, 16, 128, true, 16, 32, false, false},
+    {61, kind::e2m3, kind::e4m3, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {62, kind::e2m3, kind::e5m2, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {63, kind::e2m3, kind::e2m3, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {64, kind::e2m3, kind::e3m2, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {65, kind::e2m3, kind::e2m1, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {66, kind::e3m2, kind::e4m3, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {67, kind::e3m2, kind::e5m2, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {68, kind::e3m2, kind::e2m3, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {69, kind::e3m2, kind::e3m2, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {70, kind::e3m2, kind::e2m1, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {71, kind::e2m1, kind::e4m3, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {72, kind::e2m1, kind::e5m2, kind::f32, 16, 16, 128, true, 32, 16, false, false},
+    {73, kind::e2m1, kind::e2m3, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {74, kind::e2m1, kind::e3m2, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+    {75, kind::e2m1, kind::e2m1, kind::f32, 16, 16, 128, true, 32, 32, false, false},
+};
+
+}  // namespace wavemma::detail

@@ -1,0 +1,140 @@
+// Generated from the catalogue by src/codegen. Do not edit.
+#pragma once
+
+namespace wavemma::detail {
+
+// v_wmma_f32_16x16x16_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_f16_w32)
+template <> struct instruction<0> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(vector_of<_Float16, 8, 8>(a), vector_of<_Float16, 8, 8>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x16_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_bf16_w32)
+template <> struct instruction<1> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32(vector_of<short, 8, 8>(a), vector_of<short, 8, 8>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x16_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x16_f16_w32)
+template <> struct instruction<2> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x16_f16_w32(vector_of<_Float16, 8, 8>(a), vector_of<_Float16, 8, 8>(b), vector_of<_Float16, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_bf16_16x16x16_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_bf16_16x16x16_bf16_w32)
+template <> struct instruction<3> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_bf16_16x16x16_bf16_w32(vector_of<short, 8, 8>(a), vector_of<short, 8, 8>(b), vector_of<short, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (u8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32)
+template <> struct instruction<4> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(0, vector_of<int, 4, 4>(a), 0, vector_of<int, 4, 4>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (u8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32)
+template <> struct instruction<5> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(0, vector_of<int, 4, 4>(a), 1, vector_of<int, 4, 4>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (i8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32)
+template <> struct instruction<6> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(1, vector_of<int, 4, 4>(a), 0, vector_of<int, 4, 4>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32)
+template <> struct instruction<7> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32(1, vector_of<int, 4, 4>(a), 1, vector_of<int, 4, 4>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (u4 x u4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32)
+template <> struct instruction<8> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32(0, vector_of<int, 2, 2>(a), 0, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (u4 x i4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32)
+template <> struct instruction<9> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32(0, vector_of<int, 2, 2>(a), 1, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (i4 x u4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32)
+template <> struct instruction<10> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32(1, vector_of<int, 2, 2>(a), 0, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (i4 x i4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32)
+template <> struct instruction<11> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32(1, vector_of<int, 2, 2>(a), 1, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+inline constexpr block_layout block_layouts[] = {
+    {16, kind::none, false, {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {1, 0}}, {{2, 0}, {4, 0}, {8, 0}}},
+};
+inline constexpr depth_rule depth_rules[] = {
+    {16, kind::f16, 16, 8},
+    {16, kind::bf16, 16, 8},
+    {16, kind::i8, 16, 16},
+    {16, kind::u8, 16, 16},
+    {16, kind::i4, 16, 32},
+    {16, kind::u4, 16, 32},
+};
+inline constexpr instruction_info instructions[] = {
+    {0, kind::f16, kind::f16, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {1, kind::bf16, kind::bf16, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {2, kind::f16, kind::f16, kind::f16, 16, 16, 16, false, 0, 0, false, true},
+    {3, kind::bf16, kind::bf16, kind::bf16, 16, 16, 16, false, 0, 0, false, true},
+    {4, kind::u8, kind::u8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {5, kind::u8, kind::i8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {6, kind::i8, kind::u8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {7, kind::i8, kind::i8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {8, kind::u4, kind::u4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {9, kind::u4, kind::i4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {10, kind::i4, kind::u4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {11, kind::i4, kind::i4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+};
+
+}  // namespace wavemma::detail

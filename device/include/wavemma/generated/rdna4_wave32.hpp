@@ -1,0 +1,222 @@
+// Generated from the catalogue by src/codegen. Do not edit.
+#pragma once
+
+namespace wavemma::detail {
+
+// v_wmma_f32_16x16x16_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12)
+template <> struct instruction<0> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(vector_of<_Float16, 4, 4>(a), vector_of<_Float16, 4, 4>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x16_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_bf16_w32_gfx12)
+template <> struct instruction<1> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_bf16_w32_gfx12(vector_of<short, 4, 4>(a), vector_of<short, 4, 4>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f16_16x16x16_f16 (f16 x f16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f16_16x16x16_f16_w32_gfx12)
+template <> struct instruction<2> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f16_16x16x16_f16_w32_gfx12(vector_of<_Float16, 4, 4>(a), vector_of<_Float16, 4, 4>(b), vector_of<_Float16, 4, 4>(c)));
+    }
+};
+#endif
+
+// v_wmma_bf16_16x16x16_bf16 (bf16 x bf16)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_bf16_16x16x16_bf16_w32_gfx12)
+template <> struct instruction<3> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_bf16_16x16x16_bf16_w32_gfx12(vector_of<short, 4, 4>(a), vector_of<short, 4, 4>(b), vector_of<short, 4, 4>(c)));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (u8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12)
+template <> struct instruction<4> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12(0, vector_of<int, 2, 2>(a), 0, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (u8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12)
+template <> struct instruction<5> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12(0, vector_of<int, 2, 2>(a), 1, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (i8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12)
+template <> struct instruction<6> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12(1, vector_of<int, 2, 2>(a), 0, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12)
+template <> struct instruction<7> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32_gfx12(1, vector_of<int, 2, 2>(a), 1, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (u4 x u4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12)
+template <> struct instruction<8> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12(0, vector_of<int, 1, 1>(a), 0, vector_of<int, 1, 1>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (u4 x i4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12)
+template <> struct instruction<9> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12(0, vector_of<int, 1, 1>(a), 1, vector_of<int, 1, 1>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (i4 x u4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12)
+template <> struct instruction<10> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12(1, vector_of<int, 1, 1>(a), 0, vector_of<int, 1, 1>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x16_iu4 (i4 x i4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12)
+template <> struct instruction<11> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x16_iu4_w32_gfx12(1, vector_of<int, 1, 1>(a), 1, vector_of<int, 1, 1>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x32_iu4 (u4 x u4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12)
+template <> struct instruction<12> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12(0, vector_of<int, 2, 2>(a), 0, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x32_iu4 (u4 x i4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12)
+template <> struct instruction<13> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12(0, vector_of<int, 2, 2>(a), 1, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x32_iu4 (i4 x u4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12)
+template <> struct instruction<14> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12(1, vector_of<int, 2, 2>(a), 0, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_i32_16x16x32_iu4 (i4 x i4)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12)
+template <> struct instruction<15> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_i32_16x16x32_iu4_w32_gfx12(1, vector_of<int, 2, 2>(a), 1, vector_of<int, 2, 2>(b), vector_of<int, 8, 8>(c), 0));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x16_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_fp8_fp8_w32_gfx12)
+template <> struct instruction<16> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_fp8_fp8_w32_gfx12(vector_of<int, 2, 2>(a), vector_of<int, 2, 2>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x16_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_fp8_bf8_w32_gfx12)
+template <> struct instruction<17> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_fp8_bf8_w32_gfx12(vector_of<int, 2, 2>(a), vector_of<int, 2, 2>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x16_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_bf8_fp8_w32_gfx12)
+template <> struct instruction<18> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_bf8_fp8_w32_gfx12(vector_of<int, 2, 2>(a), vector_of<int, 2, 2>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+// v_wmma_f32_16x16x16_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_wmma_f32_16x16x16_bf8_bf8_w32_gfx12)
+template <> struct instruction<19> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+        store_vector(d, __builtin_amdgcn_wmma_f32_16x16x16_bf8_bf8_w32_gfx12(vector_of<int, 2, 2>(a), vector_of<int, 2, 2>(b), vector_of<float, 8, 8>(c)));
+    }
+};
+#endif
+
+inline constexpr block_layout block_layouts[] = {
+    {16, kind::none, false, {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {8, 0}}, {{1, 0}, {2, 0}, {4, 0}}},
+};
+inline constexpr depth_rule depth_rules[] = {
+    {16, kind::f16, 16, 8},
+    {16, kind::bf16, 16, 8},
+    {16, kind::i8, 16, 16},
+    {16, kind::u8, 16, 16},
+    {16, kind::i4, 16, 32},
+    {16, kind::u4, 16, 32},
+    {16, kind::e4m3, 16, 16},
+    {16, kind::e5m2, 16, 16},
+};
+inline constexpr instruction_info instructions[] = {
+    {0, kind::f16, kind::f16, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {1, kind::bf16, kind::bf16, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {2, kind::f16, kind::f16, kind::f16, 16, 16, 16, false, 0, 0, false, false},
+    {3, kind::bf16, kind::bf16, kind::bf16, 16, 16, 16, false, 0, 0, false, false},
+    {4, kind::u8, kind::u8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {5, kind::u8, kind::i8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {6, kind::i8, kind::u8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {7, kind::i8, kind::i8, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {8, kind::u4, kind::u4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {9, kind::u4, kind::i4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {10, kind::i4, kind::u4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {11, kind::i4, kind::i4, kind::i32, 16, 16, 16, false, 0, 0, false, false},
+    {12, kind::u4, kind::u4, kind::i32, 16, 16, 32, false, 0, 0, false, false},
+    {13, kind::u4, kind::i4, kind::i32, 16, 16, 32, false, 0, 0, false, false},
+    {14, kind::i4, kind::u4, kind::i32, 16, 16, 32, false, 0, 0, false, false},
+    {15, kind::i4, kind::i4, kind::i32, 16, 16, 32, false, 0, 0, false, false},
+    {16, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {17, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {18, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+    {19, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 16, false, 0, 0, false, false},
+};
+
+}  // namespace wavemma::detail

@@ -1,0 +1,545 @@
+// Generated from the catalogue by src/codegen. Do not edit.
+#pragma once
+
+namespace wavemma::detail {
+
+// mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 (f16 x f16)
+template <> struct instruction<0> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(0, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 (f16 x f16)
+template <> struct instruction<1> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0, %1}, {%2, %3}, {%4}, {%5, %6};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(1, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 (f16 x f16)
+template <> struct instruction<2> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(2, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 (f16 x f16)
+template <> struct instruction<3> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0, %1}, {%2, %3, %4, %5}, {%6, %7}, {%8, %9};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(3, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32 (f16 x f16)
+template <> struct instruction<4> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[8];
+        asm volatile("mma.sync.aligned.m8n8k4.row.col.f32.f16.f16.f32 {%0, %1, %2, %3, %4, %5, %6, %7}, {%8, %9}, {%10, %11}, {%12, %13, %14, %15, %16, %17, %18, %19};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]), "=r"(sum[4]), "=r"(sum[5]), "=r"(sum[6]), "=r"(sum[7]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]), "r"(c[4]), "r"(c[5]), "r"(c[6]), "r"(c[7]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(4, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k4.row.col.f16.f16.f16.f16 (f16 x f16)
+template <> struct instruction<5> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m8n8k4.row.col.f16.f16.f16.f16 {%0, %1, %2, %3}, {%4, %5}, {%6, %7}, {%8, %9, %10, %11};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(5, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32 (bf16 x bf16)
+template <> struct instruction<6> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(6, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 (bf16 x bf16)
+template <> struct instruction<7> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(7, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 (tf32 x tf32)
+template <> struct instruction<8> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(8, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 (tf32 x tf32)
+template <> struct instruction<9> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(9, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 (f64 x f64)
+template <> struct instruction<10> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        double sum[2];
+        asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=d"(sum[0]), "=d"(sum[1]) : "d"(read_as<double>(a + 0)), "d"(read_as<double>(b + 0)), "d"(read_as<double>(c + 0)), "d"(read_as<double>(c + 2)));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(10, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k16.row.col.s32.u8.u8.s32 (u8 x u8)
+template <> struct instruction<11> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.s32.u8.u8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(11, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k16.row.col.s32.u8.s8.s32 (u8 x i8)
+template <> struct instruction<12> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.s32.u8.s8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(12, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k16.row.col.s32.s8.u8.s32 (i8 x u8)
+template <> struct instruction<13> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.s32.s8.u8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(13, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 (i8 x i8)
+template <> struct instruction<14> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(14, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 (u8 x u8)
+template <> struct instruction<15> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(15, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.u8.s8.s32 (u8 x i8)
+template <> struct instruction<16> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u8.s8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(16, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.s8.u8.s32 (i8 x u8)
+template <> struct instruction<17> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s8.u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(17, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 (i8 x i8)
+template <> struct instruction<18> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(18, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 (u8 x u8)
+template <> struct instruction<19> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(19, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k16.row.col.s32.u8.s8.s32 (u8 x i8)
+template <> struct instruction<20> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.u8.s8.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(20, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k16.row.col.s32.s8.u8.s32 (i8 x u8)
+template <> struct instruction<21> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.u8.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(21, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 (i8 x i8)
+template <> struct instruction<22> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(22, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.u4.u4.s32 (u4 x u4)
+template <> struct instruction<23> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u4.u4.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(23, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.u4.s4.s32 (u4 x i4)
+template <> struct instruction<24> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.u4.s4.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(24, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.s4.u4.s32 (i4 x u4)
+template <> struct instruction<25> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s4.u4.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(25, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k32.row.col.s32.s4.s4.s32 (i4 x i4)
+template <> struct instruction<26> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s4.s4.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%7, %8, %9, %10};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[1]), "r"(b[0]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[1]};
+        wavemma_emulator::multiply(26, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k64.row.col.s32.u4.u4.s32 (u4 x u4)
+template <> struct instruction<27> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k64.row.col.s32.u4.u4.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(27, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k64.row.col.s32.u4.s4.s32 (u4 x i4)
+template <> struct instruction<28> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k64.row.col.s32.u4.s4.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(28, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k64.row.col.s32.s4.u4.s32 (i4 x u4)
+template <> struct instruction<29> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k64.row.col.s32.s4.u4.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(29, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m16n8k64.row.col.s32.s4.s4.s32 (i4 x i4)
+template <> struct instruction<30> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[4];
+        asm volatile("mma.sync.aligned.m16n8k64.row.col.s32.s4.s4.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" : "=r"(sum[0]), "=r"(sum[1]), "=r"(sum[2]), "=r"(sum[3]) : "r"(a[0]), "r"(a[2]), "r"(a[1]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0], a[2], a[1], a[3]};
+        wavemma_emulator::multiply(30, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k32.row.col.s32.u4.u4.s32 (u4 x u4)
+template <> struct instruction<31> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k32.row.col.s32.u4.u4.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(31, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k32.row.col.s32.u4.s4.s32 (u4 x i4)
+template <> struct instruction<32> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k32.row.col.s32.u4.s4.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(32, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k32.row.col.s32.s4.u4.s32 (i4 x u4)
+template <> struct instruction<33> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k32.row.col.s32.s4.u4.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(33, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+// mma.sync.aligned.m8n8k32.row.col.s32.s4.s4.s32 (i4 x i4)
+template <> struct instruction<34> {
+    WAVEMMA_DEVICE static void issue(word* d, const word* a, const word* b, const word* c, const word*, const word*) {
+#if WAVEMMA_INLINE_PTX
+        word sum[2];
+        asm volatile("mma.sync.aligned.m8n8k32.row.col.s32.s4.s4.s32 {%0, %1}, {%2}, {%3}, {%4, %5};" : "=r"(sum[0]), "=r"(sum[1]) : "r"(a[0]), "r"(b[0]), "r"(c[0]), "r"(c[1]));
+        copy_bytes<sizeof(sum)>(d, sum);
+#else
+        const word in_order[] = {a[0]};
+        wavemma_emulator::multiply(34, d, in_order, b, c, nullptr, nullptr);
+#endif
+    }
+};
+
+inline constexpr block_layout block_layouts[] = {
+    {16, kind::none, false, {{{0, 1}, {0, 2}, {1, 0}, {2, 0}, {4, 0}}, {{0, 1}, {0, 2}, {1, 0}, {2, 0}, {4, 0}}, {{0, 0}, {0, 0}, {1, 0}, {2, 0}, {4, 0}}, {{0, 0}, {0, 0}, {1, 0}, {2, 0}, {4, 0}}}, {{0, 2}, {0, 4}, {1, 0}, {2, 0}, {4, 0}}, {{0, 1}, {8, 0}, {0, 8}}},
+};
+inline constexpr depth_rule depth_rules[] = {
+    {16, kind::f64, 4, 2},
+    {16, kind::tf32, 4, 4},
+    {16, kind::f16, 8, 8},
+    {16, kind::bf16, 8, 8},
+    {16, kind::i8, 16, 16},
+    {16, kind::u8, 16, 16},
+    {16, kind::i4, 32, 32},
+    {16, kind::u4, 32, 32},
+};
+inline constexpr instruction_info instructions[] = {
+    {0, kind::f16, kind::f16, kind::f32, 16, 8, 8, false, 0, 0, false, false},
+    {1, kind::f16, kind::f16, kind::f16, 16, 8, 8, false, 0, 0, false, false},
+    {2, kind::f16, kind::f16, kind::f32, 16, 8, 16, false, 0, 0, false, false},
+    {3, kind::f16, kind::f16, kind::f16, 16, 8, 16, false, 0, 0, false, false},
+    {6, kind::bf16, kind::bf16, kind::f32, 16, 8, 8, false, 0, 0, false, false},
+    {7, kind::bf16, kind::bf16, kind::f32, 16, 8, 16, false, 0, 0, false, false},
+    {8, kind::tf32, kind::tf32, kind::f32, 16, 8, 4, false, 0, 0, false, false},
+    {9, kind::tf32, kind::tf32, kind::f32, 16, 8, 8, false, 0, 0, false, false},
+    {10, kind::f64, kind::f64, kind::f64, 8, 8, 4, false, 0, 0, false, false},
+    {11, kind::u8, kind::u8, kind::i32, 16, 8, 16, false, 0, 0, false, false},
+    {12, kind::u8, kind::i8, kind::i32, 16, 8, 16, false, 0, 0, false, false},
+    {13, kind::i8, kind::u8, kind::i32, 16, 8, 16, false, 0, 0, false, false},
+    {14, kind::i8, kind::i8, kind::i32, 16, 8, 16, false, 0, 0, false, false},
+    {15, kind::u8, kind::u8, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {16, kind::u8, kind::i8, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {17, kind::i8, kind::u8, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {18, kind::i8, kind::i8, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {19, kind::u8, kind::u8, kind::i32, 8, 8, 16, false, 0, 0, false, false},
+    {20, kind::u8, kind::i8, kind::i32, 8, 8, 16, false, 0, 0, false, false},
+    {21, kind::i8, kind::u8, kind::i32, 8, 8, 16, false, 0, 0, false, false},
+    {22, kind::i8, kind::i8, kind::i32, 8, 8, 16, false, 0, 0, false, false},
+    {23, kind::u4, kind::u4, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {24, kind::u4, kind::i4, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {25, kind::i4, kind::u4, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {26, kind::i4, kind::i4, kind::i32, 16, 8, 32, false, 0, 0, false, false},
+    {27, kind::u4, kind::u4, kind::i32, 16, 8, 64, false, 0, 0, false, false},
+    {28, kind::u4, kind::i4, kind::i32, 16, 8, 64, false, 0, 0, false, false},
+    {29, kind::i4, kind::u4, kind::i32, 16, 8, 64, false, 0, 0, false, false},
+    {30, kind::i4, kind::i4, kind::i32, 16, 8, 64, false, 0, 0, false, false},
+    {31, kind::u4, kind::u4, kind::i32, 8, 8, 32, false, 0, 0, false, false},
+    {32, kind::u4, kind::i4, kind::i32, 8, 8, 32, false, 0, 0, false, false},
+    {33, kind::i4, kind::u4, kind::i32, 8, 8, 32, false, 0, 0, false, false},
+    {34, kind::i4, kind::i4, kind::i32, 8, 8, 32, false, 0, 0, false, false},
+};
+
+}  // namespace wavemma::detail

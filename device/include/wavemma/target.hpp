@@ -1,0 +1,63 @@
+// What the target being compiled for can do, as constants.
+#pragma once
+
+#include "fragment.hpp"
+
+namespace wavemma::target {
+
+// The host pass of a HIP or CUDA program has no target. It reports 64 lanes and no matrix cores,
+// and accepts every kernel: ask the device, not these constants, how to launch.
+inline constexpr bool is_host = !WAVEMMA_TARGET_AMD && !WAVEMMA_TARGET_NVIDIA;
+inline constexpr bool is_amd = WAVEMMA_TARGET_AMD, is_nvidia = WAVEMMA_TARGET_NVIDIA;
+inline constexpr bool has_matrix_cores = WAVEMMA_TARGET_MATRIX_CORES;
+inline constexpr int wave_size = WAVEMMA_WAVE_SIZE;
+// The most shared memory that one workgroup may use.
+inline constexpr int shared_bytes = WAVEMMA_TARGET_SHARED_BYTES;
+
+// Whether matrix instructions multiply these types.
+template <class A, class B = A, class Sum = float, class Order = default_order>
+inline constexpr bool has_instruction =
+    detail::find_instruction({detail::element<A>::id, detail::element<B>::id,
+                              detail::element<Sum>::id, Order::edge, 1, false})
+        .wrapper >= 0;
+
+// Whether they do so with block scales.
+template <class A, class B = A, class Sum = float, class Order = default_order>
+inline constexpr bool has_scaled_instruction =
+    detail::find_instruction({detail::element<A>::id, detail::element<B>::id,
+                              detail::element<Sum>::id, Order::edge, 1, true})
+        .wrapper >= 0;
+
+inline constexpr bool has_ocp_fp8 = has_instruction<e4m3>, has_fnuz_fp8 = has_instruction<e4m3fnuz>;
+
+// The 8-bit floats of the target's instructions; OCP's where it has none.
+using fp8 = detail::conditional_t<has_fnuz_fp8, e4m3fnuz, e4m3>;
+using bf8 = detail::conditional_t<has_fnuz_fp8, e5m2fnuz, e5m2>;
+
+}  // namespace wavemma::target
+
+namespace wavemma::detail {
+
+// A processor that is known to have no matrix cores needs no permission to go without them.
+inline constexpr bool always_portable = WAVEMMA_TARGET_KNOWN && !target::has_matrix_cores;
+
+template <int M, int N, int K, class Role, class T>
+inline constexpr bool fits_in_lanes =
+    map_of<Role, M, N, K, T, void, fragment_scheduler::default_schedule, default_order>::value.slots
+        .size() <= most_elements;
+
+}  // namespace wavemma::detail
+
+namespace wavemma::target {
+
+// Whether mma_sync takes this geometry without allow_portable.
+template <int M, int N, int K, class A, class B = A, class Sum = float>
+inline constexpr bool supports =
+    detail::is_extent(M) && detail::is_extent(N) && detail::is_extent(K) &&
+    detail::is_meaningful(detail::element<A>::id, detail::element<B>::id, detail::element<Sum>::id,
+                          false) &&
+    (has_instruction<A, B, Sum> || detail::always_portable) &&
+    detail::fits_in_lanes<M, N, K, matrix_a, A> && detail::fits_in_lanes<M, N, K, matrix_b, B> &&
+    detail::fits_in_lanes<M, N, K, accumulator, Sum>;
+
+}  // namespace wavemma::target

@@ -1,0 +1,14 @@
+// Tiles: swizzled shared memory, asynchronous copies, a ring of stages, and warp-group multiplies.
+//
+// Shared tiles work on every target. The copy engine, barriers, clusters and warp groups are
+// Hopper's (sm_90a). docs/tiles.md is the reference.
+#pragma once
+
+#include "tile/shared_tile.hpp"
+#include "wavemma.hpp"
+
+#if defined(__CUDA_ARCH_FEAT_SM90_ALL) || (defined(__CUDACC__) && !defined(__CUDA_ARCH__))
+#include "tile/ring.hpp"
+#include "tile/tensor_copy.hpp"
+#include "tile/warp_group.hpp"
+#endif

@@ -1,0 +1,138 @@
+// Hopper's instructions for copies, barriers and clusters, one function each.
+//
+// Shared memory is addressed by 32-bit offsets, and `box` coordinates run innermost first.
+#pragma once
+
+#include "../detail/config.hpp"
+
+namespace wavemma::detail::hopper {
+
+WAVEMMA_DEVICE word shared_address(const void* pointer) {
+    return word(__cvta_generic_to_shared(pointer));
+}
+
+WAVEMMA_DEVICE void barrier_init(word barrier, int arrivals) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier), "r"(arrivals)
+                 : "memory");
+}
+
+WAVEMMA_DEVICE void barrier_publish() {
+    asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+WAVEMMA_DEVICE void barrier_arrive(word barrier) {
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
+}
+
+WAVEMMA_DEVICE void barrier_arrive_in_block(word barrier, int rank) {
+    asm volatile(
+        "{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;"
+        " mbarrier.arrive.shared::cluster.b64 _, [remote]; }" ::"r"(barrier),
+        "r"(rank)
+        : "memory");
+}
+
+WAVEMMA_DEVICE void barrier_arrive_expecting(word barrier, int bytes) {
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
+                 : "memory");
+}
+
+WAVEMMA_DEVICE void barrier_wait(word barrier, int parity) {
+    asm volatile(
+        "{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;"
+        " @!done bra again; }" ::"r"(barrier),
+        "r"(parity)
+        : "memory");
+}
+
+WAVEMMA_DEVICE void prefetch_map(const void* map) {
+    asm volatile("prefetch.tensormap [%0];" ::"l"(map) : "memory");
+}
+
+WAVEMMA_DEVICE void load_box(word to, const void* map, int x, int y, int z, word barrier) {
+    asm volatile(
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to),
+        "l"(map), "r"(x), "r"(y), "r"(z), "r"(barrier)
+        : "memory");
+}
+
+// Lands at the same offset, and signals the same barrier, in each block of `blocks`.
+WAVEMMA_DEVICE void multicast_box(word to, const void* map, int x, int y, int z, word barrier,
+                                  unsigned short blocks) {
+    asm volatile(
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster"
+        " [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(to),
+        "l"(map), "r"(x), "r"(y), "r"(z), "r"(barrier), "h"(blocks)
+        : "memory");
+}
+
+WAVEMMA_DEVICE void store_box(const void* map, int x, int y, int z, word from) {
+    asm volatile(
+        "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(
+            map),
+        "r"(x), "r"(y), "r"(z), "r"(from)
+        : "memory");
+}
+
+WAVEMMA_DEVICE void commit_stores() { asm volatile("cp.async.bulk.commit_group;" ::: "memory"); }
+
+template <int Pending>
+WAVEMMA_DEVICE void wait_for_store_reads() {
+    asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(Pending) : "memory");
+}
+
+// Lets the copy engine and the tensor cores see this thread's ordinary writes to shared memory.
+WAVEMMA_DEVICE void fence_for_async_reads() {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+// Stores four 8x8 matrices of 16-bit elements; lane 8i + r gives the address of row r of the ith.
+WAVEMMA_DEVICE void store_matrices(word row, const word (&parts)[4]) {
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(row),
+                 "r"(parts[0]), "r"(parts[1]), "r"(parts[2]), "r"(parts[3])
+                 : "memory");
+}
+
+WAVEMMA_DEVICE bool elect() {
+    int chosen;
+    asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.b32 %0, 1, 0, p; }"
+                 : "=r"(chosen));
+    return chosen;
+}
+
+WAVEMMA_DEVICE int cluster_rank() {
+    int rank;
+    asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+    return rank;
+}
+
+WAVEMMA_DEVICE void cluster_barrier() {
+    asm volatile("barrier.cluster.arrive.release; barrier.cluster.wait.acquire;" ::: "memory");
+}
+
+template <int Count>
+WAVEMMA_DEVICE void lower_registers() {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Count));
+}
+
+template <int Count>
+WAVEMMA_DEVICE void raise_registers() {
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
+}
+
+WAVEMMA_DEVICE void multiply_fence() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+WAVEMMA_DEVICE void multiply_commit() {
+    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+template <int Pending>
+WAVEMMA_DEVICE void multiply_wait() {
+    asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
+}
+
+// Keeps the compiler from moving any use of a register past this point.
+WAVEMMA_DEVICE void pin(float& value) { asm volatile("" : "+f"(value)::"memory"); }
+WAVEMMA_DEVICE void pin(int& value) { asm volatile("" : "+r"(value)::"memory"); }
+
+}  // namespace wavemma::detail::hopper

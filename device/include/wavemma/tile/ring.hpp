@@ -1,0 +1,95 @@
+// A ring of stages between one producer and its consumers, which may span a cluster of blocks.
+#pragma once
+
+#include "../wave.hpp"
+#include "hopper_ptx.hpp"
+
+namespace wavemma {
+
+// True in one lane of the wave, always the same. Unlike a test of lane_id(), it lets the compiler
+// issue that lane's copies from uniform registers. Every lane calls it.
+WAVEMMA_DEVICE bool elect_one() { return detail::hopper::elect(); }
+
+// This block's index in its cluster.
+WAVEMMA_DEVICE int cluster_rank() { return detail::hopper::cluster_rank(); }
+
+// Waits for every thread of the cluster. Call it after a ring's `init`, and before leaving the
+// kernel: the other blocks signal this one's barriers.
+template <int ClusterSize>
+WAVEMMA_DEVICE void synchronize_cluster() {
+    if constexpr (ClusterSize > 1)
+        detail::hopper::cluster_barrier();
+    else
+        synchronize_workgroup();
+}
+
+// Completes when the bytes that it expects have landed. Copies take it, to report theirs.
+struct arrival {
+    detail::word barrier;
+};
+
+// Where one thread is in a ring. It starts at the first stage, and carries on across tiles.
+template <int Stages>
+struct ring_position {
+    int stage = 0, lap_parity = 0;
+
+    WAVEMMA_DEVICE void advance(int stages = 1) {
+        stage += stages;
+        if (stages > 1) {
+            lap_parity ^= stage / Stages & 1;
+            stage %= Stages;
+        } else if (stage == Stages) {
+            stage = 0;
+            lap_parity ^= 1;
+        }
+    }
+};
+
+// The barriers of `Stages` stages, in shared memory. The stages' tiles are the kernel's own.
+template <int Stages, int ClusterSize = 1>
+class ring {
+public:
+    using position = ring_position<Stages>;
+
+    // One thread of each block calls it, with the number of that block's waves that read a stage.
+    WAVEMMA_DEVICE void init(int consumer_waves) {
+        for (int stage = 0; stage < Stages; ++stage) {
+            detail::hopper::barrier_init(address(full[stage]), 1);
+            detail::hopper::barrier_init(address(empty[stage]), consumer_waves * ClusterSize);
+        }
+        detail::hopper::barrier_publish();
+    }
+
+    // The producer, one thread, waits until the whole cluster has released the stage, and says how
+    // many bytes will land in this block's copy of it.
+    WAVEMMA_DEVICE arrival acquire(position at, int bytes) {
+        // A new barrier counts as having completed the lap before the first.
+        detail::hopper::barrier_wait(address(empty[at.stage]), at.lap_parity ^ 1);
+        detail::hopper::barrier_arrive_expecting(address(full[at.stage]), bytes);
+        return {address(full[at.stage])};
+    }
+
+    // A consumer waits until the stage's bytes have landed.
+    WAVEMMA_DEVICE void wait(position at) {
+        detail::hopper::barrier_wait(address(full[at.stage]), at.lap_parity);
+    }
+
+    // A consumer wave, all of it, has finished reading the stage.
+    WAVEMMA_DEVICE void release(position at) {
+        if constexpr (ClusterSize > 1) {
+            if (lane_id() < ClusterSize)
+                detail::hopper::barrier_arrive_in_block(address(empty[at.stage]), lane_id());
+        } else if (lane_id() == 0) {
+            detail::hopper::barrier_arrive(address(empty[at.stage]));
+        }
+    }
+
+private:
+    WAVEMMA_DEVICE static detail::word address(const unsigned long long& barrier) {
+        return detail::hopper::shared_address(&barrier);
+    }
+
+    unsigned long long full[Stages], empty[Stages];
+};
+
+}  // namespace wavemma

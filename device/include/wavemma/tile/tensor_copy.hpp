@@ -1,0 +1,115 @@
+// Asynchronous copies between global memory and shared tiles, by the tensor copy engine (TMA).
+#pragma once
+
+#include "ring.hpp"
+#include "shared_tile.hpp"
+
+namespace wavemma {
+
+// The driver's description of a batch of matrices: rank 3, with boxes 128 bytes wide and the
+// 128-byte swizzle. Pass it to the kernel by value, as `const __grid_constant__ tensor_map`.
+struct alignas(128) tensor_map {
+    unsigned long long opaque[16];
+
+    // Hides the delay of the first copy.
+    WAVEMMA_DEVICE void prefetch() const { detail::hopper::prefetch_map(this); }
+};
+
+// A tile's first element in a batch of matrices. What lies outside the matrix loads as zero, and is
+// not stored.
+struct tile_origin {
+    int row, col, batch = 0;
+};
+
+// One thread starts filling `tile`; `done` gets sizeof(tile) bytes. With `Sharers` blocks in the
+// cluster that all want this tile, each calls it, fetches its share of the lines, and sends that to
+// all. The map's box has the lines of one share.
+template <int Sharers = 1, class T, int Rows, int Cols, class Layout>
+WAVEMMA_DEVICE void load_async(shared_tile<T, Rows, Cols, Layout>& tile, const tensor_map& map,
+                               tile_origin origin, arrival done) {
+    using Tile = shared_tile<T, Rows, Cols, Layout>;
+    static_assert(Tile::lines % (8 * Sharers) == 0 && Tile::lines / Sharers <= 256,
+                  "wavemma: on " WAVEMMA_TARGET_NAME
+                  ", each block copies a multiple of 8 lines of a "
+                  "tile, and at most 256.");
+    const int own = Sharers > 1 ? cluster_rank() * (Tile::lines / Sharers) : 0;
+    const int line = (Tile::is_row_major ? origin.row : origin.col) + own;
+    WAVEMMA_UNROLL
+    for (int box = 0; box < Tile::boxes; ++box) {
+        const int position =
+            (Tile::is_row_major ? origin.col : origin.row) + box * Tile::box_length;
+        const detail::word to =
+            detail::hopper::shared_address(tile.data) + (box * Tile::lines + own) * 128;
+        if constexpr (Sharers > 1)
+            detail::hopper::multicast_box(to, &map, position, line, origin.batch, done.barrier,
+                                          (1 << Sharers) - 1);
+        else
+            detail::hopper::load_box(to, &map, position, line, origin.batch, done.barrier);
+    }
+}
+
+// Carries one wave's accumulators to global memory in whole lines, under whatever the wave does
+// next. It lives in shared memory, one to a wave. The map's box has 16 lines.
+template <class T, int Buffers = 2>
+class store_queue {
+public:
+    // The width of the pieces that it takes.
+    static constexpr int cols = 128 / int(sizeof(T));
+
+    // `turn` counts the wave's calls, modulo `Buffers`. Every lane calls it.
+    template <class F>
+    WAVEMMA_DEVICE void store(const tensor_map& map, const F& piece, tile_origin origin, int turn) {
+        static_assert(detail::is_same<typename F::map,
+                                      typename fragment<accumulator, 16, cols, 16, T>::map> &&
+                          detail::is_same<typename F::element_type, T>,
+                      "wavemma: on " WAVEMMA_TARGET_NAME
+                      ", a store_queue<T> takes accumulators of T "
+                      "that are 16 rows by 128 bytes.");
+        buffer& staging = buffers[turn];
+        if (elect_one()) detail::hopper::wait_for_store_reads<Buffers - 1>();
+        synchronize_wave();
+        write(staging, piece);
+        detail::hopper::fence_for_async_reads();
+        synchronize_wave();
+        if (elect_one()) {
+            detail::hopper::store_box(&map, origin.col, origin.row, origin.batch,
+                                      detail::hopper::shared_address(staging.data));
+            detail::hopper::commit_stores();
+        }
+    }
+
+    // Call it before leaving the kernel, which gives the shared memory away.
+    WAVEMMA_DEVICE void drain() {
+        if (elect_one()) detail::hopper::wait_for_store_reads<0>();
+    }
+
+private:
+    using buffer = shared_tile<T, 16, cols>;
+
+    template <class F>
+    WAVEMMA_DEVICE static void write(buffer& staging, const F& piece) {
+        if constexpr (sizeof(T) == 2) {
+            const int lane = lane_id();
+            WAVEMMA_UNROLL
+            for (int block = 0; block < cols / 16; ++block) {
+                detail::word parts[4];
+                detail::copy_bytes<sizeof(parts)>(parts, piece.x + 8 * block);
+                const T& row = staging(lane % 16, 16 * block + lane / 16 * 8);
+                detail::hopper::store_matrices(detail::hopper::shared_address(&row), parts);
+            }
+        } else {
+            // A lane's elements come in pairs along a row.
+            struct alignas(2 * sizeof(T)) pair {
+                T first, second;
+            };
+            WAVEMMA_UNROLL
+            for (int slot = 0; slot < F::num_elements; slot += 2)
+                *reinterpret_cast<pair*>(&staging(F::row(slot), F::col(slot))) = {
+                    piece.x[slot], piece.x[slot + 1]};
+        }
+    }
+
+    buffer buffers[Buffers];
+};
+
+}  // namespace wavemma

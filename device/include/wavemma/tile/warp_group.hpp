@@ -1,0 +1,118 @@
+// Warp groups: four consecutive waves that multiply shared tiles together (wgmma).
+#pragma once
+
+#include "hopper_ptx.hpp"
+#include "shared_tile.hpp"
+
+namespace wavemma::detail {
+
+template <kind A, kind B, int Width>
+struct warp_group_instruction;
+
+// Tells the tensor cores where an operand is. Addresses and distances count 16 bytes.
+template <bool AlongK, class Tile>
+WAVEMMA_DEVICE unsigned long long descriptor(const Tile& tile, int outer) {
+    constexpr unsigned long long swizzle_128 = 1, eight_lines = 1024 / 16;
+    constexpr unsigned long long next_box = AlongK ? 1 : Tile::lines * 128 / 16;
+    const word skipped = AlongK ? outer * 128 : outer / Tile::box_length * Tile::lines * 128;
+    const word start = (hopper::shared_address(tile.data) + skipped) % (1 << 18) / 16;
+    return swizzle_128 << 62 | eight_lines << 32 | next_box << 16 | start;
+}
+
+// What to add to a descriptor to go `depth` elements along K.
+template <bool AlongK, class Tile>
+WAVEMMA_DEVICE constexpr int descriptor_step(int depth) {
+    if (!AlongK) return depth * 128 / 16;
+    const int within = depth % Tile::box_length * int(sizeof(typename Tile::element_type));
+    return (depth / Tile::box_length * Tile::lines * 128 + within) / 16;
+}
+
+}  // namespace wavemma::detail
+
+#include "../generated/warp_group.hpp"
+
+namespace wavemma::warp_group {
+
+inline constexpr int waves = 4, threads = 128, rows = 64;
+
+// One wave's 16 rows of the group's sum: an ordinary accumulator.
+template <int Cols, class T = float>
+using sum = fragment<accumulator, 16, Cols, 16, T>;
+
+// The group's index in a one-dimensional workgroup. The shuffle tells the compiler that all the
+// lanes agree, which keeps descriptors in uniform registers.
+WAVEMMA_DEVICE int index() { return shuffle(int(threadIdx.x / 32), 0) / waves; }
+
+// The wave's index in its group. It holds the 16 rows from 16 * wave() on.
+WAVEMMA_DEVICE int wave() { return shuffle(int(threadIdx.x / 32), 0) % waves; }
+
+// Hands registers back, or takes more, as the first step of a group's role. The counts of all the
+// groups may not exceed what the kernel was launched with.
+template <int Count>
+WAVEMMA_DEVICE void lower_registers() {
+    detail::hopper::lower_registers<Count>();
+}
+
+template <int Count>
+WAVEMMA_DEVICE void raise_registers() {
+    detail::hopper::raise_registers<Count>();
+}
+
+// Starts total = (accumulate ? total : 0) + (64 rows of `a` from `row`) * b. Leave `total`, and
+// both tiles, alone until `wait` says that it is done.
+template <class Sum, class TileA, class TileB>
+WAVEMMA_DEVICE void mma_async(Sum& total, const TileA& a, int row, const TileB& b,
+                              bool accumulate) {
+    using A = typename TileA::element_type;
+    constexpr bool a_along_k = TileA::is_row_major, b_along_k = !TileB::is_row_major;
+    constexpr int depth = 32 / int(sizeof(A));
+    static_assert(TileA::cols == TileB::rows && TileB::cols == Sum::cols && Sum::rows == 16 &&
+                      Sum::cols % 16 == 0 && Sum::cols <= 256,
+                  "wavemma: on " WAVEMMA_TARGET_NAME
+                  ", mma_async needs tiles of equal K, and a "
+                  "warp_group::sum as wide as B: a multiple of 16 up to 256.");
+    static_assert(sizeof(A) == 2 || (a_along_k && b_along_k),
+                  "wavemma: " WAVEMMA_TARGET_NAME
+                  " transposes only 16-bit tiles. Make A row_major and "
+                  "B col_major.");
+    using instruction = detail::warp_group_instruction<
+        detail::element<A>::id, detail::element<typename TileB::element_type>::id, Sum::cols>;
+
+    const auto from_a = detail::descriptor<a_along_k>(a, row),
+               from_b = detail::descriptor<b_along_k>(b, 0);
+    WAVEMMA_UNROLL
+    for (int slot = 0; slot < Sum::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
+    detail::hopper::multiply_fence();
+    WAVEMMA_UNROLL
+    for (int k = 0; k < TileA::cols; k += depth)
+        instruction::template issue<!a_along_k, !b_along_k>(
+            total.x, from_a + detail::descriptor_step<a_along_k, TileA>(k),
+            from_b + detail::descriptor_step<b_along_k, TileB>(k), accumulate || k > 0);
+    detail::hopper::multiply_commit();
+}
+
+// Waits until at most `Pending` of this wave's mma_async calls are unfinished.
+template <int Pending>
+WAVEMMA_DEVICE void wait() {
+    detail::hopper::multiply_wait<Pending>();
+}
+
+// Waits for them all, after which `total` may be read.
+template <class Sum>
+WAVEMMA_DEVICE void wait_for(Sum& total) {
+    wait<0>();
+    WAVEMMA_UNROLL
+    for (int slot = 0; slot < Sum::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
+}
+
+// `Cols` columns of a wave's sum, from `first` on. Both are multiples of 16, and `first` must be a
+// constant once loops are unrolled.
+template <int Cols, class Sum>
+WAVEMMA_DEVICE auto columns(const Sum& total, int first) {
+    sum<Cols, typename Sum::element_type> part;
+    WAVEMMA_UNROLL
+    for (int slot = 0; slot < Cols / 2; ++slot) part.x[slot] = total.x[first / 2 + slot];
+    return part;
+}
+
+}  // namespace wavemma::warp_group

@@ -1,0 +1,60 @@
+// The plain reference that results are checked against: no fragments and no matrix cores.
+//
+// For a window of `rows` x `cols` of the product it writes, row by row, each element's sum of
+// a * b and its sum of |a * b|, both in double. Steps count elements along each axis.
+// Launch: one block of 256 threads for each 64 x 64 of the window, along x.
+#include <wavemma/types.hpp>
+
+constexpr int tile = 64, depth = 16, side = 16, each = tile / side;
+
+struct factor {
+    const INPUT_TYPE* first;
+    size_t outer_step, depth_step, outer_count;
+};
+
+__device__ void stage(double (&panel)[depth][tile + 1], const factor& from, size_t outer, size_t k,
+                      size_t k_count) {
+    for (int index = threadIdx.x; index < depth * tile; index += side * side) {
+        // Neighbouring threads read neighbouring elements.
+        const int along = from.depth_step == 1 ? index % depth : index / tile;
+        const int across = from.depth_step == 1 ? index / depth : index % tile;
+        const bool inside = outer + across < from.outer_count && k + along < k_count;
+        const size_t offset = (outer + across) * from.outer_step + (k + along) * from.depth_step;
+        panel[along][across] = inside ? wavemma::convert<double>(from.first[offset]) : 0.0;
+    }
+}
+
+extern "C" __global__ void __launch_bounds__(side* side)
+    reference(factor a, factor b, size_t k_count, double* out) {
+    __shared__ double panel_a[depth][tile + 1];
+    __shared__ double panel_b[depth][tile + 1];
+    const size_t rows = a.outer_count, cols = b.outer_count, across = (cols + tile - 1) / tile;
+    const size_t row = blockIdx.x / across * tile, col = blockIdx.x % across * tile;
+    const int y = threadIdx.x / side, x = threadIdx.x % side;
+
+    double sum[each][each] = {}, magnitude[each][each] = {};
+    for (size_t k = 0; k < k_count; k += depth) {
+        stage(panel_a, a, row, k, k_count);
+        stage(panel_b, b, col, k, k_count);
+        __syncthreads();
+        for (int along = 0; along < depth; ++along) {
+            for (int i = 0; i < each; ++i) {
+                for (int j = 0; j < each; ++j) {
+                    const double left = panel_a[along][y + i * side],
+                                 right = panel_b[along][x + j * side];
+                    sum[i][j] += left * right;
+                    magnitude[i][j] += fabs(left) * fabs(right);
+                }
+            }
+        }
+        __syncthreads();
+    }
+    for (int i = 0; i < each; ++i) {
+        for (int j = 0; j < each; ++j) {
+            const size_t r = row + y + i * side, c = col + x + j * side;
+            if (r >= rows || c >= cols) continue;
+            out[2 * (r * cols + c)] = sum[i][j];
+            out[2 * (r * cols + c) + 1] = magnitude[i][j];
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Lists of shapes, as people and spreadsheets save them.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::catalogue::Shape;
+use crate::error::{Error, Result};
+
+const LARGEST_FILE: u64 = 16 << 20;
+const SEPARATORS: [u8; 5] = *b"\t,;| ";
+
+/// One line of a list of shapes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NamedShape {
+    /// From the `name` column, else the shape itself as text.
+    pub name: String,
+    /// From the columns `m`, `n` and `k`.
+    pub shape: Shape,
+}
+
+/// Reads a table of up to 16 MiB with the columns `m`, `n`, `k` and perhaps `name`, in any order and
+/// letter case.
+///
+/// Tabs, commas, semicolons, bars or spaces separate them. Other columns, lines above the header,
+/// empty lines and lines that start with `#` are passed over.
+pub fn read_shapes(path: impl AsRef<Path>) -> Result<Vec<NamedShape>> {
+    let (path, mut bytes) = (path.as_ref(), Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(Error::io("read", path))?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(Error::invalid(path.display(), "a list of shapes is at most 16 MiB; split it"));
+    }
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let parsed = SEPARATORS.iter().find_map(|&separator| parse(&text, separator));
+    let no_header =
+        "no line names the columns m, n and k; start the list with `name,m,n,k`".to_owned();
+    parsed.unwrap_or(Err(no_header)).map_err(|rule| Error::invalid(path.display(), rule))
+}
+
+/// Each line's number and cells, without the empty lines and comments.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = (u64, Vec<String>)> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(text.as_bytes());
+    let cells = move |record: csv::StringRecord| {
+        // Spaces line columns up, so a run of them is one separator.
+        let cells =
+            record.iter().filter(|cell| separator != b' ' || !cell.is_empty()).map(str::to_owned);
+        (record.position().map_or(0, csv::Position::line), cells.collect::<Vec<_>>())
+    };
+    let has_content = |(_, cells): &(u64, Vec<String>)| {
+        cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with('#')
+    };
+    reader.into_records().flatten().map(cells).filter(has_content)
+}
+
+/// `None` if no line is a header when cut at `separator`.
+fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
+    let column = |cells: &[String], name: &str| {
+        cells.iter().position(|cell| cell.eq_ignore_ascii_case(name))
+    };
+    let size_columns =
+        |cells: &[String]| Some([column(cells, "m")?, column(cells, "n")?, column(cells, "k")?]);
+    let mut rows = rows(text, separator);
+    let (header, sizes) =
+        rows.find_map(|(_, cells)| size_columns(&cells).map(|sizes| (cells, sizes)))?;
+
+    let shape = |(line, cells): (u64, Vec<String>)| {
+        if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+            return Err(format!(
+                "line {line} has more cells than the header; quote a name that holds the separator"
+            ));
+        }
+        let [m, n, k] = sizes.map(|index| {
+            let cell = cells.get(index).map_or("", String::as_str);
+            whole_number(cell).ok_or_else(|| {
+                format!(
+                    "line {line}: {} is `{cell}`, but must be a whole number in plain digits",
+                    header[index]
+                )
+            })
+        });
+        let shape = Shape::new(m?, n?, k?);
+        let name = column(&header, "name")
+            .and_then(|index| cells.get(index))
+            .filter(|name| !name.is_empty());
+        Ok(NamedShape { name: name.cloned().unwrap_or(shape.to_string()), shape })
+    };
+    // Lists that were joined end to end repeat their header.
+    let shapes: Result<Vec<_>, _> =
+        rows.filter(|(_, cells)| size_columns(cells) != Some(sizes)).map(shape).collect();
+    Some(shapes.and_then(|shapes| {
+        if shapes.is_empty() { Err("it has a header and no shapes".to_owned()) } else { Ok(shapes) }
+    }))
+}
+
+/// Takes the `.0` or `,00` that spreadsheets add, but not `.000`, which may mean thousands.
+fn whole_number(cell: &str) -> Option<usize> {
+    let digits = match cell.split_once(['.', ',']) {
+        Some((whole, "0" | "00")) => whole,
+        _ => cell,
+    };
+    digits.parse().ok()
+}

@@ -1,0 +1,137 @@
+use std::path::PathBuf;
+
+use wavemma::bench::{self, Against, Measurement};
+use wavemma::{ElementType, Layout, Problem, Shape};
+
+use crate::options::{Placement, element_type, layouts};
+use crate::{Outcome, terminal};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Peer {
+    /// cuBLASLt: the best of its first eight choices
+    Vendor,
+}
+
+/// Verify and time GEMMs on random data, beside the vendor's library if asked
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: wavemma bench --size 4096x4096x4096 --dtype bf16 --against vendor"
+)]
+pub struct Bench {
+    /// One size
+    #[arg(
+        long,
+        value_name = "MxNxK",
+        required_unless_present = "shapes",
+        conflicts_with = "shapes"
+    )]
+    size: Option<Shape>,
+
+    /// A table with the columns name, m, n and k
+    #[arg(long, value_name = "FILE")]
+    shapes: Option<PathBuf>,
+
+    /// The type of A and B
+    #[arg(long, value_name = "TYPE", default_value = "f16")]
+    dtype: String,
+
+    /// D's type [default: f16 for f16, bf16 for bf16 and fp8, else the accumulator's]
+    #[arg(long, value_name = "TYPE")]
+    out_dtype: Option<String>,
+
+    /// r or c for each of A, B and D
+    #[arg(long, value_parser = layouts, default_value = "rcr")]
+    layout: [Layout; 3],
+
+    /// How many products of each size
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    batch: usize,
+
+    /// Time a peer in the same run
+    #[arg(long, ignore_case = true)]
+    against: Option<Peer>,
+
+    #[command(flatten)]
+    placement: Placement,
+
+    /// Report as JSON, one object a line
+    #[arg(long)]
+    json: bool,
+}
+
+/// The type that a model would keep its activations in.
+fn usual_output(input: ElementType) -> ElementType {
+    match input.bits() {
+        16 => input,
+        8 if !input.is_integer() => ElementType::Bf16,
+        _ => input.accumulator(),
+    }
+}
+
+impl Bench {
+    pub fn run(self) -> Outcome {
+        let listed = self.shapes.as_ref().map(bench::read_shapes).transpose()?.unwrap_or_default();
+        let shapes = listed
+            .into_iter()
+            .map(|it| (it.name, it.shape))
+            .chain(self.size.map(|it| (it.to_string(), it)));
+        let device = self.placement.open()?;
+        let input = element_type(&self.dtype, device.target())?;
+        let output = self
+            .out_dtype
+            .as_ref()
+            .map_or(Ok(usual_output(input)), |name| element_type(name, device.target()))?;
+        let problem = |shape| {
+            Problem::new(shape, input).output(output).layouts(self.layout).batches(self.batch)
+        };
+        let problems: Vec<(String, Problem)> =
+            shapes.map(|(name, shape)| (name, problem(shape))).collect();
+        problems.iter().try_for_each(|(_, problem)| problem.lengths().map(drop))?;
+        let against = self.against.map_or(Against::Nothing, |Peer::Vendor| Against::Vendor);
+
+        let mut ratios = Vec::new();
+        for (index, (name, problem)) in problems.into_iter().enumerate() {
+            let measured = bench::measure(&name, &self.placement.plan(&device, problem)?, against)?;
+            ratios.extend(measured.ratio);
+            if self.json {
+                terminal::json(&measured);
+                continue;
+            }
+            if index == 0 {
+                terminal::result(format_args!(
+                    "{input} -> {output} on {device}; every result is verified"
+                ));
+                terminal::result(row([
+                    "name", "size", "kernel", "TFLOP/s", "peer", "ratio", "MHz",
+                ]
+                .map(str::to_owned)));
+            }
+            terminal::result(row(cells(&measured)));
+        }
+        if !self.json && ratios.len() > 1 {
+            let mean =
+                (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+            terminal::result(format_args!("geometric mean of {} ratios: {mean:.3}", ratios.len()));
+        }
+        Ok(())
+    }
+}
+
+fn cells(measured: &Measurement) -> [String; 7] {
+    let speed =
+        |tflops: f64| if tflops < 1.0 { format!("{tflops:.2e}") } else { format!("{tflops:.1}") };
+    let or_dash = |cell: Option<String>| cell.unwrap_or("-".to_owned());
+    [
+        measured.name.escape_debug().to_string(),
+        Shape::new(measured.m, measured.n, measured.k).to_string(),
+        measured.kernel.clone(),
+        speed(measured.tflops),
+        or_dash(measured.peer_tflops.map(speed)),
+        or_dash(measured.ratio.map(|ratio| format!("{ratio:.3}"))),
+        or_dash(measured.clock_mhz.map(|mhz| mhz.to_string())),
+    ]
+}
+
+fn row([name, size, kernel, ours, peer, ratio, clock]: [String; 7]) -> String {
+    format!("{name:<14} {size:<18} {kernel:<22} {ours:>8} {peer:>8} {ratio:>6} {clock:>5}")
+}

@@ -1,0 +1,212 @@
+use serde_json::json;
+use wavemma::{
+    Activation, Buffer, Data, Device, ElementType, Inputs, Layout, Matrix, MatrixFile, Plan,
+    Problem, Shape,
+};
+
+use crate::options::{Placement, element_type, layouts};
+use crate::{Failure, Outcome, terminal};
+
+const EXAMPLES: &str = "Examples:
+  wavemma gemm x.npy model.safetensors:dense.weight --transpose-b --dtype f16 -o d.npy --verify
+  wavemma gemm --size 256x256x256 --dtype bf16 --device emu:gfx942";
+
+/// Compute D = activation(alpha * A * B + beta * C + bias)
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Gemm {
+    /// FILE.npy or FILE.safetensors:TENSOR
+    #[arg(required_unless_present = "size", requires = "b")]
+    a: Option<MatrixFile>,
+
+    /// FILE.npy or FILE.safetensors:TENSOR
+    b: Option<MatrixFile>,
+
+    /// Write D to FILE.npy or FILE.safetensors[:TENSOR]
+    #[arg(short, long, value_name = "D")]
+    output: Option<MatrixFile>,
+
+    /// Use the transpose of the first file
+    #[arg(long)]
+    transpose_a: bool,
+
+    /// Use the transpose of the second file, as for a linear layer's weights
+    #[arg(long)]
+    transpose_b: bool,
+
+    /// A matrix of D's shape to add
+    #[arg(long)]
+    c: Option<MatrixFile>,
+
+    /// The factor of the product
+    #[arg(long, value_name = "X", default_value_t = 1.0)]
+    alpha: f64,
+
+    /// The factor of C [default: 1 with --c, else 0]
+    #[arg(long, value_name = "X")]
+    beta: Option<f64>,
+
+    /// A vector with one value for each column of D
+    #[arg(long, value_name = "V")]
+    bias: Option<MatrixFile>,
+
+    /// none, relu, gelu, gelu_erf, silu, tanh or sigmoid
+    #[arg(long, value_name = "NAME", default_value = "none")]
+    activation: Activation,
+
+    /// Convert A and B to this type [default: their own; f16 with --size]
+    #[arg(long, value_name = "TYPE")]
+    dtype: Option<String>,
+
+    /// D's type [default: the accumulator's: f32, f64 or i32]
+    #[arg(long, value_name = "TYPE")]
+    out_dtype: Option<String>,
+
+    /// Check every element, and the kernel bit for bit on small integers
+    #[arg(long)]
+    verify: bool,
+
+    /// Multiply random data of this size instead of files; always verified
+    #[arg(long, value_name = "MxNxK", conflicts_with_all = ["a", "output", "transpose_a", "transpose_b", "c", "bias"])]
+    size: Option<Shape>,
+
+    /// With --size: r or c for each of A, B and D [default: rcr]
+    #[arg(long, value_parser = layouts, conflicts_with = "a")]
+    layout: Option<[Layout; 3]>,
+
+    /// With --size: how many products [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "a")]
+    batch: Option<usize>,
+
+    #[command(flatten)]
+    placement: Placement,
+
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Gemm {
+    pub fn run(self) -> Outcome {
+        let device = self.placement.open()?;
+        let named = |name: &Option<String>| {
+            name.as_ref().map(|name| element_type(name, device.target())).transpose()
+        };
+        let (input, output) = (named(&self.dtype)?, named(&self.out_dtype)?);
+        let plan = match (self.size, self.a.as_ref().zip(self.b.as_ref())) {
+            (Some(shape), _) => self.on_random_data(&device, shape, input, output)?,
+            (_, Some((a, b))) => self.on_files(&device, [a, b], input, output)?,
+            _ => return Err(Failure::Usage("name A and B, or pass --size".to_owned())),
+        };
+        self.report(&plan);
+        Ok(())
+    }
+
+    fn with_epilogue(&self, problem: Problem, output: Option<ElementType>) -> Problem {
+        let beta = self.beta.unwrap_or(if self.c.is_some() { 1.0 } else { 0.0 });
+        let problem = problem.output(output.unwrap_or(problem.output_type()));
+        problem.alpha(self.alpha).beta(beta).bias(self.bias.is_some()).activation(self.activation)
+    }
+
+    fn on_random_data(
+        &self,
+        device: &Device,
+        shape: Shape,
+        input: Option<ElementType>,
+        output: Option<ElementType>,
+    ) -> Outcome<Plan> {
+        let layouts = self.layout.unwrap_or([Layout::RowMajor, Layout::ColMajor, Layout::RowMajor]);
+        let problem = Problem::new(shape, input.unwrap_or(ElementType::F16))
+            .layouts(layouts)
+            .batches(self.batch.unwrap_or(1));
+        let plan = self.placement.plan(device, self.with_epilogue(problem, output))?;
+        plan.self_test(Data::SmallIntegers)?;
+        plan.self_test(Data::Random)?;
+        Ok(plan)
+    }
+
+    fn on_files(
+        &self,
+        device: &Device,
+        files: [&MatrixFile; 2],
+        input: Option<ElementType>,
+        output: Option<ElementType>,
+    ) -> Outcome<Plan> {
+        if self.c.is_none() && self.beta.is_some_and(|beta| beta != 0.0) {
+            return Err(Failure::Usage("--beta multiplies C; pass --c too".to_owned()));
+        }
+        let load = |file: &MatrixFile, transpose| {
+            file.load(input).map(|matrix| if transpose { matrix.transposed() } else { matrix })
+        };
+        let (a, b) = (load(files[0], self.transpose_a)?, load(files[1], self.transpose_b)?);
+        let problem = self.with_epilogue(Problem::of(&a, &b)?, output);
+        let Shape { m, n, .. } = problem.shape();
+        problem.lengths()?;
+        self.output.iter().try_for_each(|file| file.check_savable(problem.output_type()))?;
+        let c = self
+            .c
+            .as_ref()
+            .map(|file| file.load(Some(problem.output_type()))?.into_layout(Layout::RowMajor))
+            .transpose()?;
+        let bias = self
+            .bias
+            .as_ref()
+            .map(|file| file.load_vector(Some(problem.bias_type())))
+            .transpose()?;
+        for (name, matrix, rows) in [("C", &c, m), ("the bias", &bias, 1)] {
+            if let Some(found) =
+                matrix.as_ref().filter(|found| (found.rows(), found.cols()) != (rows, n))
+            {
+                let message = format!(
+                    "{name} is {} x {}, but must be {rows} x {n}, since D is {m} x {n}",
+                    found.rows(),
+                    found.cols()
+                );
+                return Err(Failure::Usage(message));
+            }
+        }
+
+        let plan = self.placement.plan(device, problem)?;
+        if self.verify {
+            plan.self_test(Data::SmallIntegers)?;
+        }
+        // Each matrix is dropped as soon as it is on the device, which may be host memory too.
+        let upload = |matrix: Matrix| -> wavemma::Result<Buffer> { device.upload_matrix(&matrix) };
+        let (a, b, c, bias) =
+            (upload(a)?, upload(b)?, c.map(upload).transpose()?, bias.map(upload).transpose()?);
+        let (inputs, mut d) =
+            (Inputs::new(&a, &b).c(c.as_ref()).bias(bias.as_ref()), plan.output_buffer()?);
+        let stream = device.stream()?;
+        plan.run(&stream, inputs, &mut d)?;
+        stream.synchronize()?;
+        if self.verify {
+            plan.verify(inputs, &d)?;
+        }
+        match &self.output {
+            Some(file) => file.save(d.to_matrix(m, n, Layout::RowMajor)?)?,
+            None if !self.verify => terminal::note("D was not kept; pass -o FILE to write it"),
+            None => {}
+        }
+        Ok(plan)
+    }
+
+    fn report(&self, plan: &Plan) {
+        let (problem, device, kernel) =
+            (plan.problem(), plan.device().to_string(), plan.kernel_name());
+        let (shape, input, output) = (problem.shape(), problem.input_type(), problem.output_type());
+        let (verified, file) =
+            (self.verify || self.size.is_some(), self.output.as_ref().map(MatrixFile::to_string));
+        if self.json {
+            return terminal::json(&json!({
+                "m": shape.m, "n": shape.n, "k": shape.k, "batch": self.batch.unwrap_or(1), "dtype": input,
+                "out_dtype": output, "kernel": kernel, "device": device, "verified": verified, "output": file,
+            }));
+        }
+        let batch = self.batch.map(|count| format!("{count} x ")).unwrap_or_default();
+        let verified = if verified { ", verified" } else { "" };
+        let written = file.map(|file| format!(", written to {file}")).unwrap_or_default();
+        terminal::result(format_args!(
+            "{batch}{shape} {input} -> {output} on {device} with {kernel}{verified}{written}"
+        ));
+    }
+}

@@ -1,0 +1,60 @@
+//! The command line. Results go to stdout; progress, notes and errors to stderr.
+
+mod bench;
+mod check;
+mod gemm;
+mod options;
+mod probe;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Matrix-core kernels for AMD and NVIDIA GPUs
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 a check failed, 2 bad usage or input, or something missing here."
+)]
+enum Command {
+    Probe(probe::Probe),
+    Check(check::Check),
+    Gemm(Box<gemm::Gemm>),
+    Bench(bench::Bench),
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    Library(wavemma::Error),
+    /// Options that do not go together.
+    Usage(String),
+}
+
+impl From<wavemma::Error> for Failure {
+    fn from(error: wavemma::Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    terminal::start();
+    let outcome = match command {
+        Command::Probe(probe) => probe.run(),
+        Command::Check(check) => check.run(),
+        Command::Gemm(gemm) => gemm.run(),
+        Command::Bench(bench) => bench.run(),
+    };
+    let (status, message) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Library(error)) => {
+            (if error.is_failed_check() { 1 } else { 2 }, error.to_string())
+        }
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    terminal::note(format_args!("error: {message}"));
+    ExitCode::from(status)
+}

@@ -1,0 +1,85 @@
+//! Results, notes and progress.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use wavemma::progress::{self, Progress};
+
+/// Work that takes less than this shows no progress.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// How often progress is written where there is no terminal to redraw it on.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+/// The tasks under way, the outermost first.
+static TASKS: Mutex<Vec<(String, ProgressBar)>> = Mutex::new(Vec::new());
+
+pub fn start() {
+    let notes = tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .without_time()
+        .with_target(false)
+        .with_level(false);
+    notes.init();
+    progress::observe(update);
+    thread::spawn(show);
+}
+
+fn update(progress: Progress<'_>) {
+    let Ok(mut tasks) = TASKS.lock() else { return };
+    match tasks.iter().position(|(name, _)| name == progress.task) {
+        Some(index) if progress.done == progress.total => tasks.remove(index).1.finish_and_clear(),
+        Some(index) => tasks[index].1.set_position(progress.done),
+        None if progress.done < progress.total => {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}");
+            let bar =
+                ProgressBar::hidden().with_style(style.unwrap_or(ProgressStyle::default_bar()));
+            bar.set_length(progress.total);
+            tasks.push((progress.task.to_owned(), bar.with_message(progress.task.to_owned())));
+        }
+        None => {}
+    }
+}
+
+fn show() {
+    let mut logged = Instant::now();
+    loop {
+        thread::sleep(PATIENCE / 5);
+        let Ok(tasks) = TASKS.lock() else { return };
+        let Some((name, bar)) = tasks.first().filter(|(_, bar)| bar.elapsed() > PATIENCE) else {
+            continue;
+        };
+        if io::stderr().is_terminal() {
+            if bar.is_hidden() {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            bar.tick();
+        } else if logged.elapsed() > LOG_INTERVAL {
+            note(format_args!("{name}: {}%", 100 * bar.position() / bar.length().unwrap_or(1)));
+            logged = Instant::now();
+        }
+    }
+}
+
+/// Writes a line of results. Once its reader has gone, as `head` does, there is nothing left to do.
+pub fn result(line: impl Display) {
+    if let Err(cause) = writeln!(io::stdout(), "{line}") {
+        if cause.kind() == io::ErrorKind::BrokenPipe {
+            std::process::exit(0);
+        }
+        note(format_args!("error: cannot write the results: {cause}"));
+        std::process::exit(2);
+    }
+}
+
+pub fn json(value: &impl serde::Serialize) {
+    result(serde_json::to_string(value).expect("reports have only string keys"));
+}
+
+pub fn note(line: impl Display) {
+    // With stderr gone there is nowhere to report that.
+    let _ = writeln!(io::stderr(), "{line}");
+}

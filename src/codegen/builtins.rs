@@ -1,0 +1,99 @@
+//! AMD's matrix builtins as host functions that call into the emulator.
+
+use std::collections::BTreeMap;
+
+use super::{emit, list};
+use crate::catalogue::{Argument, Call, Instruction, Syntax};
+use crate::numeric::ElementType;
+use crate::target::Target;
+
+/// The C type whose vectors carry `element` into a builtin.
+pub(super) fn carrier(call: &Call, element: ElementType) -> &'static str {
+    match element {
+        ElementType::F64 => "double",
+        ElementType::F32 | ElementType::Tf32 => "float",
+        ElementType::F16 => call.f16,
+        ElementType::Bf16 => call.bf16,
+        ElementType::I32 => "int",
+        _ => call.narrow,
+    }
+}
+
+/// Declares each of `target`'s matrix builtins. A builtin of another target stays undeclared.
+pub(crate) fn emulator_builtins(target: Target) -> String {
+    // One builtin may reach several rows' worth of instructions: keep the first of each row.
+    let mut builtins: BTreeMap<String, Vec<(usize, Instruction)>> = BTreeMap::new();
+    for (index, instruction) in target.instructions().enumerate() {
+        let Some(name) = instruction.builtin() else { continue };
+        let rows = builtins.entry(name).or_default();
+        if rows.iter().all(|(_, first)| first.scale_block() != instruction.scale_block()) {
+            rows.push((index, instruction));
+        }
+    }
+    let mut text = String::new();
+    for (name, rows) in builtins {
+        let own_name = name.trim_start_matches('_');
+        emit!(text, "#define {name} wavemma_emulator::{own_name}");
+        emit!(text, "namespace wavemma_emulator {{ {} }}", definition(own_name, &rows));
+    }
+    text
+}
+
+fn definition(name: &str, rows: &[(usize, Instruction)]) -> String {
+    let (first, instruction) = rows[0];
+    let Syntax::Builtin { call, .. } = instruction.row.syntax else { return String::new() };
+    let mut modifiers = vec!["0".to_owned()];
+    let parameters =
+        list(call.arguments.iter().enumerate().map(|(position, argument)| match argument {
+            Argument::A => "const A& a".to_owned(),
+            Argument::B => "const B& b".to_owned(),
+            Argument::C => "const C& c".to_owned(),
+            Argument::FormatOfA => "int format_a".to_owned(),
+            Argument::FormatOfB => "int format_b".to_owned(),
+            Argument::ScalesOfA => "long scales_a".to_owned(),
+            Argument::ScalesOfB => "long scales_b".to_owned(),
+            Argument::Zero => {
+                modifiers.push(format!("modifier{position}"));
+                format!("int modifier{position}")
+            }
+        }));
+
+    let mut index = match rows.get(1) {
+        // The real compiler chooses by whether both scales are the constant zero.
+        Some((scaled, _)) => {
+            format!("(all_lanes(scales_a == 0 && scales_b == 0) ? {first} : {scaled})")
+        }
+        None => first.to_string(),
+    };
+    if call.arguments.contains(&Argument::FormatOfA) {
+        let formats = instruction.row.inputs.len();
+        index += &format!(" + format_a * {formats} + format_b");
+        modifiers
+            .push(format!("(unsigned(format_a) >= {formats} || unsigned(format_b) >= {formats})"));
+    }
+    let scales = if call.arguments.contains(&Argument::ScalesOfA) {
+        "&scales_a, &scales_b"
+    } else {
+        "nullptr, nullptr"
+    };
+    let (c, d) = (instruction.c(), instruction.d());
+    let result = if c.element == d.element {
+        "C d;".to_owned()
+    } else {
+        format!(
+            "typedef {} D __attribute__((vector_size({}))); D d;",
+            carrier(call, d.element),
+            4 * d.words()
+        )
+    };
+    let (bytes_a, bytes_b, bytes_c) =
+        (4 * instruction.a().words(), 4 * instruction.b().words(), 4 * c.words());
+    format!(
+        "template <class A, class B, class C> auto {name}({parameters}) {{ \
+         static_assert(sizeof(A) == {bytes_a} && sizeof(B) == {bytes_b} && sizeof(C) == {bytes_c}, \
+         \"__{name} takes A, B and C of {bytes_a}, {bytes_b} and {bytes_c} bytes\"); \
+         if ({}) fail(\"__{name} is emulated only with its modifiers at zero\"); \
+         {result} multiply({index}, &d, &a, &b, &c, {scales}); return d; }}",
+        modifiers.join(" | ")
+    )
+}

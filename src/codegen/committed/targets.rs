@@ -1,0 +1,90 @@
+//! `generated/target.hpp`: from the compiler's macros to the processor's row.
+
+use super::{native_inputs, tables_file};
+use crate::codegen::{emit, list};
+use crate::target::Target;
+
+const OPENING: &str = r#"#if defined(__AMDGCN__)
+#define WAVEMMA_TARGET_AMD 1
+#else
+#define WAVEMMA_TARGET_AMD 0
+#endif
+#if defined(__CUDA_ARCH__)
+#define WAVEMMA_TARGET_NVIDIA 1
+#else
+#define WAVEMMA_TARGET_NVIDIA 0
+#endif
+
+// No macro gives the wave size in clang 22, but some builtins exist for one size alone.
+#if defined(WAVEMMA_WAVE_SIZE)
+#elif WAVEMMA_TARGET_NVIDIA
+#define WAVEMMA_WAVE_SIZE 32
+#elif !WAVEMMA_TARGET_AMD
+#define WAVEMMA_WAVE_SIZE 64
+#elif __clang_major__ < 19
+#define WAVEMMA_WAVE_SIZE __AMDGCN_WAVEFRONT_SIZE
+#elif __has_builtin(__builtin_amdgcn_ballot_w32)
+#define WAVEMMA_WAVE_SIZE 32
+#else
+#define WAVEMMA_WAVE_SIZE 64
+#endif
+
+"#;
+
+pub(super) fn header() -> String {
+    let mut text = OPENING.to_owned();
+    let mut targets: Vec<Target> = Target::all().collect();
+    // sm_90a also meets sm_90's condition, so it is tried first.
+    targets.sort_by_key(|target| std::cmp::Reverse(target.macros().len()));
+    for (index, target) in targets.into_iter().enumerate() {
+        let conditions: Vec<String> = target
+            .macros()
+            .into_iter()
+            .map(|(name, value)| match value {
+                1 => format!("defined({name})"),
+                _ => format!("defined({name}) && {name} == {value}"),
+            })
+            .collect();
+        emit!(text, "#{} {}", if index == 0 { "if" } else { "elif" }, conditions.join(" && "));
+        let types = list(native_inputs(target));
+        define(&mut text, &format!("\"{target}\""), true, &types, target);
+    }
+    let unknown =
+        "nothing that this version of wavemma knows of: the processor has no row in its table";
+    let rdna = const { Target::named("gfx1030") };
+    emit!(text, "#elif WAVEMMA_TARGET_AMD");
+    define(&mut text, "__amdgcn_processor__", false, unknown, rdna);
+    emit!(text, "#elif WAVEMMA_TARGET_NVIDIA");
+    emit!(
+        text,
+        "#define WAVEMMA_QUOTE(text) #text\n#define WAVEMMA_TEXT_OF(macro) WAVEMMA_QUOTE(macro)"
+    );
+    define(&mut text, "\"__CUDA_ARCH__ \" WAVEMMA_TEXT_OF(__CUDA_ARCH__)", false, unknown, rdna);
+    emit!(text, "#else");
+    define(&mut text, "\"the host\"", true, "", rdna);
+    emit!(text, "#endif");
+    text
+}
+
+fn define(text: &mut String, name: &str, known: bool, types: &str, like: Target) {
+    let sizes: Vec<Target> = like.at_each_wave_size().collect();
+    emit!(text, "#define WAVEMMA_TARGET_NAME {name}");
+    emit!(text, "#define WAVEMMA_TARGET_KNOWN {}", u8::from(known));
+    emit!(text, "#define WAVEMMA_TARGET_RDNA {}", u8::from(like.is_rdna()));
+    emit!(text, "#define WAVEMMA_TARGET_MATRIX_CORES {}", u8::from(like.has_matrix_cores()));
+    emit!(text, "#define WAVEMMA_TARGET_SHARED_BYTES {}", like.shared_bytes());
+    emit!(text, "#define WAVEMMA_TARGET_TYPES \"{types}\"");
+    let tables =
+        |target| format!("#define WAVEMMA_TARGET_TABLES \"../generated/{}\"", tables_file(target));
+    match sizes[..] {
+        [narrow, wide] => {
+            emit!(
+                text,
+                "#if WAVEMMA_WAVE_SIZE == 32\n{}\n#else\n{}\n#endif",
+                tables(narrow),
+                tables(wide)
+            );
+        }
+        _ => emit!(text, "{}", tables(like)),
+    }
+}

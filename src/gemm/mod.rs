@@ -1,0 +1,81 @@
+//! The front door: plan once, run many times.
+
+mod inputs;
+mod plan;
+mod trial;
+
+pub use inputs::Inputs;
+pub use plan::Plan;
+pub(crate) use trial::Trial;
+
+use crate::catalogue::Shape;
+use crate::error::{Error, Result};
+use crate::layout::Layout;
+use crate::matrix::Matrix;
+use crate::problem::Problem;
+use crate::runtime::{Buffer, Device};
+
+/// `a * b` on `device`, in the accumulator's type.
+///
+/// ```
+/// use wavemma::{Device, Matrix, f16};
+///
+/// let a = Matrix::from_slice(1, 2, &[1.0, 2.0].map(f16::from_f32))?;
+/// let b = Matrix::from_slice(2, 2, &[3.0, 4.0, 5.0, 6.0].map(f16::from_f32))?;
+/// let d = wavemma::matmul(&Device::open("auto")?, &a, &b)?;
+/// assert_eq!(d.to_vec::<f32>()?, [13.0, 16.0]);
+/// # Ok::<(), wavemma::Error>(())
+/// ```
+pub fn matmul(device: &Device, a: &Matrix, b: &Matrix) -> Result<Matrix> {
+    let plan = Plan::new(device, Problem::of(a, b)?)?;
+    let mut d = plan.output_buffer()?;
+    let (a_buffer, b_buffer) = (device.upload_matrix(a)?, device.upload_matrix(b)?);
+    plan.run(&device.stream()?, Inputs::new(&a_buffer, &b_buffer), &mut d)?;
+    d.to_matrix(a.rows(), b.cols(), Layout::RowMajor)
+}
+
+impl Problem {
+    /// The plain product of these two matrices, with a row-major D.
+    pub fn of(a: &Matrix, b: &Matrix) -> Result<Self> {
+        if a.cols() != b.rows() {
+            let way_out = match (a.cols() == b.cols(), a.rows() == b.rows()) {
+                (true, _) => "; transposing B would make them fit",
+                (_, true) => "; transposing A would make them fit",
+                _ => "",
+            };
+            let (m, k, other_k, n) = (a.rows(), a.cols(), b.rows(), b.cols());
+            let rule = format!(
+                "A is {m} x {k} and B is {other_k} x {n}, but A must have as many columns as B has rows{way_out}"
+            );
+            return Err(Error::invalid("A and B", rule));
+        }
+        if a.element_type() != b.element_type() {
+            let rule = format!(
+                "A holds {} and B holds {}; convert both to one type",
+                a.element_type(),
+                b.element_type()
+            );
+            return Err(Error::invalid("A and B", rule));
+        }
+        let problem = Self::new(Shape::new(a.rows(), b.cols(), a.cols()), a.element_type());
+        Ok(problem.layouts([a.layout(), b.layout(), Layout::RowMajor]))
+    }
+}
+
+impl Device {
+    /// A buffer that holds a copy of `matrix`, in its layout.
+    pub fn upload_matrix(&self, matrix: &Matrix) -> Result<Buffer> {
+        let mut buffer = self.zeros(matrix.element_type(), matrix.len())?;
+        buffer.write_bytes(0, matrix.bytes())?;
+        Ok(buffer)
+    }
+}
+
+impl Buffer {
+    /// A copy on the host of the buffer's first `rows * cols` elements.
+    pub fn to_matrix(&self, rows: usize, cols: usize, layout: Layout) -> Result<Matrix> {
+        let mut matrix = Matrix::zeros(self.element_type(), rows, cols, layout)?;
+        self.read_bytes(0, matrix.bytes_mut())?;
+        Ok(matrix)
+    }
+}

@@ -1,0 +1,81 @@
+//! Seeded inputs for a plan, and the check of what is made from them.
+
+use super::{Inputs, Plan};
+use crate::error::Result;
+use crate::matrix::random::{Data, PIECE};
+use crate::numeric::ElementType;
+use crate::progress::Task;
+use crate::runtime::{Buffer, Device};
+use crate::target::{Family, Target};
+use crate::verify;
+
+/// How many pieces go to the device at a time.
+const PIECES: usize = 64;
+
+pub(crate) struct Trial<'a> {
+    plan: &'a Plan,
+    data: Data,
+    pub a: Buffer,
+    pub b: Buffer,
+    c: Option<Buffer>,
+    bias: Option<Buffer>,
+}
+
+fn filled(
+    device: &Device,
+    element: ElementType,
+    length: usize,
+    data: Data,
+    seed: u64,
+) -> Result<Buffer> {
+    let mut buffer = device.zeros(element, length)?;
+    let (size, step) = (buffer.size_bytes(), element.bytes(PIECES * PIECE) as usize);
+    let (task, mut bytes) = (Task::start("making data", size), Vec::new());
+    for (index, offset) in (0..size).step_by(step).enumerate() {
+        bytes.resize(step.min(size - offset), 0);
+        data.fill(&mut bytes, element, seed, index * PIECES);
+        buffer.write_bytes(offset, &bytes)?;
+        task.advance(bytes.len());
+    }
+    Ok(buffer)
+}
+
+impl<'a> Trial<'a> {
+    pub(crate) fn new(plan: &'a Plan, data: Data) -> Result<Self> {
+        let (problem, canonical) = (plan.problem(), &plan.canonical);
+        let [a, b, d] = problem.lengths()?;
+        let make = |element, length, seed| filled(plan.device(), element, length, data, seed);
+        Ok(Self {
+            plan,
+            data,
+            a: make(problem.input_type(), a, 1)?,
+            b: make(problem.input_type(), b, 2)?,
+            c: canonical.adds_c.then(|| make(problem.output_type(), d, 3)).transpose()?,
+            bias: canonical
+                .bias
+                .then(|| make(problem.bias_type(), problem.shape().n, 4))
+                .transpose()?,
+        })
+    }
+
+    pub(crate) fn inputs(&self) -> Inputs<'_> {
+        Inputs::new(&self.a, &self.b).c(self.c.as_ref()).bias(self.bias.as_ref())
+    }
+
+    /// Checks each named result of the plan's problem on these inputs.
+    pub(crate) fn check(&self, results: &[(&str, &Buffer)]) -> Result<()> {
+        /// Sums of small integers wander by about 4 sqrt(K), so this keeps them far under 2^24.
+        const DEEPEST_EXACT: usize = 1 << 36;
+        let (device, problem) = (self.plan.device(), &self.plan.canonical);
+        // RDNA 3's hardware is reported to round even sums of small integers.
+        let inexact_hardware =
+            device.is_gpu() && device.target().map(Target::family) == Some(Family::Rdna3);
+        let exact_sums =
+            self.data == Data::SmallIntegers && problem.a.cols < DEEPEST_EXACT && !inexact_hardware;
+        let mut factors = None;
+        for (_, result) in results {
+            factors = Some(self.inputs().checked(problem, device, result)?);
+        }
+        factors.map_or(Ok(()), |factors| verify::check(problem, &factors, results, exact_sums))
+    }
+}

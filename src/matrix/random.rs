@@ -1,0 +1,64 @@
+//! Seeded test data.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rayon::prelude::*;
+
+use crate::numeric::{ElementType, packing};
+
+/// The elements that one generator makes, so that the data does not depend on the thread count.
+pub(crate) const PIECE: usize = 1 << 16;
+
+/// What to fill an operand with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Data {
+    /// Nearly normal floats with a deviation of 1, or integers over their type's whole range.
+    Random,
+    /// Integers from -3 to 3, whose sums are exact in any order.
+    SmallIntegers,
+}
+
+impl Data {
+    fn value(self, element: ElementType, bits: u64) -> f64 {
+        match self {
+            Self::SmallIntegers if matches!(element, ElementType::U8 | ElementType::U4) => {
+                (bits % 4) as f64
+            }
+            Self::SmallIntegers => (bits % 7) as f64 - 3.0,
+            Self::Random if element == ElementType::I32 => f64::from(bits as i16),
+            Self::Random if element.is_integer() => element.decode(bits),
+            Self::Random => {
+                // The sum of four uniform numbers, each of variance 1/12.
+                let parts: [u16; 4] = bytemuck::cast(bits);
+                (parts.iter().map(|&part| f64::from(part)).sum::<f64>() / 65535.0 - 2.0)
+                    * 3f64.sqrt()
+            }
+        }
+    }
+
+    /// Fills `bytes`, which start at piece number `first_piece` of a sequence of `element`s.
+    pub(crate) fn fill(
+        self,
+        bytes: &mut [u8],
+        element: ElementType,
+        seed: u64,
+        first_piece: usize,
+    ) {
+        bytes.par_chunks_mut(element.bytes(PIECE) as usize).enumerate().for_each(
+            |(piece, bytes)| {
+                let mut generator = Xoshiro256PlusPlus::seed_from_u64(
+                    seed.rotate_left(40) ^ (first_piece + piece) as u64,
+                );
+                for index in 0..bytes.len() * 8 / element.bits() {
+                    packing::set_value(
+                        bytes,
+                        element,
+                        index,
+                        self.value(element, generator.next_u64()),
+                    );
+                }
+            },
+        );
+    }
+}

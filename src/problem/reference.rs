@@ -1,0 +1,129 @@
+//! The host's reference: each sum in double precision, and the results that a correct kernel may
+//! give for it.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Canonical;
+use crate::numeric::ElementType;
+
+/// A rectangle of one matrix of D.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    pub batch: usize,
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
+}
+
+/// One element's sum of `a * b`, and of `|a * b|`.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Total {
+    pub sum: f64,
+    pub magnitude: f64,
+}
+
+/// Sets `totals` to the window's, row by row.
+pub(crate) fn totals(
+    problem: &Canonical,
+    a: &[u8],
+    b: &[u8],
+    window: &Window,
+    totals: &mut [Total],
+) {
+    /// Rows that share the work of decoding B, and the columns of it that are decoded at a time.
+    const BAND: usize = 32;
+    const PANEL: usize = 512;
+    let width = window.cols.len();
+    totals.fill(Total::default());
+    totals.par_chunks_mut(BAND * width).enumerate().for_each(|(band, totals)| {
+        let mut b_row = Vec::with_capacity(PANEL);
+        for (first, depth) in (0..width)
+            .step_by(PANEL)
+            .flat_map(|first| (0..problem.a.cols).map(move |depth| (first, depth)))
+        {
+            b_row.clear();
+            b_row.extend(
+                window
+                    .cols
+                    .clone()
+                    .skip(first)
+                    .take(PANEL)
+                    .map(|col| problem.b.value(b, window.batch, depth, col)),
+            );
+            for (row, totals) in (window.rows.start + band * BAND..).zip(totals.chunks_mut(width)) {
+                let left = problem.a.value(a, window.batch, row, depth);
+                for (total, right) in totals[first..].iter_mut().zip(&b_row) {
+                    total.sum += left * right;
+                    total.magnitude += (left * right).abs();
+                }
+            }
+        }
+    });
+}
+
+/// The results that a correct kernel may give for one element.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expected {
+    pub value: f64,
+    /// How far from `value` the result may be before it is rounded to D's type.
+    pub slack: f64,
+}
+
+impl Expected {
+    /// With `exact_sums`, the data is such that no partial sum is rounded.
+    pub(crate) fn new(
+        problem: &Canonical,
+        total: Total,
+        c: f64,
+        bias: f64,
+        exact_sums: bool,
+    ) -> Self {
+        /// The steepest that any activation is: GELU's slope peaks at 1.13.
+        const STEEPEST: f64 = 1.13;
+        /// Roundings that an activation's own arithmetic may amount to.
+        const ACTIVATION_ROUNDINGS: f64 = 16.0;
+        let (accumulator, terms) = (problem.a.element.accumulator(), problem.a.cols as f64);
+        let (sum, mut slack) = match accumulator {
+            ElementType::I32 => (f64::from(total.sum as i64 as i32), 0.0),
+            _ if exact_sums => (total.sum, 0.0),
+            // A partial sum may have overflowed, in one order and not in another.
+            ElementType::F32 if total.magnitude > f32::MAX.into() => (total.sum, f64::INFINITY),
+            // Each of K additions is off by under one unit in the last place, even where matrix
+            // cores truncate; and they may flush a subnormal product to zero.
+            ElementType::F32 => (
+                total.sum,
+                terms * (accumulator.epsilon() * total.magnitude + f64::from(f32::MIN_POSITIVE)),
+            ),
+            _ => (total.sum, terms * (accumulator.epsilon() * total.magnitude + f64::MIN_POSITIVE)),
+        };
+        if !problem.has_epilogue() {
+            return Self { value: sum, slack };
+        }
+        let parts = [problem.alpha * sum, problem.beta * c, bias];
+        let (x, size) =
+            (parts.iter().sum::<f64>(), parts.iter().map(|part| part.abs()).sum::<f64>());
+        let epsilon = problem.scalar.epsilon();
+        let whole =
+            exact_sums && size * epsilon < 1.0 && parts.iter().all(|part| part.fract() == 0.0);
+        slack = problem.alpha.abs() * slack + if whole { 0.0 } else { 3.0 * epsilon * size };
+        let value = problem.activation.apply(x);
+        if !problem.activation.is_exact() {
+            slack = STEEPEST * slack
+                + ACTIVATION_ROUNDINGS * epsilon * (value.abs() + x.abs().min(8.0))
+                + f64::from(f32::MIN_POSITIVE);
+        }
+        // Infinite data leaves no slack to speak of: the result is infinite, NaN or a limit.
+        Self { value, slack: if sum.is_finite() && x.is_finite() { slack } else { 0.0 } }
+    }
+
+    /// Rounding never reorders, so a correct result lies between the two rounded extremes.
+    pub(crate) fn admits(&self, result: f64, output: ElementType) -> bool {
+        if self.value.is_nan() || result.is_nan() {
+            return self.value.is_nan() == result.is_nan() || self.slack == f64::INFINITY;
+        }
+        (output.round(self.value - self.slack)..=output.round(self.value + self.slack))
+            .contains(&result)
+    }
+}

@@ -1,0 +1,76 @@
+//! How one operand lies in its buffer.
+
+use crate::error::{Error, Result};
+use crate::layout::Layout;
+use crate::numeric::{ElementType, packing};
+
+/// A batch of matrices in memory. Strides count elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct View {
+    pub element: ElementType,
+    pub rows: usize,
+    pub cols: usize,
+    pub batches: usize,
+    pub layout: Layout,
+    pub stride: usize,
+    /// Zero repeats one matrix.
+    pub batch_stride: usize,
+}
+
+impl View {
+    pub(crate) fn lines(&self) -> usize {
+        self.layout.by_line(self.rows, self.cols).0
+    }
+
+    pub(crate) fn line_length(&self) -> usize {
+        self.layout.by_line(self.rows, self.cols).1
+    }
+
+    /// The elements from the first to the last.
+    pub(crate) fn span(&self) -> u128 {
+        match (self.layout.span(self.rows, self.cols, self.stride), self.batches) {
+            (0, _) | (_, 0) => 0,
+            (one, batches) => one.saturating_add((batches as u128 - 1) * self.batch_stride as u128),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn offset(&self, batch: usize, row: usize, col: usize) -> usize {
+        batch * self.batch_stride + self.layout.offset(row, col, self.stride)
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, bytes: &[u8], batch: usize, row: usize, col: usize) -> f64 {
+        packing::value(bytes, self.element, self.offset(batch, row, col))
+    }
+
+    /// The power of two, up to 16 bytes, that every line's distance from the first is a multiple of.
+    pub(crate) fn alignment(&self) -> usize {
+        let strides = if self.batches > 1 { self.stride | self.batch_stride } else { self.stride };
+        1 << (strides.wrapping_mul(self.element.bits() / 8) | 16).trailing_zeros()
+    }
+
+    pub(crate) fn transposed(self) -> Self {
+        Self { rows: self.cols, cols: self.rows, layout: self.layout.transposed(), ..self }
+    }
+
+    pub(super) fn check(&self, name: &str) -> Result<()> {
+        let (length, line) =
+            (self.line_length(), if self.layout == Layout::RowMajor { "row" } else { "column" });
+        if self.stride < length {
+            let rule = format!(
+                "its {line}s have {length} elements, so its stride must be at least {length}; got {}",
+                self.stride
+            );
+            return Err(Error::invalid(name, rule));
+        }
+        if self.span().saturating_mul(self.element.bits() as u128 / 8) > isize::MAX as u128 {
+            let rule = format!(
+                "{} x {} x {} elements at these strides pass 2^63 bytes; use smaller sizes",
+                self.batches, self.rows, self.cols
+            );
+            return Err(Error::invalid(name, rule));
+        }
+        Ok(())
+    }
+}

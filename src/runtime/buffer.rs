@@ -1,0 +1,241 @@
+//! Memory on a device.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use super::device::{Device, log_release};
+use super::driver::Handle;
+use crate::error::{Error, Result};
+use crate::numeric::{Element, ElementType, packing};
+
+/// What both GPU drivers give, so that a kernel sees the same on the emulator.
+const ALIGNMENT: usize = 256;
+
+enum Memory {
+    /// The buffer is `storage[start..]`.
+    Host {
+        storage: Vec<u8>,
+        start: usize,
+    },
+    Gpu {
+        address: u64,
+    },
+}
+
+/// An array of one element type on one device.
+///
+/// Reading it, writing it and dropping it each wait for the device's queued work first, so it
+/// outlives whatever uses it.
+pub struct Buffer {
+    device: Device,
+    element: ElementType,
+    len: usize,
+    memory: Memory,
+}
+
+impl Device {
+    /// A buffer of `len` zeros.
+    pub fn zeros(&self, element: ElementType, len: usize) -> Result<Buffer> {
+        let bytes = element.bytes(len);
+        let too_large = || Error::OutOfMemory { bytes, place: self.name().to_string() };
+        let memory = match self.driver() {
+            None => {
+                let storage =
+                    packing::zeroed::<u8>(bytes + ALIGNMENT as u128).map_err(|_| too_large())?;
+                Memory::Host { start: storage.as_ptr().align_offset(ALIGNMENT), storage }
+            }
+            Some(driver) => {
+                // Drivers refuse to allocate nothing.
+                let size = isize::try_from(bytes.max(1)).map_err(|_| too_large())?;
+                Memory::Gpu { address: driver.allocate(size as usize)?.ok_or_else(too_large)? }
+            }
+        };
+        let mut buffer = Buffer { device: self.clone(), element, len, memory };
+        if self.is_gpu() {
+            buffer.fill_bytes(0)?;
+        }
+        Ok(buffer)
+    }
+
+    /// A buffer that holds a copy of `elements`.
+    pub fn upload<T: Element>(&self, elements: &[T]) -> Result<Buffer> {
+        let mut buffer = self.zeros(T::TYPE, elements.len())?;
+        buffer.write_bytes(0, &packing::pack(elements))?;
+        Ok(buffer)
+    }
+}
+
+impl Buffer {
+    /// The device that it is on.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// The type of its elements.
+    pub fn element_type(&self) -> ElementType {
+        self.element
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The number of bytes.
+    pub fn size_bytes(&self) -> usize {
+        self.element.bytes(self.len) as usize
+    }
+
+    /// A copy of the elements on the host. `T` must be their type.
+    pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
+        self.check_type(T::TYPE)?;
+        packing::unpack(self.len, |bytes| self.read_bytes(0, bytes))
+    }
+
+    /// Replaces all the elements.
+    pub fn copy_from_slice<T: Element>(&mut self, elements: &[T]) -> Result<()> {
+        self.check_type(T::TYPE)?;
+        if elements.len() != self.len {
+            let rule = format!(
+                "it has {} elements, so it takes a slice of as many, not of {}",
+                self.len,
+                elements.len()
+            );
+            return Err(Error::invalid("buffer", rule));
+        }
+        self.write_bytes(0, &packing::pack(elements))
+    }
+
+    fn check_type(&self, asked: ElementType) -> Result<()> {
+        if asked == self.element {
+            return Ok(());
+        }
+        Err(Error::invalid(
+            "buffer",
+            format!("it holds {}, not {asked}; use a slice of that type", self.element),
+        ))
+    }
+
+    /// Sets every byte. `0xFF` poisons an output: it is NaN in most float types.
+    pub fn fill_bytes(&mut self, byte: u8) -> Result<()> {
+        self.device.synchronize()?;
+        self.fill_on(Handle::NULL, byte)?;
+        self.device.synchronize()
+    }
+
+    /// `stream` is the default one, or one of this device's.
+    pub(super) fn fill_on(&mut self, stream: Handle, byte: u8) -> Result<()> {
+        let (address, size) = (self.address(), self.size_bytes());
+        match (self.device.driver(), &mut self.memory) {
+            (_, Memory::Host { storage, start }) => storage[*start..][..size].fill(byte),
+            // SAFETY: the range is this buffer's, which waits for the device before it is freed.
+            (Some(driver), _) if size > 0 => unsafe { driver.fill(stream, address, byte, size) }?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Copies the bytes from `offset` on into `bytes`.
+    pub fn read_bytes(&self, offset: usize, bytes: &mut [u8]) -> Result<()> {
+        let range = self.range(offset, bytes.len())?;
+        self.device.synchronize()?;
+        match (self.device.driver(), self.host_bytes()) {
+            (_, Some(host)) => bytes.copy_from_slice(&host[range]),
+            // SAFETY: the range lies within this buffer.
+            (Some(driver), _) if !range.is_empty() => {
+                unsafe { driver.download(bytes, self.address() + offset as u64) }?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Replaces the bytes from `offset` on.
+    pub fn write_bytes(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
+        let (range, address) = (self.range(offset, bytes.len())?, self.address() + offset as u64);
+        self.device.synchronize()?;
+        match (self.device.driver(), &mut self.memory) {
+            (_, Memory::Host { storage, start }) => storage[*start..][range].copy_from_slice(bytes),
+            // SAFETY: the range lies within this buffer.
+            (Some(driver), _) if !range.is_empty() => unsafe { driver.upload(address, bytes) }?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn range(&self, offset: usize, count: usize) -> Result<Range<usize>> {
+        let end = offset.checked_add(count).filter(|end| *end <= self.size_bytes());
+        end.map(|end| offset..end).ok_or_else(|| {
+            Error::invalid(
+                "buffer",
+                format!(
+                    "it has {} bytes, too few for {count} from byte {offset} on",
+                    self.size_bytes()
+                ),
+            )
+        })
+    }
+
+    /// The bytes in `range`, copied only if they are on a GPU.
+    pub(crate) fn bytes(&self, range: Range<usize>) -> Result<Cow<'_, [u8]>> {
+        if let Some(host) = self.host_bytes() {
+            return Ok(Cow::Borrowed(&host[range]));
+        }
+        let mut bytes = packing::zeroed(range.len() as u128)?;
+        self.read_bytes(range.start, &mut bytes)?;
+        Ok(Cow::Owned(bytes))
+    }
+
+    pub(crate) fn host_bytes(&self) -> Option<&[u8]> {
+        match &self.memory {
+            Memory::Host { storage, start } => Some(&storage[*start..][..self.size_bytes()]),
+            Memory::Gpu { .. } => None,
+        }
+    }
+
+    pub(crate) fn host_bytes_mut(&mut self) -> Option<&mut [u8]> {
+        let size = self.size_bytes();
+        match &mut self.memory {
+            Memory::Host { storage, start } => Some(&mut storage[*start..][..size]),
+            Memory::Gpu { .. } => None,
+        }
+    }
+
+    /// The address for a kernel that reads.
+    pub(crate) fn address(&self) -> u64 {
+        match &self.memory {
+            Memory::Host { storage, start } => (storage.as_ptr() as usize + start) as u64,
+            Memory::Gpu { address } => *address,
+        }
+    }
+
+    /// The address for a kernel that writes.
+    pub(crate) fn address_mut(&mut self) -> u64 {
+        match &mut self.memory {
+            Memory::Host { storage, start } => (storage.as_mut_ptr() as usize + *start) as u64,
+            Memory::Gpu { address } => *address,
+        }
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        if let Some(driver) = self.device.driver() {
+            log_release("the work on a buffer", driver.synchronize());
+            // SAFETY: the allocation is this buffer's, and no work is left that could use it.
+            log_release("a buffer", unsafe { driver.free(self.address()) });
+        }
+    }
+}
+
+impl fmt::Debug for Buffer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} x {} on {}", self.len, self.element, self.device.name())
+    }
+}

@@ -1,0 +1,233 @@
+//! Naming and opening a device.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::driver::{Driver, Properties};
+use super::tensor_map::{TensorBoxes, TensorMap};
+use super::{cuda, hip};
+use crate::error::{Error, Result};
+use crate::target::Target;
+use crate::toolchain::{CompilerFor, find_compiler};
+
+/// A GPU vendor's software.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// NVIDIA's driver.
+    Cuda,
+    /// AMD's HIP runtime.
+    Hip,
+}
+
+impl Backend {
+    /// In the order in which `auto` tries them.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Cuda, Self::Hip].into_iter()
+    }
+
+    /// The GPUs that its driver reports, or why the driver cannot be used.
+    pub fn devices(self) -> Result<Vec<DeviceName>> {
+        let count = match self {
+            Self::Cuda => cuda::count()?,
+            Self::Hip => hip::count()?,
+        };
+        Ok((0..count).map(|index| DeviceName::Gpu(self, index)).collect())
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cuda => "cuda",
+            Self::Hip => "hip",
+        })
+    }
+}
+
+/// A device, written `cuda[:N]`, `hip[:N]`, `cpu` or `emu:TARGET`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DeviceName {
+    /// A GPU, by its driver's numbering.
+    Gpu(Backend, usize),
+    /// The host's processor. It multiplies matrices, and runs no kernels.
+    Cpu,
+    /// A target, emulated on the host's processor.
+    Emulator(Target),
+}
+
+impl FromStr for DeviceName {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.trim().to_lowercase();
+        let (kind, rest) =
+            lower.split_once(':').map_or((&*lower, None), |(kind, rest)| (kind, Some(rest)));
+        let backend = Backend::all().find(|backend| backend.to_string() == kind);
+        match (backend, kind, rest, rest.unwrap_or("0").parse()) {
+            (Some(backend), _, _, Ok(index)) => Ok(Self::Gpu(backend, index)),
+            (_, "cpu", None, _) => Ok(Self::Cpu),
+            (_, "emu", Some(target), _) => Ok(Self::Emulator(target.parse()?)),
+            _ => Err(Error::unknown(
+                "device",
+                text,
+                ["auto", "cuda[:N]", "hip[:N]", "cpu", "emu:TARGET"],
+            )),
+        }
+    }
+}
+
+impl fmt::Display for DeviceName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self {
+            Self::Gpu(backend, index) => format!("{backend}:{index}"),
+            Self::Cpu => "cpu".to_owned(),
+            Self::Emulator(target) => format!("emu:{target}"),
+        })
+    }
+}
+
+struct Shared {
+    name: DeviceName,
+    properties: Properties,
+    /// `None` where the host does the work.
+    driver: Option<Box<dyn Driver>>,
+}
+
+/// An open device. Clones are cheap, and all that is made on it keeps it open.
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
+
+impl Device {
+    /// Opens `cuda[:N]`, `hip[:N]`, `cpu` or `emu:TARGET`; or `auto`, which is the first usable GPU,
+    /// else the emulated gfx942.
+    pub fn open(name: &str) -> Result<Self> {
+        Self::open_or(name, DeviceName::Emulator(const { Target::named("gfx942") }))
+    }
+
+    /// As [`open`](Self::open), with `auto` taking `fallback` where there is no usable GPU.
+    pub fn open_or(name: &str, fallback: DeviceName) -> Result<Self> {
+        if !name.trim().eq_ignore_ascii_case("auto") {
+            return Self::named(name.parse()?);
+        }
+        for name in Backend::all().flat_map(|backend| backend.devices().unwrap_or_default()) {
+            let with_compiler = |device: Self| {
+                find_compiler(CompilerFor::Gpu(device.kernel_target()?.vendor())).map(|_| device)
+            };
+            match Self::named(name).and_then(with_compiler) {
+                Ok(device) => return Ok(device),
+                Err(error) => tracing::warn!("passing over {name}: {error}"),
+            }
+        }
+        tracing::info!(
+            "no usable GPU, so running on {fallback}; `wavemma probe` says what is missing"
+        );
+        Self::named(fallback)
+    }
+
+    /// Opens exactly this device.
+    pub fn named(name: DeviceName) -> Result<Self> {
+        let on_host = |product: &str, target| Properties {
+            product: product.to_owned(),
+            target,
+            compute_units: rayon::current_num_threads(),
+            l2_bytes: 0,
+            pci_address: String::new(),
+        };
+        let on_gpu = |(driver, properties)| (Some(driver), properties);
+        let (driver, properties) = match name {
+            DeviceName::Gpu(Backend::Cuda, index) => on_gpu(cuda::open(index)?),
+            DeviceName::Gpu(Backend::Hip, index) => on_gpu(hip::open(index)?),
+            DeviceName::Cpu => (None, on_host("the host's processor", None)),
+            DeviceName::Emulator(target) => (None, on_host("emulated on the host", Some(target))),
+        };
+        Ok(Self(Arc::new(Shared { name, properties, driver })))
+    }
+
+    /// The name that opens this device.
+    pub fn name(&self) -> DeviceName {
+        self.0.name
+    }
+
+    /// What the device is, such as `NVIDIA H100 80GB HBM3`.
+    pub fn product(&self) -> &str {
+        &self.0.properties.product
+    }
+
+    /// What kernels are compiled for; `None` for `cpu`, which runs none.
+    pub fn target(&self) -> Option<Target> {
+        self.0.properties.target
+    }
+
+    /// As [`target`](Self::target), for code that needs a kernel.
+    pub fn kernel_target(&self) -> Result<Target> {
+        self.target().ok_or_else(|| {
+            Error::invalid("device cpu", "it runs no kernels; use a GPU, or emu:gfx942")
+        })
+    }
+
+    /// The GPU's compute units or multiprocessors, or the host's threads.
+    pub fn compute_units(&self) -> usize {
+        self.0.properties.compute_units
+    }
+
+    /// Waits for all the work that has been queued on the device.
+    pub fn synchronize(&self) -> Result<()> {
+        self.driver().map_or(Ok(()), Driver::synchronize)
+    }
+
+    pub(crate) fn is_gpu(&self) -> bool {
+        self.driver().is_some()
+    }
+
+    pub(crate) fn properties(&self) -> &Properties {
+        &self.0.properties
+    }
+
+    /// Directs this thread's calls into a vendor's library to this device.
+    pub(crate) fn make_current(&self) -> Result<()> {
+        self.driver().map_or(Ok(()), Driver::make_current)
+    }
+
+    pub(crate) fn tensor_map(&self, boxes: &TensorBoxes) -> Result<TensorMap> {
+        let encoded = self.driver().and_then(|driver| driver.tensor_map(boxes));
+        encoded.unwrap_or_else(|| Err(Error::unsupported(self.name(), "has no tensor copy engine")))
+    }
+
+    /// Refuses `what` if it was made on another device than this.
+    pub(crate) fn check_owns(&self, what: impl fmt::Display, owner: &Self) -> Result<()> {
+        if owner.name() == self.name() {
+            return Ok(());
+        }
+        Err(Error::invalid(
+            what,
+            format!("it is on {}, but the work is on {}; make it there", owner.name(), self.name()),
+        ))
+    }
+
+    pub(super) fn driver(&self) -> Option<&dyn Driver> {
+        self.0.driver.as_deref()
+    }
+}
+
+/// The name, and what it is: `cuda:0 (NVIDIA H100 80GB HBM3)`.
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name(), self.product())
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Reports a failure to release something, which a destructor cannot return.
+pub(super) fn log_release(what: &str, outcome: Result<()>) {
+    if let Err(error) = outcome {
+        tracing::debug!("could not release {what}: {error}");
+    }
+}

@@ -1,0 +1,144 @@
+//! The shape of a launch, and its arguments.
+
+use std::ffi::c_void;
+
+use super::buffer::Buffer;
+use super::device::Device;
+use crate::error::{Error, Result};
+use crate::target::{Target, Vendor};
+
+/// An extent along x, y and z. Make it from a number, or from an array of two or three.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dim3(pub [u32; 3]);
+
+impl From<u32> for Dim3 {
+    fn from(x: u32) -> Self {
+        Self([x, 1, 1])
+    }
+}
+
+impl From<[u32; 2]> for Dim3 {
+    fn from([x, y]: [u32; 2]) -> Self {
+        Self([x, y, 1])
+    }
+}
+
+impl From<[u32; 3]> for Dim3 {
+    fn from(extents: [u32; 3]) -> Self {
+        Self(extents)
+    }
+}
+
+/// How many blocks of how many threads, and their dynamic shared memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launch {
+    pub(super) grid: Dim3,
+    pub(super) block: Dim3,
+    pub(super) shared_bytes: u32,
+}
+
+impl Launch {
+    /// `grid` counts blocks, and `block` threads. A grid with no blocks launches nothing.
+    pub fn new(grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Self {
+        Self { grid: grid.into(), block: block.into(), shared_bytes: 0 }
+    }
+
+    /// Gives each block this much dynamic shared memory.
+    pub fn shared_bytes(self, shared_bytes: u32) -> Self {
+        Self { shared_bytes, ..self }
+    }
+
+    /// Holds the launch to `target`'s limits, on the emulator as on the GPU.
+    pub(super) fn check(&self, target: Target) -> Result<()> {
+        const MOST_THREADS: u128 = 1024;
+        let (grid, block) = (self.grid.0, self.block.0);
+        let threads: u128 = block.iter().map(|&extent| u128::from(extent)).product();
+        let refuse = |rule| Err(Error::invalid("launch", rule));
+        if !(1..=MOST_THREADS).contains(&threads) {
+            return refuse(format!("a block has from 1 to {MOST_THREADS} threads, not {threads}"));
+        }
+        let most_blocks = match target.vendor() {
+            // AMD counts a grid in threads, in 32 bits.
+            Vendor::Amd => block.map(|extent| (u32::MAX / extent).min(i32::MAX as u32)),
+            Vendor::Nvidia => [i32::MAX as u32, 65535, 65535],
+        };
+        let too_many =
+            grid.iter().try_fold(1u64, |count, &extent| count.checked_mul(extent.into())).is_none();
+        if too_many || (0..3).any(|axis| grid[axis] > most_blocks[axis]) {
+            return refuse(format!(
+                "{target} takes a grid of at most {most_blocks:?} such blocks, not {grid:?}"
+            ));
+        }
+        if self.shared_bytes > target.shared_bytes() {
+            let most = target.shared_bytes();
+            return refuse(format!(
+                "{target} gives a block at most {most} bytes of shared memory, not {}",
+                self.shared_bytes
+            ));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Value<'a> {
+    Scalar { bits: u64, size: usize },
+    Bytes(&'a [u8]),
+}
+
+/// One of a kernel's arguments: `&buffer` to read, `&mut buffer` to write, or a number, each with
+/// `.into()`; or a struct's bytes.
+#[derive(Clone, Copy)]
+pub struct Argument<'a> {
+    value: Value<'a>,
+    pub(super) device: Option<&'a Device>,
+}
+
+impl<'a> Argument<'a> {
+    /// A parameter of any other type, such as a struct, by its bytes.
+    pub fn bytes(bytes: &'a [u8]) -> Self {
+        Self { value: Value::Bytes(bytes), device: None }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        match self.value {
+            Value::Scalar { size, .. } => size,
+            Value::Bytes(bytes) => bytes.len(),
+        }
+    }
+
+    /// Points into `self`. A scalar's low bytes come first, as on every host that has a GPU driver.
+    pub(super) fn pointer(&self) -> *const c_void {
+        match &self.value {
+            Value::Scalar { bits, .. } => std::ptr::from_ref(bits).cast(),
+            Value::Bytes(bytes) => bytes.as_ptr().cast(),
+        }
+    }
+}
+
+impl<'a> From<&'a Buffer> for Argument<'a> {
+    fn from(buffer: &'a Buffer) -> Self {
+        Self { device: Some(buffer.device()), ..buffer.address().into() }
+    }
+}
+
+impl<'a> From<&'a mut Buffer> for Argument<'a> {
+    fn from(buffer: &'a mut Buffer) -> Self {
+        let address = buffer.address_mut();
+        Self { device: Some(buffer.device()), ..address.into() }
+    }
+}
+
+macro_rules! scalars {
+    ($($type:ty as $bits:ty),*) => {$(
+        impl From<$type> for Argument<'_> {
+            fn from(number: $type) -> Self {
+                let bits = bytemuck::cast::<$type, $bits>(number) as u64;
+                Self { value: Value::Scalar { bits, size: size_of::<$type>() }, device: None }
+            }
+        }
+    )*};
+}
+
+scalars!(i8 as u8, u8 as u8, i16 as u16, u16 as u16, half::f16 as u16, half::bf16 as u16);
+scalars!(i32 as u32, u32 as u32, f32 as u32, i64 as u64, u64 as u64, f64 as u64, usize as usize);

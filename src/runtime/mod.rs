@@ -1,0 +1,18 @@
+//! Devices, buffers, streams, events and launches: one interface over HIP, CUDA and the emulator.
+
+mod buffer;
+mod cuda;
+mod device;
+mod driver;
+mod hip;
+mod kernel;
+mod launch;
+mod stream;
+mod tensor_map;
+
+pub use buffer::Buffer;
+pub use device::{Backend, Device, DeviceName};
+pub use kernel::Kernel;
+pub use launch::{Argument, Dim3, Launch};
+pub use stream::{Event, Stream};
+pub(crate) use tensor_map::TensorBoxes;

@@ -1,0 +1,96 @@
+//! Queues of work, and points in them.
+
+use std::time::{Duration, Instant};
+
+use super::buffer::Buffer;
+use super::device::{Device, log_release};
+use super::driver::{Driver, Handle};
+use crate::error::Result;
+
+/// Work that runs in the order in which it is queued. On the host it runs at once.
+#[derive(Debug)]
+pub struct Stream {
+    device: Device,
+    handle: Handle,
+}
+
+/// A point in a stream, for timing.
+#[derive(Debug)]
+pub struct Event {
+    device: Device,
+    handle: Handle,
+    queued: Instant,
+}
+
+impl Device {
+    /// A new stream.
+    pub fn stream(&self) -> Result<Stream> {
+        let handle = self.driver().map_or(Ok(Handle::NULL), Driver::create_stream)?;
+        Ok(Stream { device: self.clone(), handle })
+    }
+}
+
+impl Stream {
+    /// The device that it is on.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Waits for all that has been queued.
+    pub fn synchronize(&self) -> Result<()> {
+        // SAFETY: the stream is this driver's, and live.
+        self.device
+            .driver()
+            .map_or(Ok(()), |driver| unsafe { driver.synchronize_stream(self.handle) })
+    }
+
+    /// Queues setting every byte of `buffer`.
+    pub fn fill_bytes(&self, buffer: &mut Buffer, byte: u8) -> Result<()> {
+        self.device.check_owns("buffer", buffer.device())?;
+        buffer.fill_on(self.handle, byte)
+    }
+
+    /// The point after all that has been queued so far.
+    pub fn event(&self) -> Result<Event> {
+        let handle = self.device.driver().map_or(Ok(Handle::NULL), Driver::create_event)?;
+        let event = Event { device: self.device.clone(), handle, queued: Instant::now() };
+        if let Some(driver) = self.device.driver() {
+            // SAFETY: both handles are this driver's, and live.
+            unsafe { driver.record(event.handle, self.handle) }?;
+        }
+        Ok(event)
+    }
+
+    pub(crate) fn handle(&self) -> Handle {
+        self.handle
+    }
+}
+
+impl Event {
+    /// Waits for both events, and gives the device's time from `earlier` to this one.
+    pub fn since(&self, earlier: &Self) -> Result<Duration> {
+        self.device.check_owns("the earlier event", &earlier.device)?;
+        let Some(driver) = self.device.driver() else { return Ok(self.queued - earlier.queued) };
+        // SAFETY: both events are of this device, and live.
+        let milliseconds = unsafe { driver.elapsed_milliseconds(earlier.handle, self.handle) }?;
+        Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if let Some(driver) = self.device.driver() {
+            // SAFETY: the handle is not used again; the driver finishes the queued work first.
+            log_release("a stream", unsafe { driver.destroy_stream(self.handle) });
+        }
+    }
+}
+
+impl Drop for Event {
+    fn drop(&mut self) {
+        if let Some(driver) = self.device.driver() {
+            // SAFETY: the handle is not used again; drivers allow destroying a pending event.
+            log_release("an event", unsafe { driver.destroy_event(self.handle) });
+        }
+    }
+}

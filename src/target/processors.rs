@@ -1,0 +1,165 @@
+//! The table of processors. Rust and the C++ headers both come from it, and nothing is inferred
+//! from a name's prefix: a processor that has no row is unknown.
+
+use super::Vendor;
+
+/// Processors with the same matrix instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Family {
+    /// GCN: no matrix cores.
+    Vega,
+    Cdna1,
+    Cdna2,
+    Cdna3,
+    /// What CDNA 3 and 4 share, which leaves out fp8 and tf32.
+    Cdna3Generic,
+    Cdna4,
+    /// RDNA 1 and 2: no matrix cores.
+    Rdna2,
+    Rdna3,
+    Rdna4,
+    Gfx1250,
+    Sm75,
+    Sm80,
+    Sm89,
+    /// Hopper and later, without the instructions of one architecture alone.
+    Sm90,
+    Sm90a,
+    Sm120a,
+}
+
+use Family::*;
+
+impl Family {
+    pub(crate) const fn vendor(self) -> Vendor {
+        match self {
+            Sm75 | Sm80 | Sm89 | Sm90 | Sm90a | Sm120a => Vendor::Nvidia,
+            _ => Vendor::Amd,
+        }
+    }
+
+    /// The default comes first.
+    pub(crate) const fn wave_sizes(self) -> &'static [u32] {
+        match self {
+            Vega | Cdna1 | Cdna2 | Cdna3 | Cdna3Generic | Cdna4 => &[64],
+            Rdna2 | Rdna3 | Rdna4 => &[32, 64],
+            _ => &[32],
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Processor {
+    pub name: &'static str,
+    pub family: Family,
+    /// The most shared memory that one block may use.
+    pub shared_bytes: u32,
+    /// The features that its target ID may set.
+    pub features: &'static [&'static str],
+    /// The generic target whose code it also runs.
+    pub generic: Option<&'static str>,
+}
+
+const fn row(name: &'static str, family: Family, shared_kib: u32) -> Processor {
+    Processor { name, family, shared_bytes: shared_kib * 1024, features: &[], generic: None }
+}
+
+impl Processor {
+    const fn with(self, features: &'static [&'static str]) -> Self {
+        Self { features, ..self }
+    }
+
+    const fn under(self, generic: &'static str) -> Self {
+        Self { generic: Some(generic), ..self }
+    }
+}
+
+/// In the order in which a target ID lists them.
+pub(super) const FEATURES: &[&str] = &["sramecc", "xnack"];
+const XNACK: &[&str] = &["xnack"];
+
+/// Makes the table, and a Rust type for each of its rows.
+macro_rules! processors {
+    ($($type:ident = $row:expr;)*) => {
+        pub(crate) const PROCESSORS: &[Processor] = &[$($row),*];
+
+        enum Position {
+            $($type),*
+        }
+
+        /// Targets as types, for [`Fragment`](crate::fragment::Fragment).
+        pub mod on {
+            pub use crate::target::tag::{TargetTag, Wave64};
+            use crate::target::{Target, tag::Sealed};
+            use super::{PROCESSORS, Position};
+
+            $(
+                #[doc = concat!("The processor ", stringify!($type), ", at its default wave size.")]
+                #[derive(Clone, Copy, Debug)]
+                pub struct $type;
+
+                impl Sealed for $type {}
+
+                impl TargetTag for $type {
+                    const TARGET: Target = Target::of(&PROCESSORS[Position::$type as usize]);
+                }
+            )*
+        }
+    };
+}
+
+processors! {
+    Gfx900 = row("gfx900", Vega, 64).with(XNACK).under("gfx9-generic");
+    Gfx906 = row("gfx906", Vega, 64).with(FEATURES).under("gfx9-generic");
+    Gfx90c = row("gfx90c", Vega, 64).with(XNACK).under("gfx9-generic");
+    Gfx9Generic = row("gfx9-generic", Vega, 64).with(XNACK);
+    Gfx908 = row("gfx908", Cdna1, 64).with(FEATURES);
+    Gfx90a = row("gfx90a", Cdna2, 64).with(FEATURES);
+    Gfx942 = row("gfx942", Cdna3, 64).with(FEATURES).under("gfx9-4-generic");
+    Gfx950 = row("gfx950", Cdna4, 160).with(FEATURES).under("gfx9-4-generic");
+    Gfx9_4Generic = row("gfx9-4-generic", Cdna3Generic, 64).with(FEATURES);
+    Gfx1010 = row("gfx1010", Rdna2, 64).with(XNACK).under("gfx10-1-generic");
+    Gfx1012 = row("gfx1012", Rdna2, 64).with(XNACK).under("gfx10-1-generic");
+    Gfx10_1Generic = row("gfx10-1-generic", Rdna2, 64).with(XNACK);
+    Gfx1030 = row("gfx1030", Rdna2, 64).under("gfx10-3-generic");
+    Gfx1031 = row("gfx1031", Rdna2, 64).under("gfx10-3-generic");
+    Gfx1032 = row("gfx1032", Rdna2, 64).under("gfx10-3-generic");
+    Gfx1033 = row("gfx1033", Rdna2, 64).under("gfx10-3-generic");
+    Gfx1034 = row("gfx1034", Rdna2, 64).under("gfx10-3-generic");
+    Gfx1035 = row("gfx1035", Rdna2, 64).under("gfx10-3-generic");
+    Gfx1036 = row("gfx1036", Rdna2, 64).under("gfx10-3-generic");
+    Gfx10_3Generic = row("gfx10-3-generic", Rdna2, 64);
+    Gfx1100 = row("gfx1100", Rdna3, 64).under("gfx11-generic");
+    Gfx1101 = row("gfx1101", Rdna3, 64).under("gfx11-generic");
+    Gfx1102 = row("gfx1102", Rdna3, 64).under("gfx11-generic");
+    Gfx1103 = row("gfx1103", Rdna3, 64).under("gfx11-generic");
+    Gfx1150 = row("gfx1150", Rdna3, 64).under("gfx11-generic");
+    Gfx1151 = row("gfx1151", Rdna3, 64).under("gfx11-generic");
+    Gfx1152 = row("gfx1152", Rdna3, 64).under("gfx11-generic");
+    Gfx1153 = row("gfx1153", Rdna3, 64).under("gfx11-generic");
+    Gfx11Generic = row("gfx11-generic", Rdna3, 64);
+    Gfx1200 = row("gfx1200", Rdna4, 64).under("gfx12-generic");
+    Gfx1201 = row("gfx1201", Rdna4, 64).under("gfx12-generic");
+    Gfx12Generic = row("gfx12-generic", Rdna4, 64);
+    Gfx1250 = row("gfx1250", Gfx1250, 320);
+    Sm75 = row("sm_75", Sm75, 64);
+    Sm80 = row("sm_80", Sm80, 163);
+    Sm86 = row("sm_86", Sm80, 99);
+    Sm87 = row("sm_87", Sm80, 163);
+    Sm89 = row("sm_89", Sm89, 99);
+    Sm90 = row("sm_90", Sm90, 227);
+    Sm90a = row("sm_90a", Sm90a, 227);
+    Sm100 = row("sm_100", Sm90, 227);
+    Sm103 = row("sm_103", Sm90, 227);
+    Sm110 = row("sm_110", Sm90, 227);
+    Sm120 = row("sm_120", Sm90, 99);
+    Sm120a = row("sm_120a", Sm120a, 99);
+    Sm121 = row("sm_121", Sm90, 99);
+    Sm121a = row("sm_121a", Sm120a, 99);
+}
+
+/// What `all` means in a list of targets.
+pub(super) const DEFAULT_TARGETS: &[&str] = &[
+    "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1101", "gfx1102", "gfx1150", "gfx1151",
+    "gfx1152", "gfx1153", "gfx1200", "gfx1201", "gfx1250",
+];
