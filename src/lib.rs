@@ -21,7 +21,7 @@ pub mod catalogue;
 mod codegen;
 mod cpu;
 mod dispatch;
-mod emulator;
+pub mod emulator;
 mod error;
 pub mod fragment;
 mod gemm;
@@ -40,14 +40,12 @@ mod verify;
 pub use catalogue::Shape;
 pub use error::{Error, Result};
 pub use fragment::Geometry;
-pub use gemm::{Inputs, Plan, matmul};
+pub use gemm::*;
 pub use layout::Layout;
 pub use matrix::random::Data;
 pub use matrix::{Matrix, MatrixFile};
 pub use numeric::{Element, ElementType, bf16, f16};
-pub use problem::{Activation, Problem};
-pub use runtime::{
-    Argument, Backend, Buffer, Device, DeviceName, Dim3, Event, Kernel, Launch, Stream,
-};
+pub use problem::*;
+pub use runtime::*;
 pub use target::{Fp8Encoding, Target, Vendor, on};
 pub use toolchain::Source;

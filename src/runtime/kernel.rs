@@ -61,19 +61,34 @@ impl Device {
     pub unsafe fn kernels(&self, source: &Source, names: &[&str]) -> Result<Vec<Kernel>> {
         let target = self.kernel_target()?;
         names.iter().try_for_each(|name| check_identifier("kernel", name))?;
-        let kernel =
-            |name: &str, code| Kernel { device: self.clone(), name: name.to_owned(), code };
-        let Some(driver) = self.driver() else {
-            // SAFETY: passed on from the caller.
-            let functions = unsafe { emulator::load(source, target, names) }?;
-            return Ok(names
-                .iter()
-                .zip(functions)
-                .map(|(name, it)| kernel(name, Code::Emulated(it)))
-                .collect());
-        };
-        let code = toolchain::compile(source, target, Emit::Object)?;
-        // SAFETY: it is the compiler's whole output.
+        if self.is_gpu() {
+            // SAFETY: it is the compiler's whole output.
+            return unsafe {
+                self.load_kernels(toolchain::compile(source, target, Emit::Object)?, names)
+            };
+        }
+        // SAFETY: passed on from the caller.
+        let functions = unsafe { emulator::load(source, target, names) }?;
+        Ok(names
+            .iter()
+            .zip(functions)
+            .map(|(name, it)| self.named_kernel(name, Code::Emulated(it)))
+            .collect())
+    }
+
+    fn named_kernel(&self, name: &str, code: Code) -> Kernel {
+        Kernel { device: self.clone(), name: name.to_owned(), code }
+    }
+
+    /// Loads kernels that were compiled ahead of time for this GPU.
+    ///
+    /// # Safety
+    /// `code` must be a whole code object, bundle or cubin: drivers take it without a length.
+    pub unsafe fn load_kernels(&self, code: Vec<u8>, names: &[&str]) -> Result<Vec<Kernel>> {
+        names.iter().try_for_each(|name| check_identifier("kernel", name))?;
+        let rule = "only a GPU runs compiled code; give the emulator the source";
+        let driver = self.driver().ok_or_else(|| Error::invalid(self.name(), rule))?;
+        // SAFETY: passed on from the caller.
         let handle = unsafe { driver.load_module(&code) }?;
         let module = Arc::new(Module { device: self.clone(), handle, _code: code });
         let find = |name: &&str| {
@@ -85,7 +100,7 @@ impl Device {
                     "the source has none of that name; declare it `extern \"C\" __global__`",
                 )
             })?;
-            Ok(kernel(name, Code::Gpu { function, _module: module.clone() }))
+            Ok(self.named_kernel(name, Code::Gpu { function, _module: module.clone() }))
         };
         names.iter().map(find).collect()
     }

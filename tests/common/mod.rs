@@ -1,0 +1,81 @@
+//! What the test programs share.
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::Command;
+
+use proptest::test_runner::{Config, RngSeed};
+use wavemma::{Device, DeviceName, Target};
+
+pub fn target(name: &str) -> Target {
+    name.parse().unwrap()
+}
+
+pub fn emulator(name: &str) -> Device {
+    Device::named(DeviceName::Emulator(target(name))).unwrap()
+}
+
+/// The first GPU, for tests that are ignored by default. Without one they fail.
+pub fn gpu() -> Device {
+    let device = Device::open("auto").unwrap();
+    assert!(matches!(device.name(), DeviceName::Gpu(..)), "this test needs a GPU");
+    device
+}
+
+/// A property test's settings: the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// The repository, or the folder that the tests run in if they were built on another machine.
+pub fn repository() -> PathBuf {
+    Some(PathBuf::from(env!("CARGO_MANIFEST_DIR"))).filter(|path| path.exists()).unwrap_or(".".into())
+}
+
+/// The `wavemma` program, with `arguments`.
+#[cfg(feature = "cli")]
+pub fn wavemma(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wavemma"));
+    command.args(arguments);
+    command
+}
+
+/// How a program ended.
+#[derive(Debug)]
+pub struct Finished {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Finished { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+impl Finished {
+    /// What it printed, given that it succeeded.
+    #[track_caller]
+    pub fn succeeded(self) -> String {
+        assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    /// Asserts that it exited with `status`, without a panic, and that its message has all `words`.
+    #[track_caller]
+    pub fn failed(self, status: i32, words: &[&str]) {
+        assert_eq!(self.status, Some(status), "{self:?}");
+        assert!(!self.stderr.contains("panicked"), "{self:?}");
+        assert_mentions(&self.stderr, words);
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &impl ToString, words: &[&str]) {
+    let text = text.to_string();
+    for word in words {
+        assert!(text.contains(word), "`{word}` is not in: {text}");
+    }
+}
