@@ -4,6 +4,7 @@
 //! any number of processes share the folder without a lock, and one that fails its hash is rebuilt.
 
 use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
@@ -32,19 +33,23 @@ impl Key {
         self.0.update(&u64::MAX.to_le_bytes());
     }
 
+    pub(super) fn name(&self) -> String {
+        self.0.finalize().to_string()
+    }
+
     fn seal(&self, contents: &[u8]) -> blake3::Hash {
         self.0.clone().update(contents).finalize()
     }
 }
 
-fn folder() -> Option<PathBuf> {
+pub(super) fn folder() -> Option<PathBuf> {
     let chosen = env::var_os("WAVEMMA_CACHE_DIR").filter(|folder| !folder.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("wavemma")))
 }
 
 pub(super) fn get_or_build(key: &Key, build: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
     let Some(folder) = folder() else { return build() };
-    let path = folder.join(key.0.finalize().to_hex().as_str());
+    let path = folder.join(key.name());
     if let Ok(entry) = fs::read(&path) {
         match entry.split_first_chunk::<{ blake3::OUT_LEN }>() {
             Some((seal, contents)) if key.seal(contents) == *seal => return Ok(contents.to_vec()),
@@ -52,7 +57,7 @@ pub(super) fn get_or_build(key: &Key, build: impl FnOnce() -> Result<Vec<u8>>) -
         }
     }
     let contents = build()?;
-    if let Err(cause) = publish(&folder, &path, key, &contents) {
+    if let Err(cause) = publish(&path, &[key.seal(&contents).as_bytes(), &contents]) {
         tracing::warn!(
             "cannot write to the cache {}: {cause}; set WAVEMMA_CACHE_DIR to keep compiled kernels",
             folder.display()
@@ -61,11 +66,14 @@ pub(super) fn get_or_build(key: &Key, build: impl FnOnce() -> Result<Vec<u8>>) -
     Ok(contents)
 }
 
-fn publish(folder: &Path, path: &Path, key: &Key, contents: &[u8]) -> io::Result<()> {
+/// Makes `path` a file of `parts`, all at once.
+pub(super) fn publish(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(key.seal(contents).as_bytes())?;
-    file.write_all(contents)?;
+    let mut file = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    parts.iter().try_for_each(|part| file.write_all(part))?;
     file.persist(path)?;
     Ok(())
 }

@@ -12,6 +12,7 @@
 mod cache;
 mod clang;
 mod host;
+mod include_dir;
 pub(crate) mod library;
 mod nvrtc;
 mod program;
@@ -21,6 +22,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 pub(crate) use clang::rocm_folder;
+pub use include_dir::include_dir;
 pub(crate) use nvrtc::cuda_folders;
 pub use source::Source;
 pub(crate) use source::check_identifier;

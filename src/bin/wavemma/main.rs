@@ -3,8 +3,10 @@
 mod bench;
 mod check;
 mod gemm;
+mod include_dir;
 mod options;
 mod probe;
+mod targets;
 mod terminal;
 
 use std::process::ExitCode;
@@ -19,7 +21,9 @@ use clap::Parser;
 )]
 enum Command {
     Probe(probe::Probe),
+    Targets(targets::Targets),
     Check(check::Check),
+    IncludeDir(include_dir::IncludeDir),
     Gemm(Box<gemm::Gemm>),
     Bench(bench::Bench),
 }
@@ -44,6 +48,8 @@ fn main() -> ExitCode {
     terminal::start();
     let outcome = match command {
         Command::Probe(probe) => probe.run(),
+        Command::Targets(targets) => targets.run(),
+        Command::IncludeDir(include_dir) => include_dir.run(),
         Command::Check(check) => check.run(),
         Command::Gemm(gemm) => gemm.run(),
         Command::Bench(bench) => bench.run(),
