@@ -57,6 +57,21 @@ inline void multiply(int instruction, void* d, const void* a, const void* b, con
     send({operation::multiply, unsigned(instruction), 0, {a, b, c, scales_a, scales_b}, d});
 }
 
+// The library's wide accesses. A chunk's alignment is what the kernel vouched for.
+template <class Chunk>
+Chunk load(const void* from) {
+    if (reinterpret_cast<unsigned long>(from) % alignof(Chunk))
+        fail("a load is not aligned as vouched for");
+    return *static_cast<const Chunk*>(from);
+}
+
+template <class Chunk>
+void store(void* to, const Chunk& value) {
+    if (reinterpret_cast<unsigned long>(to) % alignof(Chunk))
+        fail("a store is not aligned as vouched for");
+    *static_cast<Chunk*>(to) = value;
+}
+
 // Calls a kernel with arguments given by address, and tells the host their sizes.
 template <class Kernel>
 struct signature;

@@ -11,6 +11,25 @@ struct alignas(Alignment) WAVEMMA_MAY_ALIAS chunk {
     code_t<8 * least(Alignment, 4)> parts[Bytes / least(Alignment, 4)];
 };
 
+// The emulator checks and counts these at their true width.
+template <class Chunk>
+WAVEMMA_DEVICE Chunk load_chunk(const void* from) {
+#if defined(WAVEMMA_EMULATOR)
+    return wavemma_emulator::load<Chunk>(from);
+#else
+    return *static_cast<const Chunk*>(from);
+#endif
+}
+
+template <class Chunk>
+WAVEMMA_DEVICE void store_chunk(void* to, const Chunk& value) {
+#if defined(WAVEMMA_EMULATOR)
+    wavemma_emulator::store(to, value);
+#else
+    *static_cast<Chunk*>(to) = value;
+#endif
+}
+
 // Elements that are neighbours in memory and in one lane: `length` of them, `spacing` slots apart.
 struct run_shape {
     int length, spacing;
@@ -41,8 +60,7 @@ WAVEMMA_DEVICE void move_run(registers<T, Map>& tile, int slot, const storage_t<
         tile.set(slot, read_element<T>(data, index));
     } else {
         using piece = chunk<bytes, least(Alignment, power_of_two_in(bytes))>;
-        const piece read =
-            *reinterpret_cast<const piece*>(data + (bits < 8 ? index * bits / 8 : index));
+        const piece read = load_chunk<piece>(data + (bits < 8 ? index * bits / 8 : index));
         if constexpr (Spacing == 1) {
             copy_bytes<bytes>(tile.x + (bits < 8 ? slot * bits / 8 : slot), &read);
         } else {
@@ -71,7 +89,7 @@ WAVEMMA_DEVICE void move_run(const registers<T, Map>& tile, int slot, storage_t<
             for (int i = 0; i < Length; ++i) elements[i] = tile.x[slot + i * Spacing];
             copy_bytes<bytes>(&written, elements);
         }
-        *reinterpret_cast<piece*>(data + (bits < 8 ? index * bits / 8 : index)) = written;
+        store_chunk(data + (bits < 8 ? index * bits / 8 : index), written);
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../wave.hpp"
-#include "hopper_ptx.hpp"
+#include "hopper.hpp"
 
 namespace wavemma {
 

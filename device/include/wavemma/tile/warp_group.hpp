@@ -1,7 +1,7 @@
 // Warp groups: four consecutive waves that multiply shared tiles together (wgmma).
 #pragma once
 
-#include "hopper_ptx.hpp"
+#include "hopper.hpp"
 #include "shared_tile.hpp"
 
 namespace wavemma::detail {
@@ -29,7 +29,9 @@ WAVEMMA_DEVICE constexpr int descriptor_step(int depth) {
 
 }  // namespace wavemma::detail
 
+#if !defined(WAVEMMA_EMULATOR)
 #include "../generated/warp_group.hpp"
+#endif
 
 namespace wavemma::warp_group {
 

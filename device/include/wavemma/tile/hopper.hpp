@@ -1,0 +1,10 @@
+// Hopper's lowest wrappers: inline PTX, or the emulator's functions of the same names.
+#pragma once
+
+#include "../detail/encoding.hpp"
+
+#if defined(WAVEMMA_EMULATOR)
+#include <wavemma-internal/emulator/hopper.hpp>
+#else
+#include "hopper_ptx.hpp"
+#endif
