@@ -1,1 +1,111 @@
-fn main() {}
+//! What the sample kernel costs to compile, and what comes out, for each AMD target.
+//!
+//! `cargo bench --bench compile`. The cost is the compiler's CPU time over that of an empty kernel,
+//! each the median of runs that take turns, so that the ratio carries to other machines.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::process::Command;
+
+use wavemma::toolchain::{CompilerFor, find_compiler};
+use wavemma::{Target, Vendor};
+
+const RUNS: usize = 7;
+const FLAGS: &str = "-x hip --offload-device-only --no-gpu-bundle-output -nogpuinc -nogpulib -O3 -std=c++17 -S -o -";
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn children_cpu_seconds() -> f64 {
+    // SAFETY: the struct is plain data, which the call fills in.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+        .sum()
+}
+
+/// The assembly, and the CPU seconds that it took.
+fn timed(command: &mut Command) -> Outcome<(String, f64)> {
+    let (before, output) = (children_cpu_seconds(), command.output()?);
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    Ok((String::from_utf8(output.stdout)?, children_cpu_seconds() - before))
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+/// The matrix instructions, and all the instructions, of the loop that has most of the former.
+fn k_loop(assembly: &str) -> (usize, usize) {
+    // LLVM labels each block of a loop with the loop's header.
+    let (mut loops, mut label, mut within) = (HashMap::new(), "", None);
+    for line in assembly.lines() {
+        if line.starts_with(".LBB") || line.starts_with("; %bb.") {
+            (label, within) =
+                (line.trim_start_matches(".L").split(':').next().unwrap_or_default(), None);
+        }
+        if let Some((_, header)) = line.split_once("in Loop: Header=") {
+            within = header.split(' ').next();
+        } else if line.contains("Loop Header:") {
+            within = Some(label);
+        }
+        let word = line.strip_prefix('\t').filter(|rest| rest.starts_with(char::is_alphabetic));
+        if let Some((word, header)) = word.zip(within) {
+            let (matrix, all) = loops.entry(header).or_insert((0, 0));
+            *matrix += usize::from(word.starts_with("v_mfma") || word.starts_with("v_wmma"));
+            *all += 1;
+        }
+    }
+    loops.into_values().max().unwrap_or_default()
+}
+
+fn main() -> Outcome<()> {
+    let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir()?);
+    let empty = folder.path().join("empty.hip");
+    std::fs::write(&empty, "extern \"C\" __attribute__((global)) void empty() {}\n")?;
+    let clang = find_compiler(CompilerFor::Gpu(Vendor::Amd))?;
+    println!(
+        "{}\n\n| target | VGPRs | AGPRs | scratch | K loop | of them matrix | CPU s | x empty |\n|{}",
+        clang.version,
+        "---|".repeat(8)
+    );
+
+    for target in Target::parse_list("all")? {
+        let compiler = || {
+            let mut command = Command::new(&clang.path);
+            command
+                .args(FLAGS.split(' '))
+                .arg(format!("--offload-arch={target}"))
+                .current_dir(root);
+            command
+        };
+        let sample = format!(
+            "-DWAVEMMA_WAVE_SIZE={} -Idevice/include -includedevice/prelude/hip.hpp samples/hgemm/hgemm.hip",
+            target.wave_size()
+        );
+        let (mut assembly, mut costs, mut baselines) = (String::new(), Vec::new(), Vec::new());
+        for _ in 0..RUNS {
+            let (text, seconds) = timed(compiler().args(sample.split(' ')))?;
+            assembly = text;
+            costs.push(seconds);
+            baselines.push(timed(compiler().arg(&empty))?.1);
+        }
+        let figure =
+            |key: &str| assembly.lines().find_map(|line| line.strip_prefix(key)).unwrap_or("0");
+        let [vgprs, agprs, scratch] =
+            ["; NumVgprs: ", "; NumAgprs: ", "; ScratchSize: "].map(figure);
+        let ((matrix, all), cost) = (k_loop(&assembly), median(costs));
+        println!(
+            "| {target} | {vgprs} | {agprs} | {scratch} | {all} | {matrix} | {cost:.2} | {:.1} |",
+            cost / median(baselines)
+        );
+    }
+    Ok(())
+}

@@ -102,7 +102,7 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
             const int col = at.col + first;
             const auto piece =
                 finish(warp_group::columns<width>(sum, first), p, at.batch, row, col);
-            if constexpr (ALIGNMENT_D == 16)
+            if constexpr (COPIES_D)
                 queue.store(d, piece, {row, col, at.batch}, turn);
             else
                 store_matrix_sync(p.d.at(row_major{}, at.batch, row, col), piece, p.d.stride,

@@ -79,3 +79,26 @@ impl<'a> Trial<'a> {
         factors.map_or(Ok(()), |factors| verify::check(problem, &factors, results, exact_sums))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Problem, Shape};
+
+    /// The bound on random data lets such a kernel through, which is why both checks are made.
+    #[test]
+    fn one_dropped_step_of_a_deep_product_fails_on_small_integers() {
+        let (device, depth) = (Device::open("cpu").unwrap(), 65536);
+        let problem =
+            |k| Problem::new(Shape::new(4, 4, k), ElementType::F16).strides([depth, 4, 4]);
+        let [whole, short] = [depth, depth - 64].map(|k| Plan::new(&device, problem(k)).unwrap());
+        let passes = |plan: &Plan, data| {
+            let (trial, mut d) =
+                (Trial::new(&whole, data).unwrap(), whole.output_buffer().unwrap());
+            plan.run(&device.stream().unwrap(), trial.inputs(), &mut d).unwrap();
+            trial.check(&[("the kernel", &d)]).is_ok()
+        };
+        assert!(passes(&whole, Data::SmallIntegers) && passes(&short, Data::Random));
+        assert!(!passes(&short, Data::SmallIntegers));
+    }
+}

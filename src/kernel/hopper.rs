@@ -35,6 +35,12 @@ pub(crate) struct Hopper {
     pub cluster_n: usize,
 }
 
+/// Whether the copy engine can store D. It writes whole 16 bytes, past a line's end too.
+fn copies_d(Canonical { d, .. }: &Canonical) -> bool {
+    let whole = (d.cols * d.element.bits() / 8).is_multiple_of(TensorBoxes::ALIGNMENT);
+    whole && d.alignment() == TensorBoxes::ALIGNMENT
+}
+
 impl Hopper {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         let tiles = [(128, 256), (128, 192), (128, 128), (128, 64), (64, 256), (64, 128), (64, 64)];
@@ -105,8 +111,9 @@ impl Hopper {
         Some(reason.to_owned())
     }
 
-    pub(super) fn source(self) -> Source {
+    pub(super) fn source(self, problem: &Canonical) -> Source {
         Source::new("hopper.hip", include_str!("../../device/kernels/hopper.hip"))
+            .define("COPIES_D", copies_d(problem))
             .define("TILE_M", self.tile_m)
             .define("TILE_N", self.tile_n)
             .define("STAGES", self.stages())
@@ -149,11 +156,8 @@ impl Hopper {
         let a = map(arguments.a.address, problem.a, lines_a / self.cluster_n)?;
         let b = map(arguments.b.address, problem.b, lines_b / self.cluster_m)?;
         // The kernel writes a D that the copy engine cannot address by itself, and ignores this map.
-        let d = if problem.d.alignment() < TensorBoxes::ALIGNMENT {
-            a
-        } else {
-            map(arguments.d.address, problem.d, WAVE_ROWS)?
-        };
+        let d =
+            if !copies_d(problem) { a } else { map(arguments.d.address, problem.d, WAVE_ROWS)? };
 
         let clusters =
             self.cluster_tiles(problem).min(device.compute_units() / self.cluster_size());

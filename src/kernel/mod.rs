@@ -32,7 +32,7 @@ impl Config {
     pub(crate) fn load(self, problem: &Canonical, device: &Device) -> Result<Loaded> {
         let source = match self {
             Self::General(config) => config.source(),
-            Self::Hopper(config) => config.source(),
+            Self::Hopper(config) => config.source(problem),
         };
         // SAFETY: our kernels have no global variables.
         let kernel = unsafe { device.kernel(&arguments::with_macros(source, problem), "gemm") }?;

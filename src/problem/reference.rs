@@ -87,7 +87,8 @@ impl Expected {
         let (accumulator, terms) = (problem.a.element.accumulator(), problem.a.cols as f64);
         let (sum, mut slack) = match accumulator {
             ElementType::I32 => (f64::from(total.sum as i64 as i32), 0.0),
-            _ if exact_sums => (total.sum, 0.0),
+            // Infinite data leaves no slack to speak of: the result is infinite, NaN or a limit.
+            _ if exact_sums || !total.sum.is_finite() => (total.sum, 0.0),
             // A partial sum may have overflowed, in one order and not in another.
             ElementType::F32 if total.magnitude > f32::MAX.into() => (total.sum, f64::INFINITY),
             // Each of K additions is off by under one unit in the last place, even where matrix
@@ -114,8 +115,7 @@ impl Expected {
                 + ACTIVATION_ROUNDINGS * epsilon * (value.abs() + x.abs().min(8.0))
                 + f64::from(f32::MIN_POSITIVE);
         }
-        // Infinite data leaves no slack to speak of: the result is infinite, NaN or a limit.
-        Self { value, slack: if sum.is_finite() && x.is_finite() { slack } else { 0.0 } }
+        Self { value, slack: if x.is_finite() { slack } else { 0.0 } }
     }
 
     /// Rounding never reorders, so a correct result lies between the two rounded extremes.

@@ -30,7 +30,9 @@ pub fn seeded(cases: u32) -> Config {
 
 /// The repository, or the folder that the tests run in if they were built on another machine.
 pub fn repository() -> PathBuf {
-    Some(PathBuf::from(env!("CARGO_MANIFEST_DIR"))).filter(|path| path.exists()).unwrap_or(".".into())
+    Some(PathBuf::from(env!("CARGO_MANIFEST_DIR")))
+        .filter(|path| path.exists())
+        .unwrap_or(".".into())
 }
 
 /// The `wavemma` program, with `arguments`.
@@ -52,7 +54,11 @@ pub struct Finished {
 pub fn finish(command: &mut Command) -> Finished {
     let output = command.output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Finished { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Finished {
+        status: output.status.code(),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
 }
 
 impl Finished {

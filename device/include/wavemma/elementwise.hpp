@@ -60,10 +60,13 @@ WAVEMMA_DEVICE auto transform(const Function& function, const F& first, const Ot
         return first;
 }
 
+template <class Preferred, class Other>
+using fragment_of = conditional_t<is_fragment<Preferred>, Preferred, Other>;
+
 // `operation` on two operands, of which one may be a number, in the first fragment's type.
 template <class Left, class Right, class Operation>
 WAVEMMA_DEVICE auto arithmetic(const Left& left, const Right& right, Operation operation) {
-    using T = typename conditional_t<is_fragment<Left>, Left, Right>::element_type;
+    using T = typename fragment_of<Left, Right>::element_type;
     const auto rounded = [&](const auto& x, const auto& y) WAVEMMA_INLINE {
         return convert_element<T, false>(operation(widen(x), widen(y)));
     };
@@ -111,15 +114,21 @@ WAVEMMA_DEVICE auto saturate(const F& from) {
 }
 
 // Element by element, between two fragments or a fragment and a number.
-#define WAVEMMA_ARITHMETIC(symbol)                                                           \
-    template <class Left, class Right, detail::when<detail::are_operands<Left, Right>> = 0>  \
-    WAVEMMA_DEVICE auto operator symbol(const Left& left, const Right& right) {              \
-        return detail::arithmetic(left, right,                                               \
-                                  [](auto x, auto y) WAVEMMA_INLINE { return x symbol y; }); \
-    }                                                                                        \
-    template <class F, class Right, detail::when<detail::is_fragment<F>> = 0>                \
-    WAVEMMA_DEVICE F& operator symbol## = (F & left, const Right& right) {                   \
-        return left = left symbol right;                                                     \
+#define WAVEMMA_ARITHMETIC(symbol)                                                          \
+    template <class Left, class Right, detail::when<detail::are_operands<Left, Right>> = 0> \
+    WAVEMMA_DEVICE auto operator symbol(const Left& left, const Right& right) {             \
+        using F = detail::fragment_of<Left, Right>;                                         \
+        const auto operation = [](auto x, auto y) WAVEMMA_INLINE { return x symbol y; };    \
+        if constexpr (detail::check_same_tile<F, detail::fragment_of<Right, Left>>())       \
+            return detail::arithmetic(left, right, operation);                              \
+        else                                                                                \
+            return F{};                                                                     \
+    }                                                                                       \
+    template <class F, class Right, detail::when<detail::is_fragment<F>> = 0>               \
+    WAVEMMA_DEVICE F& operator symbol## = (F & left, const Right& right) {                  \
+        if constexpr (detail::check_same_tile<F, detail::fragment_of<Right, F>>())          \
+            left = left symbol right;                                                       \
+        return left;                                                                        \
     }
 
 WAVEMMA_ARITHMETIC(+)

@@ -4,7 +4,8 @@ use super::{native_inputs, tables_file};
 use crate::codegen::{emit, list};
 use crate::target::Target;
 
-const OPENING: &str = r#"#if defined(__AMDGCN__)
+const OPENING: &str = r#"// clang defines __AMDGCN__ in the host pass too.
+#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
 #define WAVEMMA_TARGET_AMD 1
 #else
 #define WAVEMMA_TARGET_AMD 0

@@ -145,7 +145,7 @@ WAVEMMA_HOST_DEVICE float decode_float(word code) {
         float value;
         asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(static_cast<unsigned short>(code)));
         return value;
-#elif defined(__AMDGCN__) && !defined(WAVEMMA_EMULATOR)
+#elif WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
     } else if constexpr (Kind == kind::f16) {
         return bit_cast<_Float16>(static_cast<unsigned short>(code));
 #endif
@@ -174,7 +174,7 @@ WAVEMMA_HOST_DEVICE word encode_float(float value) {
         unsigned short code;
         asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(code) : "f"(value));
         return code;
-#elif defined(__AMDGCN__) && !defined(WAVEMMA_EMULATOR)
+#elif WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
     } else if constexpr (Kind == kind::f16 && !Saturate) {
         return bit_cast<unsigned short>(static_cast<_Float16>(value));
 #endif

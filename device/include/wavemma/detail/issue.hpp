@@ -66,70 +66,89 @@ WAVEMMA_DEVICE no_scales prepared_scales(no_scales) {
     return {};
 }
 
+// How a product is cut into tiles, each of which one instruction covers: a block, or on NVIDIA a
+// half or a quarter of one.
+template <class Plan, class SumMap, class MapA>
+struct tiling {
+    static constexpr instruction_info it = Plan::value;
+    static constexpr int edge = greatest(it.m, 16), down = edge / it.m, across = edge / it.n;
+    static constexpr int block_cols = ceil_div(SumMap::value.cols, edge);
+    static constexpr int rows = ceil_div(SumMap::value.rows, edge) * down,
+                         cols = block_cols * across;
+    static constexpr int steps = ceil_div(MapA::value.cols, it.k), depth = steps * it.k;
+    static constexpr int step_slots = it.k / groups_in(MapA::block, operand_a);
+    static constexpr int sum_slots = it.m * it.n / wave_size;
+
+    WAVEMMA_HOST_DEVICE static constexpr int first_slot(int row, int col) {
+        const int block = row / down * block_cols + col / across;
+        return ((block * across + col % across) * down + row % down) * sum_slots;
+    }
+};
+
+// All the steps along K of one tile of the sum, which starts at `sum`.
+template <class Tiling, class Sum, class A, class MapA, class B, class MapB, class ScalesA,
+          class ScalesB>
+WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<A, MapA>& a,
+                               const registers<B, MapB>& b, const ScalesA& scales_a,
+                               const ScalesB& scales_b) {
+    constexpr int steps = Tiling::steps, step_slots = Tiling::step_slots,
+                  row_slots = steps * step_slots;
+    constexpr int rows_a = registers<A, MapA>::num_elements / row_slots / Tiling::rows;
+    constexpr int rows_b = registers<B, MapB>::num_elements / row_slots / Tiling::cols;
+    constexpr bool byte_inputs = Tiling::it.byte_inputs, word_sums = Tiling::it.word_sums;
+
+    word total[Tiling::sum_slots * (word_sums ? 4 : sizeof(Sum)) / 4];
+    if constexpr (word_sums) {
+        WAVEMMA_UNROLL
+        for (int i = 0; i < Tiling::sum_slots; ++i) total[i] = bit_cast<code_of_t<Sum>>(sum[i]);
+    } else {
+        copy_bytes<sizeof(total)>(total, sum);
+    }
+    WAVEMMA_UNROLL
+    for (int k = 0; k < steps; ++k) {
+        word words_a[rows_a * step_slots * (byte_inputs ? 8 : element<A>::bits) / 32] = {};
+        word words_b[rows_b * step_slots * (byte_inputs ? 8 : element<B>::bits) / 32] = {};
+        operand_words<rows_a, step_slots, byte_inputs>::gather(
+            words_a, a, row * rows_a * row_slots + k * step_slots, row_slots);
+        operand_words<rows_b, step_slots, byte_inputs>::gather(
+            words_b, b, col * rows_b * row_slots + k * step_slots, row_slots);
+        const word scale_of_a = scale_word<Tiling::rows, steps>(scales_a, row, k);
+        const word scale_of_b = scale_word<Tiling::cols, steps>(scales_b, col, k);
+        instruction<Tiling::it.wrapper>::issue(total, words_a, words_b, total, &scale_of_a,
+                                               &scale_of_b);
+    }
+    if constexpr (word_sums) {
+        WAVEMMA_UNROLL
+        for (int i = 0; i < Tiling::sum_slots; ++i)
+            sum[i] = bit_cast<Sum>(code_of_t<Sum>(total[i]));
+    } else {
+        copy_bytes<sizeof(total)>(sum, total);
+    }
+}
+
 // sum += a * b. `Plan::value` is the instruction, which has the type of `sum`.
 template <class Plan, class Sum, class SumMap, class A, class MapA, class B, class MapB,
           class ScalesA, class ScalesB>
 WAVEMMA_DEVICE void issue_product(registers<Sum, SumMap>& sum, const registers<A, MapA>& a,
                                   const registers<B, MapB>& b, const ScalesA& scales_a,
                                   const ScalesB& scales_b) {
-    constexpr instruction_info it = Plan::value;
-    constexpr int edge = greatest(it.m, 16), depth = round_up(MapA::value.cols, it.k);
-    constexpr int rows = SumMap::value.rows, cols = SumMap::value.cols;
+    using tiles = tiling<Plan, SumMap, MapA>;
     // Any order of K will do if A and B share it, unless the instruction says otherwise.
-    constexpr int common_run = fitting_run(MapA::block, depth, MapA::run);
-    using cut_a = typename MapA::template recut<depth, it.run_a ? it.run_a : common_run>;
-    using cut_b = typename MapB::template recut<depth, it.run_b ? it.run_b : common_run>;
+    constexpr int common_run = fitting_run(MapA::block, tiles::depth, MapA::run);
+    using cut_a =
+        typename MapA::template recut<tiles::depth, tiles::it.run_a ? tiles::it.run_a : common_run>;
+    using cut_b =
+        typename MapB::template recut<tiles::depth, tiles::it.run_b ? tiles::it.run_b : common_run>;
     const auto left = prepared<cut_a>(a, zero<A>());
     const auto right = prepared<cut_b>(b, zero<B>());
-    const auto left_scales = prepared_scales<depth>(scales_a);
-    const auto right_scales = prepared_scales<depth>(scales_b);
+    const auto left_scales = prepared_scales<tiles::depth>(scales_a);
+    const auto right_scales = prepared_scales<tiles::depth>(scales_b);
 
-    constexpr int groups = groups_in(MapA::block, operand_a), steps = depth / it.k;
-    constexpr int row_slots = depth / groups, step_slots = it.k / groups;
-    // A tile is what one instruction covers: a block, or on NVIDIA a half or a quarter of one.
-    constexpr int down = edge / it.m, across = edge / it.n, block_cols = ceil_div(cols, edge);
-    constexpr int tile_rows = ceil_div(rows, edge) * down, tile_cols = block_cols * across;
-    constexpr int rows_a = registers<A, cut_a>::num_elements / row_slots / tile_rows;
-    constexpr int rows_b = registers<B, cut_b>::num_elements / row_slots / tile_cols;
-    constexpr int sum_slots = it.m * it.n / wave_size;
-    constexpr int sum_bytes = it.word_sums ? 4 : int(sizeof(Sum));
-    constexpr bool byte_inputs = it.byte_inputs;
-    constexpr int wrapper = it.wrapper;
-
-    static_for<tile_rows * tile_cols>([&](auto tile) WAVEMMA_INLINE {
-        constexpr int row = tile.value / tile_cols, col = tile.value % tile_cols;
-        constexpr int block = row / down * block_cols + col / across;
-        constexpr int slot = ((block * across + col % across) * down + row % down) * sum_slots;
-        if constexpr (SumMap::value.holds(SumMap::value.slots.at(slot))) {
-            word total[sum_slots * sum_bytes / 4] = {};
-            if constexpr (sum_bytes == sizeof(Sum)) {
-                copy_bytes<sizeof(total)>(total, sum.x + slot);
-            } else {
-                WAVEMMA_UNROLL
-                for (int i = 0; i < sum_slots; ++i)
-                    total[i] = bit_cast<code_of_t<Sum>>(sum.x[slot + i]);
-            }
-            WAVEMMA_UNROLL
-            for (int k = 0; k < steps; ++k) {
-                word words_a[rows_a * step_slots * (byte_inputs ? 8 : element<A>::bits) / 32] = {};
-                word words_b[rows_b * step_slots * (byte_inputs ? 8 : element<B>::bits) / 32] = {};
-                operand_words<rows_a, step_slots, byte_inputs>::gather(
-                    words_a, left, row * rows_a * row_slots + k * step_slots, row_slots);
-                operand_words<rows_b, step_slots, byte_inputs>::gather(
-                    words_b, right, col * rows_b * row_slots + k * step_slots, row_slots);
-                const word scale_of_a = scale_word<tile_rows, steps>(left_scales, row, k);
-                const word scale_of_b = scale_word<tile_cols, steps>(right_scales, col, k);
-                instruction<wrapper>::issue(total, words_a, words_b, total, &scale_of_a,
-                                            &scale_of_b);
-            }
-            if constexpr (sum_bytes == sizeof(Sum)) {
-                copy_bytes<sizeof(total)>(sum.x + slot, total);
-            } else {
-                WAVEMMA_UNROLL
-                for (int i = 0; i < sum_slots; ++i)
-                    sum.x[slot + i] = bit_cast<Sum>(code_of_t<Sum>(total[i]));
-            }
-        }
+    static_for<tiles::rows * tiles::cols>([&](auto tile) WAVEMMA_INLINE {
+        constexpr int row = tile.value / tiles::cols, col = tile.value % tiles::cols;
+        constexpr int slot = tiles::first_slot(row, col);
+        if constexpr (SumMap::value.holds(SumMap::value.slots.at(slot)))
+            issue_tile<tiles>(sum.x + slot, row, col, left, right, left_scales, right_scales);
     });
 }
 

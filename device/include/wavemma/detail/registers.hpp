@@ -89,6 +89,30 @@ WAVEMMA_HOST_DEVICE constexpr int subset_count(int bits) {
     return count;
 }
 
+template <class To, class From>
+struct remap_plan {
+    static constexpr int choosing = slot_choosing_bits(To::value, From::value);
+    static constexpr bool in_lane = stays_in_lane(To::value, From::value);
+};
+
+// One element for `lane`, from the lane `source`. Lane 0 finds its own in `first_slot`.
+template <class To, class From, class T, class Storage>
+WAVEMMA_DEVICE T fetch(const registers<T, Storage>& from, int lane, [[maybe_unused]] int source,
+                       int first_slot) {
+    using plan = remap_plan<To, From>;
+    code_of_t<T> code = 0;
+    static_for<subset_count(plan::choosing)>([&](auto choice) WAVEMMA_INLINE {
+        constexpr int lanes = subset(plan::choosing, choice.value);
+        constexpr int further = From::value.slots.index_of(To::value.lanes.at(lanes));
+        if (first_slot + further < registers<T, Storage>::num_elements) {
+            auto found = bit_cast<code_of_t<T>>(from.get(first_slot + further));
+            if constexpr (!plan::in_lane) found = shuffle(found, source);
+            code = (lane & plan::choosing) == lanes ? found : code;
+        }
+    });
+    return bit_cast<T>(code);
+}
+
 // Fills `to`, taken as laid out by `To`, from `from`, taken as laid out by `From`. It costs nothing
 // where lanes keep their elements, and otherwise a shuffle for each slot that an element may be in.
 template <class To, class From, class T, class ToStorage, class FromStorage>
@@ -96,28 +120,15 @@ WAVEMMA_DEVICE void remap(registers<T, ToStorage>& to, const registers<T, FromSt
     if constexpr (is_same<To, From>) {
         copy_bytes<sizeof(to.x)>(to.x, from.x);
     } else {
-        constexpr int choosing = slot_choosing_bits(To::value, From::value);
-        constexpr bool in_lane = stays_in_lane(To::value, From::value);
         const int lane = lane_id();
         const int source = lane_holding<From>(position_of<To, part::lanes>(lane));
-        if constexpr (element<T>::bits < 8) to = {};
+        to = {};
         static_for<To::value.slots.size()>([&](auto slot) WAVEMMA_INLINE {
             constexpr step at = To::value.slots.at(slot.value);
             constexpr int first_slot = From::value.slots.index_of(at);
             constexpr int lane_shift = From::value.lanes.index_of(at);
-            constexpr int choices = From::value.holds(at) ? subset_count(choosing) : 0;
-            code_of_t<T> code = 0;
-            static_for<choices>([&](auto choice) WAVEMMA_INLINE {
-                constexpr int lanes = subset(choosing, choice.value);
-                constexpr int read =
-                    first_slot + From::value.slots.index_of(To::value.lanes.at(lanes));
-                if constexpr (read < From::value.slots.size()) {
-                    auto found = bit_cast<code_of_t<T>>(from.get(read));
-                    if constexpr (!in_lane) found = shuffle(found, source + lane_shift);
-                    code = (lane & choosing) == lanes ? found : code;
-                }
-            });
-            to.set(slot.value, bit_cast<T>(code));
+            if constexpr (From::value.holds(at))
+                to.set(slot.value, fetch<To, From>(from, lane, source + lane_shift, first_slot));
         });
     }
 }

@@ -7,9 +7,9 @@ namespace wavemma::detail {
 
 // `Bytes` bytes that the compiler may take to be aligned to `Alignment`.
 template <int Bytes, int Alignment>
-struct alignas(Alignment) WAVEMMA_MAY_ALIAS chunk {
+struct alignas(Alignment) chunk {
     code_t<8 * least(Alignment, 4)> parts[Bytes / least(Alignment, 4)];
-};
+} WAVEMMA_MAY_ALIAS;
 
 // The emulator checks and counts these at their true width.
 template <class Chunk>
@@ -93,6 +93,19 @@ WAVEMMA_DEVICE void move_run(const registers<T, Map>& tile, int slot, storage_t<
     }
 }
 
+// As much of a run as there is `room` for.
+template <int Length, int Spacing, int Alignment, class Tile, class Unit>
+WAVEMMA_DEVICE void move_within(Tile& tile, int slot, Unit* data, size_t index, int room) {
+    if (room >= Length) {
+        move_run<Length, Spacing, Alignment>(tile, slot, data, index);
+    } else if (room > 0) {
+        static_for<Length - 1>([&](auto i) WAVEMMA_INLINE {
+            if (i.value < room)
+                move_run<1, 1, 1>(tile, slot + i.value * Spacing, data, index + i.value);
+        });
+    }
+}
+
 // Loads `tile`, or stores it if it is const. `Lines` is its map with memory's lines as the rows.
 // Elements past `limit` are skipped; unless `Bounded`, that is the tile's own declared size.
 template <class Lines, int Alignment, bool Bounded, class Tile, class Unit>
@@ -113,14 +126,7 @@ WAVEMMA_DEVICE void transfer(Tile& tile, Unit* data, size_t stride, int wave, st
             move_run<length, spacing, Alignment>(tile, slot, data, index);
         } else if constexpr (Lines::value.holds(at)) {
             const int room = origin.row + at.row < limit.row ? limit.col - origin.col - at.col : 0;
-            if (room >= length) {
-                move_run<length, spacing, Alignment>(tile, slot, data, index);
-            } else if (room > 0) {
-                WAVEMMA_UNROLL
-                for (int i = 0; i < length - 1; ++i)
-                    if (i < room)
-                        move_run<1, 1, 1>(tile, slot + i * spacing, data, index + size_t(i));
-            }
+            move_within<length, spacing, Alignment>(tile, slot, data, index, room);
         }
     });
 }

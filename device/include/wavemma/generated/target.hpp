@@ -1,7 +1,8 @@
 // Generated from the catalogue by src/codegen. Do not edit.
 #pragma once
 
-#if defined(__AMDGCN__)
+// clang defines __AMDGCN__ in the host pass too.
+#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
 #define WAVEMMA_TARGET_AMD 1
 #else
 #define WAVEMMA_TARGET_AMD 0

@@ -1,0 +1,278 @@
+//! The headers under the real compilers: what they emit, and whom they get along with.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use wavemma::toolchain::{CompilerFor, Emit, compile, find_compiler};
+use wavemma::{Source, Target, Vendor};
+
+use crate::common::{assert_mentions, finish, repository, target};
+use crate::support::families;
+use crate::{instructions, operations, products};
+
+const HGEMM: &str = include_str!("../../samples/hgemm/hgemm.hip");
+
+fn assembly(source: &Source, target: Target) -> String {
+    String::from_utf8(
+        compile(source, target, Emit::Assembly).unwrap_or_else(|error| panic!("{error}")),
+    )
+    .unwrap()
+}
+
+/// The instructions of the assembly that multiply matrices, without the encoding's suffix.
+fn matrix_instructions(assembly: &str) -> BTreeSet<&str> {
+    let first_words = assembly.lines().filter_map(|line| line.split_whitespace().next());
+    let matrix = first_words.filter(|word| {
+        ["v_mfma", "v_wmma", "mma.sync"].iter().any(|start| word.starts_with(start))
+    });
+    matrix.map(|word| word.trim_end_matches("_e64")).collect()
+}
+
+#[track_caller]
+fn assert_no_scratch(assembly: &str, target: Target) {
+    let sizes: Vec<&str> =
+        assembly.lines().filter_map(|line| line.strip_prefix("; ScratchSize: ")).collect();
+    match target.vendor() {
+        Vendor::Amd => assert!(
+            !sizes.is_empty() && sizes.iter().all(|size| *size == "0"),
+            "{target}: {sizes:?}"
+        ),
+        _ => assert!(!assembly.contains("__local_depot"), "{target} has a local frame"),
+    }
+}
+
+#[test]
+fn the_sample_compiles_to_each_targets_instruction_with_no_scratch() {
+    let expected = [
+        ("gfx908 gfx90a", "v_mfma_f32_16x16x16f16"),
+        ("gfx942 gfx950 gfx9-4-generic gfx942:xnack+", "v_mfma_f32_16x16x16_f16"),
+        (
+            "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx11-generic gfx1100:wave64",
+            "v_wmma_f32_16x16x16_f16",
+        ),
+        ("gfx1200 gfx1201 gfx12-generic gfx1201:wave64", "v_wmma_f32_16x16x16_f16"),
+        ("gfx1250", "v_wmma_f32_16x16x32_f16"),
+        ("sm_75", "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"),
+        (
+            "sm_80 sm_86 sm_87 sm_89 sm_90 sm_90a sm_100 sm_120",
+            "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32",
+        ),
+        ("gfx906 gfx1030 gfx10-3-generic gfx9-generic", ""),
+    ];
+    for (names, instruction) in expected {
+        for target in names.split(' ').map(target) {
+            let text = assembly(&Source::new("hgemm.hip", HGEMM), target);
+            assert_eq!(
+                matrix_instructions(&text),
+                instruction.split_whitespace().collect(),
+                "{target}"
+            );
+            assert_no_scratch(&text, target);
+        }
+    }
+}
+
+#[test]
+fn every_processor_in_the_table_is_one_that_the_compilers_and_the_headers_know() {
+    for target in Target::all() {
+        let text = format!(
+            "#include <wavemma/types.hpp>\nstatic_assert(WAVEMMA_TARGET_KNOWN && WAVEMMA_TARGET_SHARED_BYTES == {});\n",
+            target.shared_bytes()
+        );
+        assert!(
+            !compile(&Source::new("known.hip", text), target, Emit::Object)
+                .unwrap_or_else(|error| panic!("{error}"))
+                .is_empty()
+        );
+    }
+}
+
+#[test]
+fn every_row_compiles_to_its_instruction() {
+    for target in families().into_iter().filter(|target| target.has_matrix_cores()) {
+        let source = instructions::source(target);
+        let text = assembly(&source, target);
+        for (index, instruction) in target.instructions().enumerate() {
+            let (start, end) = match target.vendor() {
+                Vendor::Amd => (format!("\ncase{index}:"), "s_endpgm"),
+                _ => (format!(".entry case{index}("), "ret;"),
+            };
+            let kernel = text.split_once(&start).unwrap().1.split_once(end).unwrap().0;
+            assert_eq!(
+                matrix_instructions(kernel),
+                BTreeSet::from([instruction.name().as_str()]),
+                "{target}: {instruction:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn products_and_operations_compile_with_no_scratch() {
+    for target in ["gfx942", "gfx950", "gfx1100", "gfx1201:wave64", "gfx1250", "sm_90a"].map(target)
+    {
+        let native = |case: &products::Case| {
+            case.geometry.check(target).is_ok()
+                && case.geometry.a.bits().min(case.geometry.b.bits()) >= 8
+        };
+        let cases: Vec<products::Case> =
+            products::cases(target).into_iter().filter(native).step_by(3).collect();
+        for source in [products::source(&cases), operations::sampler()] {
+            assert_no_scratch(&assembly(&source, target), target);
+        }
+    }
+}
+
+#[test]
+fn a_vouched_load_is_16_bytes_wide() {
+    let source = Source::new("hgemm.hip", HGEMM.replace("16, 16, 16", "16, 16, 32"));
+    for (name, load) in [
+        ("gfx942", "global_load_dwordx4"),
+        ("gfx1201", "global_load_b128"),
+        ("sm_80", "ld.global.v4.u32"),
+    ] {
+        let text = assembly(&source, target(name));
+        let loads: BTreeSet<&str> = text
+            .split_whitespace()
+            .filter(|word| word.starts_with("global_load") || word.starts_with("ld.global"))
+            .collect();
+        assert_eq!(loads, BTreeSet::from([load]), "{name}");
+    }
+}
+
+/// Gives `text` to clang as a user's own build would: no prelude, and warnings as errors.
+fn clang(text: &str, flags: &str) -> crate::common::Finished {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("user.hip");
+    std::fs::write(&file, text).unwrap();
+    let mut command = Command::new(find_compiler(CompilerFor::Gpu(Vendor::Amd)).unwrap().path);
+    command
+        .args("-xhip -std=c++17 -nogpuinc -nogpulib -Wall -Wextra -Wshadow -Werror".split(' '))
+        .args(flags.split(' '));
+    finish(
+        command
+            .arg("-I")
+            .arg(repository().join("device/include"))
+            .arg("-I")
+            .arg(repository().join("tests/fragments/kernels"))
+            .arg(file),
+    )
+}
+
+const EVERYTHING: &str = "#include <wavemma/tile.hpp>
+#include \"operations.hip\"
+OPERATE(0, 21, 35, default_order)
+COOPERATE(1, 21, 35, f16, coop_row_major_2d<two_waves, 2>)
+#include \"product.hip\"
+CASE(2, 17, 16, 96, e2m1, e4m3, float, default_order, true)
+CASE(3, 16, 16, 16, bf16, bf16, bf16, default_order, false)
+";
+
+#[test]
+fn the_headers_raise_no_warning() {
+    let prelude = repository().join("device/prelude/hip.hpp");
+    for name in ["gfx906", "gfx90a", "gfx950", "gfx1100", "gfx1250"] {
+        let flags = format!(
+            "--offload-device-only --offload-arch={name} -fsyntax-only -DWAVEMMA_WAVE_SIZE={}",
+            target(name).wave_size()
+        );
+        clang(&format!("#include {prelude:?}\n{EVERYTHING}"), &flags).succeeded();
+    }
+    let mut gcc = Command::new("g++");
+    gcc.args("-xc++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only".split(' ')).arg("-include");
+    finish(gcc.arg(repository().join("device/include/wavemma/tile.hpp")).arg("/dev/null"))
+        .succeeded();
+}
+
+/// Stand-ins for HIP's types, as they are with its half operators and conversions turned off.
+const VENDOR_TYPES: &str = "struct __half { protected: unsigned short bits; };
+using half = __half;
+struct __hip_bfloat16 { unsigned short bits; };
+struct __hip_fp8_e4m3_fnuz { unsigned char bits; };
+";
+
+const WITH_VENDOR_TYPES: &str = "using namespace wavemma;
+template <class T>
+__attribute__((device)) void square(T* data) {
+    fragment<matrix_a, 16, 16, 32, T, row_major> a;
+    fragment<matrix_b, 16, 16, 32, T, col_major> b;
+    fragment<accumulator, 16, 16, 32, float, row_major> sum{};
+    fill_fragment(a, 0.5);
+    load_matrix_sync(b, data, 32);
+    mma_sync(sum, a, b, sum);
+    store_matrix_sync(data, convert<T>(sum), 16);
+}
+__attribute__((device, used)) void all(half* a, __hip_bfloat16* b, __hip_fp8_e4m3_fnuz* c, _Float16* d, __bf16* e) {
+    square(a), square(b), square(c), square(d), square(e);
+}
+";
+
+#[test]
+fn vendors_types_work_whether_declared_before_or_after_and_in_both_passes() {
+    let ours = "#include <wavemma/wavemma.hpp>\n";
+    for text in [[VENDOR_TYPES, ours, WITH_VENDOR_TYPES], [ours, VENDOR_TYPES, WITH_VENDOR_TYPES]]
+        .map(|parts| parts.concat())
+    {
+        let flags =
+            "--offload-arch=gfx942 -D__HIP_NO_HALF_OPERATORS__=1 -D__HIP_NO_HALF_CONVERSIONS__=1";
+        let device =
+            clang(&text, &format!("{flags} --offload-device-only -O2 -S -o -")).succeeded();
+        assert_eq!(
+            matrix_instructions(&device),
+            BTreeSet::from([
+                "v_mfma_f32_16x16x16_bf16",
+                "v_mfma_f32_16x16x16_f16",
+                "v_mfma_f32_16x16x32_fp8_fp8"
+            ])
+        );
+        clang(&text, &format!("{flags} --offload-host-only -fsyntax-only")).succeeded();
+    }
+}
+
+#[test]
+fn the_headers_touch_no_macro_but_their_own() {
+    let macros = |text: &str| -> BTreeSet<String> {
+        let listing = clang(
+            text,
+            "--offload-device-only --offload-arch=gfx950 -D__HIP_NO_HALF_OPERATORS__=1 -E -dM -o -",
+        )
+        .succeeded();
+        listing
+            .lines()
+            .filter(|line| !line.starts_with("#define WAVEMMA_"))
+            .map(str::to_owned)
+            .collect()
+    };
+    assert_eq!(macros("#include <wavemma/tile.hpp>\n"), macros(""));
+}
+
+#[test]
+fn the_wave_size_is_the_compilers() {
+    for (flags, size) in [
+        ("gfx1100", 32),
+        ("gfx1100 -mwavefrontsize64", 64),
+        ("gfx1030 -mwavefrontsize64", 64),
+        ("gfx942", 64),
+        ("gfx1250", 32),
+    ] {
+        let text = format!(
+            "#include <wavemma/wavemma.hpp>\nstatic_assert(wavemma::target::wave_size == {size});\n"
+        );
+        clang(&text, &format!("--offload-device-only -fsyntax-only --offload-arch={flags}"))
+            .succeeded();
+    }
+}
+
+#[test]
+fn an_unknown_processor_takes_the_headers_and_refuses_only_a_multiply() {
+    let (text, flags) = (
+        "#include <wavemma/wavemma.hpp>\n",
+        "--offload-device-only --offload-arch=gfx1251 -fsyntax-only",
+    );
+    clang(text, flags).succeeded();
+    let refusal = clang(&[text, VENDOR_TYPES, WITH_VENDOR_TYPES].concat(), flags);
+    assert_mentions(
+        &refusal.stderr,
+        &["gfx1251 has no matrix instruction", "no row in its table", "allow_portable"],
+    );
+}

@@ -1,0 +1,179 @@
+//! Drivers, compilers and headers that are absent, broken, or of mixed kinds: all mocks.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use wavemma::{Device, ElementType, Inputs, Plan, Problem, Shape};
+
+use crate::common::{Finished, assert_mentions, finish, repository, wavemma};
+
+fn mock_hip(folder: &Path, define: &str) -> PathBuf {
+    let library = folder.join(format!("{define}.so"));
+    let mut compiler = Command::new("g++");
+    compiler
+        .args(["-shared", "-fPIC", "-D", define])
+        .arg(repository().join("tests/gemm/mock_hip.cpp"));
+    finish(compiler.arg("-o").arg(&library)).succeeded();
+    library
+}
+
+/// Runs as on a machine with no GPU, but for `variables`.
+fn run(arguments: &str, variables: &[(&str, &Path)]) -> Finished {
+    let mut command = wavemma(arguments.split(' '));
+    finish(
+        command
+            .env("WAVEMMA_CUDA", "/none/libcuda.so")
+            .env("WAVEMMA_HIP", "/none/libhip.so")
+            .envs(variables.iter().copied()),
+    )
+}
+
+#[test]
+fn each_plan_has_its_own_devices_code_and_wave_size() {
+    const NAME: &str = "drivers::each_plan_has_its_own_devices_code_and_wave_size";
+    // A process opens one HIP runtime for good, so the mock gets a process of its own.
+    if let Ok(order) = env::var("MOCK_ORDER") {
+        let devices: Vec<Device> =
+            order.chars().map(|index| Device::open(&format!("hip:{index}")).unwrap()).collect();
+        let problem = Problem::new(Shape::new(256, 256, 256), ElementType::F16);
+        let plans: Vec<Plan> =
+            devices.iter().map(|device| Plan::new(device, problem).unwrap()).collect();
+        for (device, plan) in devices.iter().zip(plans) {
+            let (a, mut d) =
+                (device.zeros(ElementType::F16, 256 * 256).unwrap(), plan.output_buffer().unwrap());
+            plan.run(&device.stream().unwrap(), Inputs::new(&a, &a), &mut d).unwrap();
+        }
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mock = mock_hip(folder.path(), "WHOLE");
+    let launches = ["[device 0, code 0x3f, 256 threads]", "[device 1, code 0x41, 128 threads]"];
+    for (order, expected) in [("010", [0, 1, 0]), ("101", [1, 0, 1])] {
+        let mut again = Command::new(env::current_exe().unwrap());
+        let finished = finish(
+            again.args(["--exact", NAME]).env("MOCK_ORDER", order).env("WAVEMMA_HIP", &mock),
+        );
+        assert_eq!(finished.stderr, expected.map(|index| launches[index]).concat(), "{finished:?}");
+    }
+}
+
+#[test]
+fn with_no_driver_the_cpu_works_and_a_gpu_request_says_what_was_tried() {
+    assert_mentions(
+        &run("probe --targets gfx1030", &[]).succeeded(),
+        &["no usable CUDA driver", "no usable HIP runtime", "portable"],
+    );
+    let fallback = run("gemm --size 5x6x7", &[]);
+    assert_eq!(fallback.stderr.lines().count(), 1);
+    assert_mentions(&fallback.succeeded(), &["on cpu", "verified"]);
+    run("gemm --size 5x6x7 --device cuda", &[]).failed(2, &["CUDA driver", "/none/libcuda.so"]);
+    run("gemm --size 5x6x7 --device hip:0", &[]).failed(2, &["HIP runtime", "/none/libhip.so"]);
+}
+
+#[test]
+fn a_broken_driver_is_an_error_and_auto_passes_over_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, incomplete, junk] = [
+        mock_hip(folder.path(), "WHOLE"),
+        mock_hip(folder.path(), "INCOMPLETE"),
+        folder.path().join("junk.so"),
+    ];
+    fs::write(&junk, "not a library").unwrap();
+    let on_hip = "gemm --size 5x6x7 --device hip";
+    run(on_hip, &[("WAVEMMA_HIP", &incomplete)]).failed(2, &["hipModuleUnload"]);
+    run(on_hip, &[("WAVEMMA_HIP", &junk)]).failed(2, &["junk.so"]);
+    run(on_hip, &[("WAVEMMA_HIP", &whole), ("MOCK_FAILS", &whole)])
+        .failed(2, &["hipGetDeviceCount", "the mock says no"]);
+    run("gemm --size 5x6x7 --device hip:2", &[("WAVEMMA_HIP", &whole)])
+        .failed(2, &["hip:2", "found 2"]);
+    run("gemm --size 5x6x7 --device cuda", &[("WAVEMMA_CUDA", &whole)]).failed(2, &["cuInit"]);
+    assert_mentions(
+        &run("gemm --size 5x6x7", &[("WAVEMMA_HIP", &incomplete), ("WAVEMMA_CUDA", &junk)])
+            .succeeded(),
+        &["on cpu"],
+    );
+    // The mock's kernels write nothing.
+    run(on_hip, &[("WAVEMMA_HIP", &whole)]).failed(1, &["wrong result"]);
+}
+
+#[test]
+fn a_missing_or_broken_compiler_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = |name: &str, body: &str| {
+        let path = folder.path().join(name);
+        // Written by another process: a file that this one holds open cannot be run by its children.
+        finish(
+            Command::new("sh")
+                .args(["-c", "printf '#!/bin/sh\\n%s\\n' \"$0\" > \"$1\"", body])
+                .arg(&path),
+        )
+        .succeeded();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        path
+    };
+    let emulated = "gemm --size 5x6x7 --device emu:gfx942";
+    let with = |compiler: &Path| {
+        run(emulated, &[("WAVEMMA_CXX", compiler), ("WAVEMMA_CACHE_DIR", folder.path())])
+    };
+    run(emulated, &[("PATH", folder.path())]).failed(2, &["C++ compiler", "g++", "WAVEMMA_CXX"]);
+    with(Path::new("/none/c++")).failed(2, &["WAVEMMA_CXX", "/none/c++"]);
+    with(&script("failing", "exit 3")).failed(2, &["failing", "--version"]);
+    with(&script("idle", "exit 0")).failed(2, &["idle", "wrote nothing"]);
+    with(&script("crashing", "[ \"$1\" = --version ] || kill -9 $$"))
+        .failed(2, &["crashing", "signal"]);
+    let report = run(
+        "probe --targets gfx942,sm_89",
+        &[
+            ("WAVEMMA_CLANG", &script("x86-only", "echo x86")),
+            ("WAVEMMA_NVRTC", Path::new("/none/nvrtc")),
+        ],
+    );
+    assert_mentions(
+        &report.succeeded(),
+        &["no AMDGPU back end", "/none/nvrtc", "no: no usable compiler"],
+    );
+}
+
+#[test]
+fn the_emulator_needs_no_more_than_gcc() {
+    for target in ["gfx950", "gfx1250", "sm_80"] {
+        let finished = run(
+            &format!("gemm --size 20x30x40 --dtype bf16 --device emu:{target}"),
+            &[("WAVEMMA_CXX", Path::new("g++"))],
+        );
+        assert_mentions(&finished.succeeded(), &["verified"]);
+    }
+}
+
+#[test]
+fn the_probe_tells_apart_the_fp8_types_of_hips_headers() {
+    let (fnuz, ocp) =
+        ("struct __hip_fp8_e4m3_fnuz { char bits; };", "struct __hip_fp8_e4m3 { char bits; };");
+    for (header, expected) in [
+        (None, (false, false)),
+        (Some(fnuz.to_owned()), (false, true)),
+        (Some([fnuz, ocp].concat()), (true, true)),
+    ] {
+        let rocm = tempfile::tempdir().unwrap();
+        fs::create_dir_all(rocm.path().join("include/hip")).unwrap();
+        header
+            .iter()
+            .for_each(|text| fs::write(rocm.path().join("include/hip/hip_fp8.h"), text).unwrap());
+        let report =
+            run("probe --json --targets gfx950;gfx942", &[("ROCM_PATH", rocm.path())]).succeeded();
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        assert_eq!(
+            report["hip_header_fp8"]["found"],
+            serde_json::json!({ "ocp": expected.0, "fnuz": expected.1 })
+        );
+        let targets = [0, 1].map(|index| {
+            format!(
+                "{} {}",
+                report["targets"][index]["fp8"], report["targets"][index]["fp8_compiles"]
+            )
+        });
+        assert_eq!(targets, [r#""ocp" "yes""#, r#""fnuz" "yes""#]);
+    }
+}

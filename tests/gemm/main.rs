@@ -1,0 +1,14 @@
+//! The runtime, the toolchain, matrices' files, the GEMM, and their commands.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod cache;
+mod commands;
+mod drivers;
+mod files;
+mod math;
+mod plans;
+mod runtime;
+mod shape_lists;
+mod verification;

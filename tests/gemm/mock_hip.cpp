@@ -1,0 +1,54 @@
+// A HIP runtime with a gfx90a and a gfx1100 that run nothing. It prints what is loaded and
+// launched.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+static thread_local int current;
+// Where hipDeviceProp_tR0600 has these.
+constexpr int compute_units_offset = 388, architecture_offset = 1160;
+// An AMD code object's processor is the low byte of the ELF header's flags.
+constexpr int processor_offset = 48;
+
+extern "C" {
+const char* hipGetErrorString(int) { return "the mock says no"; }
+int hipGetDeviceCount(int* count) { return *count = 2, getenv("MOCK_FAILS") ? 35 : 0; }
+int hipSetDevice(int device) { return current = device, 0; }
+int hipGetDevicePropertiesR0600(char* properties, int device) {
+    strcpy(properties, "Mock");
+    strcpy(properties + architecture_offset, device ? "gfx1100" : "gfx90a:sramecc+:xnack-");
+    properties[compute_units_offset] = 8;
+    return 0;
+}
+int hipMalloc(void** address, size_t bytes) { return (*address = malloc(bytes)) ? 0 : 2; }
+int hipFree(void* address) { return free(address), 0; }
+int hipMemcpyHtoD(void* to, const void* from, size_t bytes) { return memcpy(to, from, bytes), 0; }
+int hipMemcpyDtoH(void* to, const void* from, size_t bytes) { return memcpy(to, from, bytes), 0; }
+int hipMemsetD8Async(void* to, unsigned char byte, size_t bytes, void*) {
+    return memset(to, byte, bytes), 0;
+}
+int hipModuleLoadData(size_t* module, const unsigned char* code) {
+    return *module = code[processor_offset], 0;
+}
+int hipModuleGetFunction(size_t* function, size_t module, const char*) {
+    return *function = module, 0;
+}
+int hipModuleLaunchKernel(size_t function, unsigned, unsigned, unsigned, unsigned threads) {
+    fprintf(stderr, "[device %d, code %#zx, %u threads]", current, function, threads);
+    return 0;
+}
+#define SUCCEEDS(name) \
+    int name() { return 0; }
+SUCCEEDS(hipDeviceSynchronize)
+SUCCEEDS(hipStreamCreate)
+SUCCEEDS(hipStreamDestroy)
+SUCCEEDS(hipStreamSynchronize)
+SUCCEEDS(hipEventCreate)
+SUCCEEDS(hipEventDestroy)
+SUCCEEDS(hipEventRecord)
+SUCCEEDS(hipEventSynchronize)
+SUCCEEDS(hipEventElapsedTime)
+#ifndef INCOMPLETE
+SUCCEEDS(hipModuleUnload)
+#endif
+}

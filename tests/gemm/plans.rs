@@ -1,0 +1,317 @@
+//! Plans against a naive product that shares no code with the library.
+
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+use wavemma::ElementType::{self, *};
+use wavemma::Layout::{self, ColMajor, RowMajor};
+use wavemma::{Activation, Buffer, Data, Device, Inputs, Plan, Problem, Shape};
+
+use crate::common::{assert_mentions, emulator, gpu, seeded};
+
+/// What is compiled into a kernel.
+#[derive(Clone, Copy, Debug)]
+struct Kind {
+    input: ElementType,
+    output: ElementType,
+    layouts: [Layout; 3],
+    /// D = relu(2 A B - C + bias).
+    epilogue: bool,
+    /// Every stride is this many elements times an odd number, which fixes the alignment.
+    unit: usize,
+}
+
+fn kind(
+    input: ElementType,
+    output: ElementType,
+    letters: &str,
+    epilogue: bool,
+    unit: usize,
+) -> Kind {
+    let layouts =
+        [0, 1, 2].map(|index| if letters.as_bytes()[index] == b'r' { RowMajor } else { ColMajor });
+    Kind { input, output, layouts, epilogue, unit }
+}
+
+/// A batch of matrices with poison between their lines.
+struct Operand {
+    element: ElementType,
+    bytes: Vec<u8>,
+    stride: usize,
+    batch_stride: usize,
+}
+
+impl Operand {
+    fn new(
+        element: ElementType,
+        layout: Layout,
+        [batches, rows, cols]: [usize; 3],
+        unit: usize,
+        value: impl Fn(usize, usize, usize) -> f64,
+    ) -> Self {
+        let (lines, length) = if layout == RowMajor { (rows, cols) } else { (cols, rows) };
+        let size = element.bits() / 8;
+        let stride = (length.div_ceil(unit) | 1) * unit;
+        let batch_stride = (lines + 1) * stride;
+        let mut bytes = vec![0xFF; batches * batch_stride * size];
+        for (batch, row, col) in (0..batches * rows * cols)
+            .map(|index| (index / cols / rows, index / cols % rows, index % cols))
+        {
+            let index = batch * batch_stride
+                + if layout == RowMajor { row * stride + col } else { col * stride + row };
+            // Adding zero makes a negative zero positive.
+            bytes[index * size..][..size].copy_from_slice(
+                &element.encode(value(batch, row, col) + 0.0).to_le_bytes()[..size],
+            );
+        }
+        Self { element, bytes, stride, batch_stride }
+    }
+
+    fn upload(&self, device: &Device) -> Buffer {
+        let mut buffer =
+            device.zeros(self.element, self.bytes.len() * 8 / self.element.bits()).unwrap();
+        buffer.write_bytes(0, &self.bytes).unwrap();
+        buffer
+    }
+}
+
+fn check(
+    device: &Device,
+    kernel: Option<&str>,
+    kind: Kind,
+    (m, n, k, batches, seed): (usize, usize, usize, usize, u64),
+) -> Result<(), TestCaseError> {
+    let small = |operand: u64, batch: usize, row: usize, col: usize| {
+        let mixed = (seed ^ operand << 60 ^ (batch as u64) << 40 ^ (row as u64) << 20 ^ col as u64)
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        ((mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 40) as f64 % 5.0
+            - if kind.input == U8 { 0.0 } else { 2.0 }
+    };
+    // Every batch has the same B.
+    let a =
+        Operand::new(kind.input, kind.layouts[0], [batches, m, k], kind.unit, |batch, row, col| {
+            small(0, batch, row, col)
+        });
+    let b = Operand::new(kind.input, kind.layouts[1], [1, k, n], kind.unit, |_, row, col| {
+        small(1, 0, row, col)
+    });
+    let like_d = |value: &dyn Fn(usize, usize, usize) -> f64| {
+        Operand::new(kind.output, kind.layouts[2], [batches, m, n], kind.unit, value)
+    };
+    let c = like_d(&|batch, row, col| small(2, batch, row, col));
+    let expected = like_d(&|batch, row, col| {
+        let sum: f64 =
+            (0..k).map(|depth| small(0, batch, row, depth) * small(1, 0, depth, col)).sum();
+        if kind.epilogue {
+            (2.0 * sum - small(2, batch, row, col) + small(3, 0, 0, col)).max(0.0)
+        } else {
+            sum
+        }
+    });
+
+    let mut problem = Problem::new(Shape::new(m, n, k), kind.input)
+        .output(kind.output)
+        .layouts(kind.layouts)
+        .batches(batches);
+    problem = problem.strides([a.stride, b.stride, c.stride]).batch_strides([
+        a.batch_stride,
+        0,
+        c.batch_stride,
+    ]);
+    if kind.epilogue {
+        problem = problem.alpha(2.0).beta(-1.0).bias(true).activation(Activation::Relu);
+    }
+    let bias =
+        Operand::new(problem.bias_type(), RowMajor, [1, 1, n], 1, |_, _, col| small(3, 0, 0, col));
+    let plan = kernel
+        .map_or_else(|| Plan::new(device, problem), |name| Plan::with_kernel(device, problem, name))
+        .unwrap();
+    let [a, b, mut d, c, bias] = [&a, &b, &c, &c, &bias].map(|operand| operand.upload(device));
+    d.fill_bytes(0xFF).unwrap();
+    plan.run(
+        &device.stream().unwrap(),
+        Inputs::new(&a, &b).c(&c).bias(kind.epilogue.then_some(&bias)),
+        &mut d,
+    )
+    .unwrap();
+    let mut found = vec![0; d.size_bytes()];
+    d.read_bytes(0, &mut found).unwrap();
+    prop_assert!(found == expected.bytes, "{} on {device}: {kind:?}", plan.kernel_name());
+    Ok(())
+}
+
+/// Sizes start at `smallest`; each kind is one kernel to compile.
+fn check_kinds(
+    device: &Device,
+    kernel: Option<&str>,
+    kinds: &[Kind],
+    smallest: usize,
+    largest: usize,
+) {
+    for &kind in kinds {
+        let size = || prop_oneof![1 => smallest..3, 4 => smallest..largest];
+        let problems = (size(), size(), size(), 1..3usize, any::<u64>());
+        TestRunner::new(seeded(6))
+            .run(&problems, |problem| check(device, kernel, kind, problem))
+            .unwrap();
+    }
+}
+
+fn all_layouts(input: ElementType, unit: usize) -> Vec<Kind> {
+    let letters = ["rrr", "rcr", "crr", "ccr", "rrc", "rcc", "crc", "ccc"].into_iter().enumerate();
+    letters
+        .map(|(index, letters)| {
+            kind(input, [F32, input, F32][index % 3], letters, index % 2 == 1, unit)
+        })
+        .collect()
+}
+
+fn other_types() -> [Kind; 7] {
+    [
+        kind(F32, F32, "rcr", false, 1),
+        kind(F64, F64, "crc", true, 1),
+        kind(Tf32, F16, "rrr", false, 4),
+        kind(I8, I32, "rcr", true, 16),
+        kind(U8, F32, "ccr", false, 1),
+        kind(E4M3, Bf16, "rcr", false, 16),
+        kind(E5M2Fnuz, F32, "rrc", true, 2),
+    ]
+}
+
+#[test]
+fn any_problem_is_exact_and_leaves_gaps_alone_on_the_cpu() {
+    check_kinds(
+        &Device::open("cpu").unwrap(),
+        None,
+        &[all_layouts(F16, 1), other_types().into()].concat(),
+        0,
+        300,
+    );
+}
+
+#[test]
+fn any_problem_is_exact_and_leaves_gaps_alone_on_the_emulator() {
+    let targets =
+        ["gfx942", "gfx1100", "gfx1201", "sm_80", "gfx908", "gfx950", "gfx1250", "gfx90a"];
+    let kinds = [all_layouts(F16, 1), all_layouts(Bf16, 8), other_types().into()].concat();
+    for (index, kind) in kinds.into_iter().enumerate() {
+        check_kinds(
+            &emulator(targets[(index + index / 8) % 8]),
+            Some("general_64x64"),
+            &[kind],
+            0,
+            100,
+        );
+    }
+    check_kinds(
+        &emulator("gfx1030"),
+        Some("general_128x128"),
+        &[kind(F16, F32, "rcr", true, 2)],
+        0,
+        140,
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn any_problem_is_exact_and_leaves_gaps_alone_on_the_gpu() {
+    check_kinds(
+        &gpu(),
+        None,
+        &[all_layouts(F16, 1), all_layouts(Bf16, 8), other_types().into()].concat(),
+        0,
+        200,
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn every_candidate_is_exact_on_the_gpu() {
+    let (device, kinds) = (gpu(), [all_layouts(F16, 8), all_layouts(Bf16, 8)].concat());
+    for (index, name) in Plan::candidates(&device, Problem::new(Shape::new(64, 64, 64), F16))
+        .unwrap()
+        .iter()
+        .enumerate()
+    {
+        check_kinds(&device, Some(name), &[kinds[index % kinds.len()]], 1, 400);
+        // Enough tiles that every persistent block takes several, and a D that is not aligned.
+        let large = Problem::new(Shape::new(3000, 4001, 520), F16)
+            .output(F16)
+            .layouts([RowMajor, ColMajor, RowMajor]);
+        Plan::with_kernel(&device, large, name).unwrap().self_test(Data::SmallIntegers).unwrap();
+    }
+}
+
+#[test]
+fn with_beta_zero_c_is_never_read() {
+    for device in [Device::open("cpu").unwrap(), emulator("gfx942")] {
+        let plan = Plan::new(&device, Problem::new(Shape::new(17, 19, 8), F32).alpha(2.0)).unwrap();
+        let (ones, mut d) =
+            (device.upload(&[1.0f32; 19 * 8]).unwrap(), plan.output_buffer().unwrap());
+        for poison in [f32::NAN, f32::INFINITY] {
+            let c = device.upload(&[poison; 17 * 19]).unwrap();
+            plan.run(&device.stream().unwrap(), Inputs::new(&ones, &ones).c(&c), &mut d).unwrap();
+            assert_eq!(d.to_vec::<f32>().unwrap(), [16.0; 17 * 19]);
+        }
+    }
+}
+
+#[test]
+fn every_activation_stays_within_its_bound() {
+    use Activation::*;
+    for activation in [Gelu, GeluErf, Silu, Tanh, Sigmoid] {
+        let problem = Problem::new(Shape::new(40, 40, 24), F16)
+            .alpha(0.7)
+            .beta(0.3)
+            .bias(true)
+            .activation(activation);
+        Plan::new(&emulator("gfx1201"), problem).unwrap().self_test(Data::Random).unwrap();
+    }
+    // Each at 1.
+    let known = [
+        (Gelu, 0.841_191_990_6),
+        (GeluErf, 0.841_344_746_1),
+        (Silu, 0.731_058_578_6),
+        (Tanh, 0.761_594_156_0),
+    ];
+    assert!(known.iter().all(|(activation, value)| (activation.apply(1.0) - value).abs() < 1e-9));
+}
+
+#[test]
+fn a_problem_that_breaks_a_rule_is_refused_by_operand() {
+    let (device, plain) = (Device::open("cpu").unwrap(), Problem::new(Shape::new(4, 5, 6), F16));
+    let refusals: [(Problem, &[&str]); 6] = [
+        (plain.strides([5, 5, 5]), &["A:", "at least 6", "got 5"]),
+        (plain.strides([6, 5, 0]), &["D:", "at least 5"]),
+        (plain.batches(2).batch_strides([0, 0, 19]), &["D:", "batch stride", "20"]),
+        (plain.output(I32), &["D:", "i32"]),
+        (Problem::new(Shape::new(usize::MAX, usize::MAX, 2), F16), &["A:", "2^63"]),
+        (Problem::new(Shape::new(1, 1, 1), E2M1), &["A and B", "e2m1"]),
+    ];
+    for (problem, words) in refusals {
+        assert_mentions(&Plan::new(&device, problem).unwrap_err(), words);
+    }
+}
+
+#[test]
+fn buffers_that_do_not_fit_are_refused_before_any_write() {
+    let (device, other) = (Device::open("cpu").unwrap(), emulator("gfx942"));
+    let plan = Plan::new(&device, Problem::new(Shape::new(4, 5, 6), F16).beta(1.0)).unwrap();
+    let [a, b, short, wrong_type] = [(F16, 24), (F16, 30), (F16, 29), (Bf16, 24)]
+        .map(|(element, length)| device.zeros(element, length).unwrap());
+    let (c, elsewhere, mut d) = (
+        device.zeros(F32, 20).unwrap(),
+        other.zeros(F16, 24).unwrap(),
+        plan.output_buffer().unwrap(),
+    );
+    let refusals: [(Inputs<'_>, &[&str]); 5] = [
+        (Inputs::new(&a, &short).c(&c), &["B:", "30", "29"]),
+        (Inputs::new(&wrong_type, &b).c(&c), &["A:", "takes f16", "bf16"]),
+        (Inputs::new(&elsewhere, &b).c(&c), &["A:", "emu:gfx942", "cpu"]),
+        (Inputs::new(&a, &b), &["C:", "beta"]),
+        (Inputs::new(&a, &b).c(&c).bias(&c), &["bias:", "has none"]),
+    ];
+    for (inputs, words) in refusals {
+        assert_mentions(&plan.run(&device.stream().unwrap(), inputs, &mut d).unwrap_err(), words);
+        assert!(d.to_vec::<f32>().unwrap().iter().all(|value| value.is_nan()));
+    }
+}

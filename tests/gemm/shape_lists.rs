@@ -1,0 +1,44 @@
+//! Lists of shapes, as people and spreadsheets save them.
+
+use wavemma::bench::read_shapes;
+
+use crate::common::{assert_mentions, repository};
+
+fn read(bytes: &[u8]) -> wavemma::Result<Vec<String>> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Ok(read_shapes(&file)?.iter().map(|it| format!("{} {}", it.name, it.shape)).collect())
+}
+
+#[test]
+fn every_usual_form_gives_the_same_shapes() {
+    let utf16: Vec<u8> = "\u{FEFF}name\tm\tn\tk\r\nup\t1\t2\t3\r\ndown\t4\t5\t6\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let forms: [&[u8]; 7] = [
+        b"name\tm\tn\tk\nup\t1\t2\t3\ndown\t4\t5\t6",
+        b"\xEF\xBB\xBFName,M,N,K\r\n\"up\", 1, 2, 3\r\n,,,\r\n\r\ndown,4.0,5,6\r\n",
+        b"My shapes;;;\n\nk;n;m;name;note\n3;2;1;up;x\n# later\n6;5;4,0;down;\n",
+        b"name   m  n  k\nup     1  2  3\n  down 4  5  6\n",
+        b"name|m|n|k\rup|1|2|3\rdown|4|5|6\r",
+        b"name,m,n,k\nup,1,2,3\nname,m,n,k\ndown,4,5,6,\n",
+        &utf16,
+    ];
+    for form in forms {
+        assert_eq!(read(form).unwrap(), ["up 1x2x3", "down 4x5x6"], "{}", form.escape_ascii());
+    }
+    assert_eq!(read_shapes(repository().join("benches/gpu-shapes.tsv")).unwrap().len(), 13);
+}
+
+#[test]
+fn what_is_ambiguous_or_missing_is_named() {
+    assert_mentions(
+        &read(b"m;n;k\n1;2;3\n4.096;2;3\n").unwrap_err(),
+        &["line 3", "4.096", "plain digits"],
+    );
+    assert_mentions(&read(b"m,n,k\n4,096,2,3\n").unwrap_err(), &["line 2", "more cells"]);
+    assert_mentions(&read(b"m,n,k\n1,2\n").unwrap_err(), &["line 2", "k is ``"]);
+    assert_mentions(&read(b"1,2,3\n").unwrap_err(), &["columns m, n and k"]);
+    assert_mentions(&read(b"m,n,k\n").unwrap_err(), &["no shapes"]);
+}

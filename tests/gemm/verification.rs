@@ -1,0 +1,66 @@
+//! The verifier must fail wrong results, and pass right ones at the extremes.
+
+use wavemma::ElementType::F16;
+use wavemma::{Device, Error, Inputs, Plan, Problem, Shape, f16};
+
+use crate::common::{assert_mentions, gpu};
+
+fn check_planted_faults(device: &Device) {
+    let (m, n, k) = (70, 90, 33);
+    let plan = Plan::new(device, Problem::new(Shape::new(m, n, k), F16)).unwrap();
+    let values = |count: usize| {
+        (0..count).map(|index| f16::from_f32((index as f32 * 0.37).sin())).collect::<Vec<_>>()
+    };
+    let (a, b) = (device.upload(&values(m * k)).unwrap(), device.upload(&values(k * n)).unwrap());
+    let (inputs, mut d) = (Inputs::new(&a, &b), plan.output_buffer().unwrap());
+    assert_mentions(&plan.verify(inputs, &d).unwrap_err(), &["6300 of the 6300"]);
+
+    plan.run(&device.stream().unwrap(), inputs, &mut d).unwrap();
+    plan.verify(inputs, &d).unwrap();
+    let right = d.to_vec::<f32>().unwrap();
+    for (index, wrong, place) in [
+        (0, f32::NAN, "(0, 0)"),
+        (m * n - 1, right[m * n - 1] + 0.001, "(69, 89)"),
+        (n + 2, f32::INFINITY, "(1, 2)"),
+    ] {
+        let mut planted = right.clone();
+        planted[index] = wrong;
+        d.copy_from_slice(&planted).unwrap();
+        let error = plan.verify(inputs, &d).unwrap_err();
+        assert!(matches!(error, Error::WrongResult { .. }) && error.is_failed_check());
+        assert_mentions(&error, &["1 of the 6300", place]);
+    }
+}
+
+#[test]
+fn one_wrong_element_is_found_by_the_hosts_reference() {
+    check_planted_faults(&Device::open("cpu").unwrap());
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn one_wrong_element_is_found_by_the_reference_on_the_gpu() {
+    check_planted_faults(&gpu());
+}
+
+#[test]
+fn nan_and_infinity_propagate_and_verify() {
+    for device in ["cpu", "emu:gfx942"].map(|name| Device::open(name).unwrap()) {
+        let plan = Plan::new(&device, Problem::new(Shape::new(4, 2, 2), F16).output(F16)).unwrap();
+        let a = device
+            .upload(
+                &[f32::NAN, 1.0, f32::INFINITY, 1.0, 60000.0, 60000.0, 1.0, 2.0].map(f16::from_f32),
+            )
+            .unwrap();
+        let (b, mut d) = (
+            device.upload(&[1.0, 0.0, 1.0, 1.0].map(f16::from_f32)).unwrap(),
+            plan.output_buffer().unwrap(),
+        );
+        plan.run(&device.stream().unwrap(), Inputs::new(&a, &b), &mut d).unwrap();
+        assert_eq!(
+            format!("{:?}", d.to_vec::<f16>().unwrap()),
+            "[NaN, NaN, inf, NaN, inf, 60000.0, 3.0, 2.0]"
+        );
+        plan.verify(Inputs::new(&a, &b), &d).unwrap();
+    }
+}
