@@ -1,8 +1,7 @@
 // What every GEMM kernel is told, and the epilogue that they share:
 //   D = activation(alpha * A * B + beta * C + bias)
 //
-// The host defines the macros in capitals. D and C are row-major: where they are not, the host
-// transposes the whole problem.
+// The host defines the macros in capitals.
 #pragma once
 
 #include <wavemma/wavemma.hpp>
@@ -15,6 +14,7 @@ using Output = OUTPUT_TYPE;
 using Scalar = SCALAR_TYPE;  // the epilogue's arithmetic, and the bias
 using LayoutA = LAYOUT_A;
 using LayoutB = LAYOUT_B;
+using LayoutD = LAYOUT_D;  // and C's
 
 // Strides count elements. src/kernel/arguments.rs declares the same structs.
 template <class T>
@@ -72,9 +72,8 @@ __device__ __forceinline__ auto finish(const F& sum, const problem& p, size_t ba
         const bounds edge{p.m - row, p.n - col};
         Values x = convert<Scalar>(sum) * Scalar(p.alpha);
         if constexpr (ADDS_C) {
-            typename F::template with_type<Output> c;
-            load_matrix_sync(c, p.c.at(row_major{}, batch, row, col), p.c.stride, mem_row_major,
-                             edge);
+            with_layout_t<typename F::template with_type<Output>, LayoutD> c;
+            load_matrix_sync(c, p.c.at(LayoutD{}, batch, row, col), p.c.stride, edge);
             x += convert<Scalar>(c) * Scalar(p.beta);
         }
         if constexpr (bias_kind::BIAS == bias_kind::per_column) {

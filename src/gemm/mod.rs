@@ -3,6 +3,7 @@
 mod inputs;
 mod plan;
 mod trial;
+mod workspace;
 
 pub use inputs::Inputs;
 pub use plan::Plan;

@@ -1,8 +1,9 @@
 //! A problem with its kernel chosen and compiled.
 
+use super::workspace::Workspace;
 use super::{Inputs, Trial};
 use crate::error::Result;
-use crate::kernel::{Config, Loaded};
+use crate::kernel::{Addresses, Config, Pipeline};
 use crate::matrix::random::Data;
 use crate::problem::{Canonical, Factors, Problem};
 use crate::runtime::{Buffer, Device, Stream};
@@ -27,7 +28,8 @@ pub struct Plan {
     problem: Problem,
     pub(super) canonical: Canonical,
     /// `None` on `cpu`.
-    kernel: Option<Loaded>,
+    kernel: Option<Pipeline>,
+    workspace: Workspace,
 }
 
 impl Plan {
@@ -57,9 +59,15 @@ impl Plan {
         choose: impl FnOnce(&Canonical) -> Result<Config>,
     ) -> Result<Self> {
         let canonical = problem.canonical()?;
-        let kernel =
-            device.target().map(|_| choose(&canonical)?.load(&canonical, device)).transpose()?;
-        Ok(Self { device: device.clone(), problem, canonical, kernel })
+        let kernel = device
+            .target()
+            .map(|_| Pipeline::load(choose(&canonical)?, &canonical, device))
+            .transpose()?;
+        let workspace = Workspace::new(
+            device,
+            kernel.as_ref().map_or(0, |kernel| kernel.stages.workspace_bytes()),
+        )?;
+        Ok(Self { device: device.clone(), problem, canonical, kernel, workspace })
     }
 
     /// The device that it runs on.
@@ -77,6 +85,12 @@ impl Plan {
         self.kernel.as_ref().map_or("plain_loop".to_owned(), |kernel| kernel.config.to_string())
     }
 
+    /// The device memory that the plan holds, for the parts of a split K and for copies of operands
+    /// that must be realigned or transposed.
+    pub fn workspace_bytes(&self) -> usize {
+        self.kernel.as_ref().map_or(0, |kernel| kernel.stages.workspace_bytes())
+    }
+
     /// A buffer for D, with every byte `0xFF`, so that an element that is not written shows.
     pub fn output_buffer(&self) -> Result<Buffer> {
         let mut buffer =
@@ -87,13 +101,29 @@ impl Plan {
 
     /// Queues the GEMM on `stream`. It allocates no device memory and compiles nothing, and refuses
     /// buffers that do not fit the problem before it writes anything.
+    ///
+    /// A plan that has a workspace waits for the device whenever it moves to another stream: make one
+    /// plan for each stream that is to run at the same time.
     pub fn run(&self, stream: &Stream, inputs: Inputs<'_>, d: &mut Buffer) -> Result<()> {
         self.device.check_owns("stream", stream.device())?;
         let factors = inputs.checked(&self.canonical, &self.device, d)?;
         match &self.kernel {
             _ if self.canonical.d.span() == 0 => {}
-            // SAFETY: the kernel was loaded for this problem, and the buffers were just checked.
-            Some(kernel) => unsafe { kernel.launch(stream, &self.canonical, &factors, d) }?,
+            Some(kernel) => {
+                let [c, bias] =
+                    [factors.c, factors.bias].map(|buffer| buffer.map_or(0, Buffer::address));
+                let operands = Addresses {
+                    a: factors.a.address(),
+                    b: factors.b.address(),
+                    c,
+                    bias,
+                    d: d.address_mut(),
+                };
+                // SAFETY: the buffers were just checked, and the workspace was made for this kernel.
+                self.workspace.lend(stream, |workspace| unsafe {
+                    kernel.launch(stream, operands, workspace)
+                })?;
+            }
             None => {
                 const ON_HOST: &str = "the cpu's buffers are on the host";
                 let bytes = |buffer| Buffer::host_bytes(buffer).expect(ON_HOST);

@@ -1,8 +1,8 @@
 //! What every GEMM kernel is told: the twin of `device/kernels/problem.hpp`.
 
 use crate::catalogue::Shape;
-use crate::problem::{Canonical, Factors, View};
-use crate::runtime::{Argument, Buffer};
+use crate::problem::{Canonical, View};
+use crate::runtime::Argument;
 use crate::toolchain::Source;
 
 /// The part of a problem that is compiled in.
@@ -19,6 +19,7 @@ pub(super) fn with_macros(source: Source, problem: &Canonical) -> Source {
         .define("SCALAR_TYPE", problem.scalar.cpp_name())
         .define("LAYOUT_A", problem.a.layout.cpp_name())
         .define("LAYOUT_B", problem.b.layout.cpp_name())
+        .define("LAYOUT_D", problem.d.layout.cpp_name())
         .define("ALIGNMENT_A", problem.a.alignment())
         .define("ALIGNMENT_B", problem.b.alignment())
         .define("ALIGNMENT_D", problem.d.alignment())
@@ -28,12 +29,29 @@ pub(super) fn with_macros(source: Source, problem: &Canonical) -> Source {
         .define("ACTIVATION", problem.activation)
 }
 
+/// Where the operands are on the device, in the order of a [`Canonical`] problem.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Addresses {
+    pub a: u64,
+    pub b: u64,
+    /// This and the bias are zero where the problem has none.
+    pub c: u64,
+    pub bias: u64,
+    pub d: u64,
+}
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Operand {
-    pub address: u64,
+    address: u64,
     stride: u64,
     batch_stride: u64,
+}
+
+impl Operand {
+    pub(super) fn new(address: u64, view: View) -> Self {
+        Self { address, stride: view.stride as u64, batch_stride: view.batch_stride as u64 }
+    }
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -41,36 +59,27 @@ pub(super) struct Operand {
 pub(super) struct Arguments {
     /// M, N, K and the number of batches.
     sizes: [u64; 4],
-    pub a: Operand,
-    pub b: Operand,
-    c: Operand,
-    pub d: Operand,
+    /// A, B, C and D.
+    operands: [Operand; 4],
     bias: u64,
     alpha: f64,
     beta: f64,
 }
 
 impl Arguments {
-    pub(super) fn new(problem: &Canonical, factors: &Factors<&Buffer>, d: &mut Buffer) -> Self {
-        let operand = |address, view: View| Operand {
-            address,
-            stride: view.stride as u64,
-            batch_stride: view.batch_stride as u64,
-        };
+    pub(super) fn new(problem: &Canonical, at: Addresses) -> Self {
         let Shape { m, n, k } = problem.shape();
+        let operands = [(at.a, problem.a), (at.b, problem.b), (at.c, problem.d), (at.d, problem.d)];
         Self {
             sizes: [m, n, k, problem.d.batches].map(|size| size as u64),
-            a: operand(factors.a.address(), problem.a),
-            b: operand(factors.b.address(), problem.b),
-            c: operand(factors.c.map_or(0, Buffer::address), problem.d),
-            d: operand(d.address_mut(), problem.d),
-            bias: factors.bias.map_or(0, Buffer::address),
+            operands: operands.map(|(address, view)| Operand::new(address, view)),
+            bias: at.bias,
             alpha: problem.alpha,
             beta: problem.beta,
         }
     }
+}
 
-    pub(super) fn as_argument(&self) -> Argument<'_> {
-        Argument::bytes(bytemuck::bytes_of(self))
-    }
+pub(super) fn by_bytes(value: &impl bytemuck::Pod) -> Argument<'_> {
+    Argument::bytes(bytemuck::bytes_of(value))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::arguments::Arguments;
+use super::arguments::{Addresses, Arguments, by_bytes};
 use crate::error::Result;
 use crate::problem::Canonical;
 use crate::runtime::{Kernel, Launch, Stream};
@@ -31,18 +31,18 @@ impl General {
     }
 
     /// # Safety
-    /// As for [`Loaded::launch`](super::Loaded::launch).
+    /// As for [`Pipeline::launch`](super::Pipeline::launch).
     pub(super) unsafe fn launch(
         self,
         kernel: &Kernel,
         stream: &Stream,
         problem: &Canonical,
-        arguments: &Arguments,
+        operands: Addresses,
     ) -> Result<()> {
         let threads = WAVES * stream.device().kernel_target()?.wave_size();
         let launch = Launch::new(self.tiles(problem).min(MOST_BLOCKS) as u32, threads);
         // SAFETY: the kernel takes one `problem`, and bounds every access by its sizes.
-        unsafe { kernel.launch(stream, launch, &[arguments.as_argument()]) }
+        unsafe { kernel.launch(stream, launch, &[by_bytes(&Arguments::new(problem, operands))]) }
     }
 }
 

@@ -191,21 +191,20 @@ impl Problem {
     pub(crate) fn canonical(&self) -> Result<Canonical> {
         self.check()?;
         let [a, b, d] = self.views();
-        let swapped = d.layout == Layout::ColMajor;
-        let [a, b, d] = if swapped { [b, a, d].map(View::transposed) } else { [a, b, d] };
         let scalar = self.bias_type();
-        Ok(Canonical {
+        let stated = Canonical {
             a,
             b,
             d,
-            swapped,
+            swapped: false,
             scalar,
             alpha: scalar.round(self.alpha),
             beta: scalar.round(self.beta),
             adds_c: self.beta != 0.0,
             bias: self.bias,
             activation: self.activation,
-        })
+        };
+        Ok(if d.layout == Layout::ColMajor { stated.transposed() } else { stated })
     }
 }
 
@@ -229,6 +228,26 @@ pub(crate) struct Canonical {
 impl Canonical {
     pub(crate) fn shape(&self) -> Shape {
         Shape::new(self.d.rows, self.d.cols, self.a.cols)
+    }
+
+    /// The same problem with every matrix transposed. Only kernels that ask for it see a
+    /// column-major D.
+    pub(crate) fn transposed(self) -> Self {
+        let [a, b, d] = [self.b, self.a, self.d].map(View::transposed);
+        Self { a, b, d, swapped: !self.swapped, ..self }
+    }
+
+    /// The product alone, with no epilogue, written to `d`.
+    pub(crate) fn plain_into(self, d: View) -> Self {
+        Self {
+            d,
+            alpha: 1.0,
+            beta: 0.0,
+            adds_c: false,
+            bias: false,
+            activation: Activation::None,
+            ..self
+        }
     }
 
     pub(crate) fn has_epilogue(&self) -> bool {

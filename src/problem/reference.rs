@@ -99,6 +99,14 @@ impl Expected {
             ),
             _ => (total.sum, terms * (accumulator.epsilon() * total.magnitude + f64::MIN_POSITIVE)),
         };
+        if !exact_sums
+            && sum.is_finite()
+            && matches!(problem.a.element, ElementType::E4M3 | ElementType::E5M2)
+        {
+            // NVIDIA's fp8 unit keeps 13 bits below its largest term. We let it add 128 products, in
+            // four steps that each also take the running sum.
+            slack += (terms.min(128.0) + 4.0) * total.magnitude / 8192.0;
+        }
         if !problem.has_epilogue() {
             return Self { value: sum, slack };
         }

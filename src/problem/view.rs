@@ -34,6 +34,17 @@ impl View {
         }
     }
 
+    /// The distinct matrices.
+    pub(crate) fn matrices(&self) -> usize {
+        if self.batch_stride == 0 { 1 } else { self.batches }
+    }
+
+    /// The bytes that it takes with the gaps after its last line, and after its last matrix.
+    pub(crate) fn padded_bytes(&self) -> u128 {
+        let one = (self.lines() as u128 * self.stride as u128).max(self.batch_stride as u128);
+        one.saturating_mul(self.matrices() as u128).saturating_mul(self.element.bits() as u128 / 8)
+    }
+
     #[inline]
     pub(crate) fn offset(&self, batch: usize, row: usize, col: usize) -> usize {
         batch * self.batch_stride + self.layout.offset(row, col, self.stride)

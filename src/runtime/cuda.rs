@@ -348,7 +348,7 @@ impl Driver for Cuda {
                     every_element.as_ptr(),
                     no_interleave,
                     CUtensorMapSwizzle::CU_TENSOR_MAP_SWIZZLE_128B,
-                    CUtensorMapL2promotion::CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                    CUtensorMapL2promotion::CU_TENSOR_MAP_L2_PROMOTION_L2_256B,
                     zero_fill,
                 )
             )

@@ -1,5 +1,6 @@
 //! Queues of work, and points in them.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::buffer::Buffer;
@@ -12,6 +13,8 @@ use crate::error::Result;
 pub struct Stream {
     device: Device,
     handle: Handle,
+    /// Unlike a handle, it never recurs.
+    id: u64,
 }
 
 /// A point in a stream, for timing.
@@ -26,7 +29,8 @@ impl Device {
     /// A new stream.
     pub fn stream(&self) -> Result<Stream> {
         let handle = self.driver().map_or(Ok(Handle::NULL), Driver::create_stream)?;
-        Ok(Stream { device: self.clone(), handle })
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Ok(Stream { device: self.clone(), handle, id: NEXT_ID.fetch_add(1, Ordering::Relaxed) })
     }
 }
 
@@ -59,6 +63,10 @@ impl Stream {
             unsafe { driver.record(event.handle, self.handle) }?;
         }
         Ok(event)
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
     }
 
     pub(crate) fn handle(&self) -> Handle {

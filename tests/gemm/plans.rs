@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
+use rayon::prelude::*;
 use wavemma::ElementType::{self, *};
 use wavemma::Layout::{self, ColMajor, RowMajor};
-use wavemma::{Activation, Buffer, Data, Device, Inputs, Plan, Problem, Shape};
+use wavemma::{Activation, Buffer, Data, Device, Inputs, Plan, Problem, Shape, bf16};
 
 use crate::common::{assert_mentions, emulator, gpu, seeded};
 
@@ -74,12 +75,13 @@ impl Operand {
     }
 }
 
+/// Returns the problem's candidates.
 fn check(
     device: &Device,
     kernel: Option<&str>,
     kind: Kind,
     (m, n, k, batches, seed): (usize, usize, usize, usize, u64),
-) -> Result<(), TestCaseError> {
+) -> Result<Vec<String>, TestCaseError> {
     let small = |operand: u64, batch: usize, row: usize, col: usize| {
         let mixed = (seed ^ operand << 60 ^ (batch as u64) << 40 ^ (row as u64) << 20 ^ col as u64)
             .wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -136,7 +138,7 @@ fn check(
     let mut found = vec![0; d.size_bytes()];
     d.read_bytes(0, &mut found).unwrap();
     prop_assert!(found == expected.bytes, "{} on {device}: {kind:?}", plan.kernel_name());
-    Ok(())
+    Ok(Plan::candidates(device, problem).unwrap_or_default())
 }
 
 /// Sizes start at `smallest`; each kind is one kernel to compile.
@@ -151,7 +153,7 @@ fn check_kinds(
         let size = || prop_oneof![1 => smallest..3, 4 => smallest..largest];
         let problems = (size(), size(), size(), 1..3usize, any::<u64>());
         TestRunner::new(seeded(6))
-            .run(&problems, |problem| check(device, kernel, kind, problem))
+            .run(&problems, |problem| check(device, kernel, kind, problem).map(drop))
             .unwrap();
     }
 }
@@ -223,21 +225,91 @@ fn any_problem_is_exact_and_leaves_gaps_alone_on_the_gpu() {
     );
 }
 
+/// Each kind takes every few candidates, so that between them all are run.
+fn check_candidates(device: &Device, kinds: &[Kind], [m, n, k]: [usize; 3], stride: usize) {
+    kinds.par_iter().enumerate().for_each(|(index, &kind)| {
+        let listed = check(device, None, kind, (m, n, k, 2, 1)).unwrap();
+        for name in listed.iter().skip(index % stride).step_by(stride) {
+            check(device, Some(name), kind, (m, n, k, 2, 1)).unwrap();
+        }
+    });
+}
+
 #[test]
 #[ignore = "needs a GPU"]
-fn every_candidate_is_exact_on_the_gpu() {
-    let (device, kinds) = (gpu(), [all_layouts(F16, 8), all_layouts(Bf16, 8)].concat());
-    for (index, name) in Plan::candidates(&device, Problem::new(Shape::new(64, 64, 64), F16))
-        .unwrap()
-        .iter()
-        .enumerate()
-    {
-        check_kinds(&device, Some(name), &[kinds[index % kinds.len()]], 1, 400);
-        // Enough tiles that every persistent block takes several, and a D that is not aligned.
-        let large = Problem::new(Shape::new(3000, 4001, 520), F16)
-            .output(F16)
+fn candidates_of_every_sort_are_exact_on_the_gpu() {
+    let narrow = [
+        kind(E4M3, Bf16, "rcr", false, 16),
+        kind(E5M2, F32, "crc", true, 1),
+        kind(I8, I32, "rrr", true, 16),
+        kind(Tf32, F32, "ccr", false, 4),
+    ];
+    let kinds = [all_layouts(F16, 8), all_layouts(Bf16, 1), narrow.into()].concat();
+    check_candidates(&gpu(), &kinds, [133, 264, 700], 12);
+}
+
+/// Enough tiles that each persistent block takes several, with K longer and shorter than the steps
+/// that a finished tile waits for.
+#[test]
+#[ignore = "needs a GPU"]
+fn blocks_that_take_many_tiles_are_exact_on_the_gpu() {
+    for (input, n, k) in [(F16, 4000, 520), (F16, 4000, 70), (Bf16, 4001, 520), (E4M3, 4000, 528)] {
+        let problem = Problem::new(Shape::new(3000, n, k), input)
+            .output(Bf16)
             .layouts([RowMajor, ColMajor, RowMajor]);
-        Plan::with_kernel(&device, large, name).unwrap().self_test(Data::SmallIntegers).unwrap();
+        Plan::candidates(&gpu(), problem).unwrap()[..8].par_iter().for_each(|name| {
+            Plan::with_kernel(&gpu(), problem, name)
+                .unwrap()
+                .self_test(Data::SmallIntegers)
+                .unwrap();
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_split_sum_repeats_bit_for_bit_and_is_rounded_once_on_the_gpu() {
+    let device = gpu();
+    let splits = |problem| {
+        let names = Plan::candidates(&device, problem)
+            .unwrap()
+            .into_iter()
+            .filter(|name| name.contains("split"));
+        names
+            .take(2)
+            .map(|name| Plan::with_kernel(&device, problem, &name).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let upload = |values: Vec<f32>| {
+        device.upload(&values.into_iter().map(bf16::from_f32).collect::<Vec<_>>()).unwrap()
+    };
+    let run = |plan: &Plan, a: &Buffer, b: &Buffer| {
+        let mut d = plan.output_buffer().unwrap();
+        plan.run(&device.stream().unwrap(), Inputs::new(a, b), &mut d).unwrap();
+        d.to_vec::<bf16>().unwrap()
+    };
+    let wavy = |count: usize| upload((0..count).map(|index| (index as f32 * 0.37).sin()).collect());
+    let (a, b) = (wavy(32 * 7168), wavy(7168 * 512));
+    for plan in splits(Problem::new(Shape::new(32, 512, 7168), Bf16).output(Bf16)) {
+        let first = run(&plan, &a, &b);
+        assert!((0..20).all(|_| run(&plan, &a, &b) == first));
+    }
+    // The halves sum to 257 and -256. Rounded to bf16 they would cancel.
+    let halves = upload(
+        (0..512)
+            .map(|index| {
+                if index == 0 {
+                    2.0
+                } else if index < 256 {
+                    1.0
+                } else {
+                    -1.0
+                }
+            })
+            .collect(),
+    );
+    for plan in splits(Problem::new(Shape::new(1, 1, 512), Bf16).output(Bf16)) {
+        assert_eq!(run(&plan, &upload(vec![1.0; 512]), &halves), [bf16::ONE]);
     }
 }
 

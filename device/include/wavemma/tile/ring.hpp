@@ -33,15 +33,10 @@ template <int Stages>
 struct ring_position {
     int stage = 0, lap_parity = 0;
 
-    WAVEMMA_DEVICE void advance(int stages = 1) {
-        stage += stages;
-        if (stages > 1) {
-            lap_parity ^= stage / Stages & 1;
-            stage %= Stages;
-        } else if (stage == Stages) {
-            stage = 0;
-            lap_parity ^= 1;
-        }
+    WAVEMMA_DEVICE void advance() {
+        if (++stage < Stages) return;
+        stage = 0;
+        lap_parity ^= 1;
     }
 };
 
@@ -60,11 +55,15 @@ public:
         detail::hopper::barrier_publish();
     }
 
-    // The producer, one thread, waits until the whole cluster has released the stage, and says how
-    // many bytes will land in this block's copy of it.
-    WAVEMMA_DEVICE arrival acquire(position at, int bytes) {
+    // The producer, one thread, waits until the whole cluster has released the stage.
+    WAVEMMA_DEVICE void acquire(position at) {
         // A new barrier counts as having completed the lap before the first.
         detail::hopper::barrier_wait(address(empty[at.stage]), at.lap_parity ^ 1);
+    }
+
+    // It then says how many bytes will land in this block's copy of the stage. What it has written
+    // by now, the consumers will see.
+    WAVEMMA_DEVICE arrival expect(position at, int bytes) {
         detail::hopper::barrier_arrive_expecting(address(full[at.stage]), bytes);
         return {address(full[at.stage])};
     }

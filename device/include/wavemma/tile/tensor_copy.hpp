@@ -1,6 +1,7 @@
 // Asynchronous copies between global memory and shared tiles, by the tensor copy engine (TMA).
 #pragma once
 
+#include "../load_store.hpp"
 #include "ring.hpp"
 #include "shared_tile.hpp"
 
@@ -59,12 +60,6 @@ public:
     // `turn` counts the wave's calls, modulo `Buffers`. Every lane calls it.
     template <class F>
     WAVEMMA_DEVICE void store(const tensor_map& map, const F& piece, tile_origin origin, int turn) {
-        static_assert(detail::is_same<typename F::map,
-                                      typename fragment<accumulator, 16, cols, 16, T>::map> &&
-                          detail::is_same<typename F::element_type, T>,
-                      "wavemma: on " WAVEMMA_TARGET_NAME
-                      ", a store_queue<T> takes accumulators of T "
-                      "that are 16 rows by 128 bytes.");
         buffer& staging = buffers[turn];
         if (elect_one()) detail::hopper::wait_for_store_reads<Buffers - 1>();
         synchronize_wave();
@@ -78,6 +73,24 @@ public:
         }
     }
 
+    // The same for a row-major matrix that the copy engine cannot address. Neighbouring lanes write
+    // neighbouring elements, where a store from the accumulator's own layout would scatter.
+    template <class F>
+    WAVEMMA_DEVICE void store(T* data, const F& piece, size_t stride, bounds edge) {
+        synchronize_wave();
+        write(buffers[0], piece);
+        synchronize_wave();
+        const int lane = lane_id(), rows = int(edge.rows < 0 ? 0 : edge.rows < 16 ? edge.rows : 16);
+        WAVEMMA_UNROLL
+        for (int first = 0; first < cols; first += 32) {
+            if (first + lane >= edge.cols) continue;
+            T* to = data + first + lane;
+            WAVEMMA_UNROLL
+            for (int row = 0; row < 16; ++row, to += stride)
+                if (row < rows) *to = buffers[0](row, first + lane);
+        }
+    }
+
     // Call it before leaving the kernel, which gives the shared memory away.
     WAVEMMA_DEVICE void drain() {
         if (elect_one()) detail::hopper::wait_for_store_reads<0>();
@@ -88,6 +101,12 @@ private:
 
     template <class F>
     WAVEMMA_DEVICE static void write(buffer& staging, const F& piece) {
+        static_assert(detail::is_same<typename F::map,
+                                      typename fragment<accumulator, 16, cols, 16, T>::map> &&
+                          detail::is_same<typename F::element_type, T>,
+                      "wavemma: on " WAVEMMA_TARGET_NAME
+                      ", a store_queue<T> takes accumulators of T "
+                      "that are 16 rows by 128 bytes.");
         if constexpr (sizeof(T) == 2) {
             const int lane = lane_id();
             WAVEMMA_UNROLL

@@ -1,0 +1,139 @@
+//! The launches that make up one GEMM: perhaps copies of A and B, the product, and perhaps a sum of
+//! its parts. What passes between them lies in a workspace.
+
+use super::arguments::{Addresses, with_macros};
+use super::repack::Repack;
+use super::{Config, reduce};
+use crate::error::Result;
+use crate::problem::{Canonical, View};
+use crate::runtime::{Device, Kernel, Stream};
+use crate::toolchain::Source;
+
+const WORKSPACE_ALIGNMENT: usize = 256;
+
+/// What a configuration makes of a problem.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stages {
+    /// For A and B, if they must be copied first.
+    pub repacks: [Option<Repack>; 2],
+    /// What the product's kernel sees.
+    pub product: Canonical,
+    /// The parts of D, if K is split.
+    pub parts: Option<View>,
+    /// Where the copies and the parts start in the workspace, and where it ends.
+    offsets: [usize; 4],
+}
+
+impl Stages {
+    pub(crate) fn new(config: Config, problem: &Canonical) -> Self {
+        let Config::Hopper(hopper) = config else {
+            return Self { repacks: [None; 2], product: *problem, parts: None, offsets: [0; 4] };
+        };
+        let repacks = Repack::for_copy_engine(problem);
+        let parts = (hopper.splits > 1).then(|| reduce::parts(problem, hopper.splits));
+        let mut product = parts.map_or(*problem, |parts| problem.plain_into(parts));
+        product.a = repacks[0].map_or(product.a, |repack| repack.to);
+        product.b = repacks[1].map_or(product.b, |repack| repack.to);
+
+        let mut offsets = [0usize; 4];
+        for (index, view) in
+            [repacks[0].map(|it| it.to), repacks[1].map(|it| it.to), parts].into_iter().enumerate()
+        {
+            let bytes = view
+                .map_or(0, |view| view.padded_bytes())
+                .next_multiple_of(WORKSPACE_ALIGNMENT as u128);
+            offsets[index + 1] =
+                offsets[index].saturating_add(bytes.try_into().unwrap_or(usize::MAX));
+        }
+        Self {
+            repacks,
+            product: if hopper.transposed { product.transposed() } else { product },
+            parts,
+            offsets,
+        }
+    }
+
+    pub(crate) fn workspace_bytes(&self) -> usize {
+        self.offsets[3]
+    }
+}
+
+/// A configuration, compiled for one problem.
+#[derive(Debug)]
+pub(crate) struct Pipeline {
+    pub config: Config,
+    pub stages: Stages,
+    problem: Canonical,
+    repacks: [Option<Kernel>; 2],
+    product: Kernel,
+    reduce: Option<Kernel>,
+}
+
+impl Pipeline {
+    /// The configuration is one of the problem's candidates on this device.
+    pub(crate) fn load(config: Config, problem: &Canonical, device: &Device) -> Result<Self> {
+        let stages = Stages::new(config, problem);
+        // SAFETY: our kernels have no global variables.
+        let load = |source: Source, name| unsafe { device.kernel(&source, name) };
+        let source = match config {
+            Config::General(general) => general.source(),
+            Config::Hopper(hopper) => hopper.source(&stages.product),
+        };
+        let [a, b] = stages
+            .repacks
+            .map(|repack| repack.map(|repack| load(repack.source(), "repack")).transpose());
+        Ok(Self {
+            config,
+            stages,
+            problem: *problem,
+            repacks: [a?, b?],
+            product: load(with_macros(source, &stages.product), "gemm")?,
+            reduce: stages
+                .parts
+                .map(|_| load(with_macros(reduce::source(), problem), "reduce"))
+                .transpose()?,
+        })
+    }
+
+    /// # Safety
+    /// The addresses are of memory on the kernels' device that holds all that the problem spans, and
+    /// `workspace` of as much as the stages ask for. Nothing else uses D or the workspace meanwhile.
+    pub(crate) unsafe fn launch(
+        &self,
+        stream: &Stream,
+        operands: Addresses,
+        workspace: u64,
+    ) -> Result<()> {
+        let (stages, mut inner) = (&self.stages, operands);
+        let [copy_a, copy_b, parts, _] = stages.offsets.map(|offset| workspace + offset as u64);
+        // SAFETY: passed on from the caller; each kernel gets the problem that it was compiled for.
+        unsafe {
+            for (index, (address, copy)) in
+                [(&mut inner.a, copy_a), (&mut inner.b, copy_b)].into_iter().enumerate()
+            {
+                if let Some((repack, kernel)) =
+                    stages.repacks[index].zip(self.repacks[index].as_ref())
+                {
+                    repack.launch(kernel, stream, std::mem::replace(address, copy), copy)?;
+                }
+            }
+            if stages.parts.is_some() {
+                inner.d = parts;
+            }
+            match self.config {
+                Config::General(general) => {
+                    general.launch(&self.product, stream, &stages.product, inner)?
+                }
+                Config::Hopper(hopper) => {
+                    hopper.launch(&self.product, stream, &stages.product, inner)?
+                }
+            }
+            match stages.parts.zip(self.reduce.as_ref()) {
+                Some((view, kernel)) => {
+                    reduce::launch(kernel, stream, &self.problem, operands, (view, parts))
+                }
+                None => Ok(()),
+            }
+        }
+    }
+}
