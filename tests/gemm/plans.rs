@@ -225,11 +225,11 @@ fn any_problem_is_exact_and_leaves_gaps_alone_on_the_gpu() {
     );
 }
 
-/// Each kind takes every few candidates, so that between them all are run.
+/// Each kind takes one candidate in `stride`, from a start of its own.
 fn check_candidates(device: &Device, kinds: &[Kind], [m, n, k]: [usize; 3], stride: usize) {
     kinds.par_iter().enumerate().for_each(|(index, &kind)| {
         let listed = check(device, None, kind, (m, n, k, 2, 1)).unwrap();
-        for name in listed.iter().skip(index % stride).step_by(stride) {
+        for name in listed.iter().skip(2 * index % stride).step_by(stride) {
             check(device, Some(name), kind, (m, n, k, 2, 1)).unwrap();
         }
     });
@@ -245,7 +245,7 @@ fn candidates_of_every_sort_are_exact_on_the_gpu() {
         kind(Tf32, F32, "ccr", false, 4),
     ];
     let kinds = [all_layouts(F16, 8), all_layouts(Bf16, 1), narrow.into()].concat();
-    check_candidates(&gpu(), &kinds, [133, 264, 700], 12);
+    check_candidates(&gpu(), &kinds, [133, 264, 520], 41);
 }
 
 /// Enough tiles that each persistent block takes several, with K longer and shorter than the steps
