@@ -55,7 +55,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (u64, Vec<String>)> {
         (record.position().map_or(0, csv::Position::line), cells.collect::<Vec<_>>())
     };
     let has_content = |(_, cells): &(u64, Vec<String>)| {
-        cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with('#')
+        cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with(['#', '`'])
     };
     reader.into_records().flatten().map(cells).filter(has_content)
 }
@@ -90,6 +90,11 @@ fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
         let name = column(&header, "name")
             .and_then(|index| cells.get(index))
             .filter(|name| !name.is_empty());
+        if name.is_some_and(|name| name.eq_ignore_ascii_case("total")) {
+            return Err(format!(
+                "line {line} looks like a spreadsheet's total; remove or rename it"
+            ));
+        }
         Ok(NamedShape { name: name.cloned().unwrap_or(shape.to_string()), shape })
     };
     // Lists that were joined end to end repeat their header.
@@ -100,11 +105,23 @@ fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
     }))
 }
 
-/// Takes the `.0` or `,00` that spreadsheets add, but not `.000`, which may mean thousands.
+/// Takes a whole number as spreadsheets write it: `4096.0`, `4,096` or `4.096E+03`. `16.000` could be
+/// 16 or 16000, so it is not taken.
 fn whole_number(cell: &str) -> Option<usize> {
-    let digits = match cell.split_once(['.', ',']) {
-        Some((whole, "0" | "00")) => whole,
-        _ => cell,
-    };
-    digits.parse().ok()
+    let groups: Vec<&str> = cell.split(['.', ',', '\'', '_', ' ', '\u{A0}', '\u{202F}']).collect();
+    match groups[..] {
+        _ if cell.contains(['e', 'E']) => {
+            let value = cell.replace(',', ".").parse::<f64>().ok()?;
+            num_traits::cast(value).filter(|whole: &usize| *whole as f64 == value)
+        }
+        [whole] | [whole, "0" | "00"] => whole.parse().ok(),
+        [_, "000"] if cell.contains(['.', ',']) => None,
+        [first, ref rest @ ..] => {
+            let in_thousands = (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && rest.iter().all(|group| group.len() == 3);
+            groups.concat().parse().ok().filter(|_| in_thousands)
+        }
+        [] => None,
+    }
 }

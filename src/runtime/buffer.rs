@@ -147,8 +147,8 @@ impl Buffer {
         self.device.synchronize()?;
         match (self.device.driver(), self.host_bytes()) {
             (_, Some(host)) => bytes.copy_from_slice(&host[range]),
-            // SAFETY: the range lies within this buffer.
             (Some(driver), _) if !range.is_empty() => {
+                // SAFETY: the range lies within this buffer.
                 unsafe { driver.download(bytes, self.address() + offset as u64) }?
             }
             _ => {}

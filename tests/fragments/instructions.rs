@@ -33,7 +33,11 @@ fn in_wrapper_order(mut placements: Vec<Placement>, words_each: usize) -> Vec<Pl
     placements
 }
 
-fn check(device: &Device, kernel: &wavemma::Kernel, instruction: &Instruction) {
+fn first_fault(
+    device: &Device,
+    kernel: &wavemma::Kernel,
+    instruction: &Instruction,
+) -> Option<String> {
     let (shape, blocks, mut random) = (instruction.shape(), instruction.blocks(), Random(7));
     let (m, n, k) = (shape.m, shape.n, shape.k);
     let scale_block = instruction.scale_block().unwrap_or(k);
@@ -85,26 +89,27 @@ fn check(device: &Device, kernel: &wavemma::Kernel, instruction: &Instruction) {
             product(part(0, block, m * k), part(1, block, k * n), part(2, block, m * n), n, k)
         })
         .collect();
-    for at in instruction.placements(Operand::D) {
+    instruction.placements(Operand::D).iter().find_map(|at| {
         let found = element.decode(get_bits(
             &output[at.lane * LANE_BYTES..],
             32 * at.reg + at.bit,
             element.bits(),
         ));
-        assert_eq!(
-            found,
-            expected[at.block][at.row * n + at.col],
-            "{device}: {instruction:?} at {at:?}"
-        );
-    }
+        let expected = expected[at.block][at.row * n + at.col];
+        (found != expected)
+            .then(|| format!("{instruction:?} gave {found}, not {expected}, at {at:?}"))
+    })
 }
 
 fn check_all(device: &Device) {
     let target = device.kernel_target().unwrap();
     let kernels = load_cases(device, &source(target), target.instructions().count());
-    for (kernel, instruction) in kernels.iter().zip(target.instructions()) {
-        check(device, kernel, &instruction);
-    }
+    let faults: Vec<String> = kernels
+        .iter()
+        .zip(target.instructions())
+        .filter_map(|(kernel, it)| first_fault(device, kernel, &it))
+        .collect();
+    assert!(faults.is_empty(), "on {device}:\n{}", faults.join("\n"));
 }
 
 on_every_device!(each_instruction_multiplies_as_its_layout_says, families(), check_all);

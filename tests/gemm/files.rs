@@ -55,7 +55,8 @@ fn load(
 
 #[test]
 fn npy_loads_in_any_version_byte_order_memory_order_and_number_type() {
-    let codes: [(&str, usize, fn(i8) -> u64); 7] = [
+    type Encode = fn(i8) -> u64;
+    let codes: [(&str, usize, Encode); 7] = [
         ("f8", 8, |value| f64::from(value).to_bits()),
         ("f4", 4, |value| f32::from(value).to_bits().into()),
         ("f2", 2, |value| wavemma::f16::from(value).to_bits().into()),

@@ -28,17 +28,22 @@ fn every_usual_form_gives_the_same_shapes() {
     for form in forms {
         assert_eq!(read(form).unwrap(), ["up 1x2x3", "down 4x5x6"], "{}", form.escape_ascii());
     }
+    assert_eq!(
+        read(b"```\nm;n;k\n4,096;1 000;1.6E+01\n```").unwrap(),
+        ["4096x1000x16 4096x1000x16"]
+    );
     assert_eq!(read_shapes(repository().join("benches/gpu-shapes.tsv")).unwrap().len(), 13);
 }
 
 #[test]
 fn what_is_ambiguous_or_missing_is_named() {
     assert_mentions(
-        &read(b"m;n;k\n1;2;3\n4.096;2;3\n").unwrap_err(),
-        &["line 3", "4.096", "plain digits"],
+        &read(b"m;n;k\n1;2;3\n16.000;2;3\n").unwrap_err(),
+        &["line 3", "16.000", "plain digits"],
     );
     assert_mentions(&read(b"m,n,k\n4,096,2,3\n").unwrap_err(), &["line 2", "more cells"]);
     assert_mentions(&read(b"m,n,k\n1,2\n").unwrap_err(), &["line 2", "k is ``"]);
     assert_mentions(&read(b"1,2,3\n").unwrap_err(), &["columns m, n and k"]);
+    assert_mentions(&read(b"name,m,n,k\nTotal,1,2,3\n").unwrap_err(), &["line 2", "total"]);
     assert_mentions(&read(b"m,n,k\n").unwrap_err(), &["no shapes"]);
 }
