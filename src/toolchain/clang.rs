@@ -73,9 +73,7 @@ impl Compiler for Clang {
         // Version 5 loads on every ROCm from 5.7 on; generic targets need 6.
         let object_version = if target.name().ends_with("generic") { 6 } else { 5 };
         let mut flags: Vec<String> =
-            ["-xhip", "--offload-device-only", "--no-gpu-bundle-output", "-O3", "-std=c++17"]
-                .map(Into::into)
-                .into();
+            ["-xhip", "--offload-device-only", "-O3", "-std=c++17"].map(Into::into).into();
         flags.push(format!("--offload-arch={}", target.compiler_id()));
         flags.push(format!("-mcode-object-version={object_version}"));
         flags.push(format!("-DWAVEMMA_WAVE_SIZE={}", target.wave_size()));
@@ -93,9 +91,12 @@ impl Compiler for Clang {
                     .map(Into::into),
             ),
         }
-        if emit == Emit::Assembly {
-            flags.push("-S".into());
-        }
+        let output: &[&str] = match emit {
+            Emit::Object => &["--no-gpu-bundle-output"],
+            Emit::CompressedObject => &["--gpu-bundle-output", "--offload-compress"],
+            Emit::Assembly => &["--no-gpu-bundle-output", "-S"],
+        };
+        flags.extend(output.iter().map(ToString::to_string));
         flags.extend(source.define_flags());
         flags
     }

@@ -13,6 +13,7 @@ mod cache;
 mod clang;
 mod host;
 mod include_dir;
+mod includes;
 pub(crate) mod library;
 mod nvrtc;
 mod program;
@@ -40,6 +41,9 @@ const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"
 pub enum Emit {
     /// What a driver loads: an AMD code object or a cubin.
     Object,
+    /// As `Object`, in a compressed bundle if the compiler can make one: clang from 18 on, with its
+    /// `clang-offload-bundler`. HIP loads these from 6.2 on.
+    CompressedObject,
     /// AMD assembly or PTX, as text.
     Assembly,
 }
@@ -97,7 +101,15 @@ pub fn find_compiler(purpose: CompilerFor) -> Result<CompilerInfo> {
 /// HIP's keywords, indices and math are there without an include, and so is the folder that holds
 /// `<wavemma/wavemma.hpp>`.
 pub fn compile(source: &Source, target: Target, emit: Emit) -> Result<Vec<u8>> {
-    build(compiler(CompilerFor::Gpu(target.vendor()))?, source, target, emit)
+    let compiler = compiler(CompilerFor::Gpu(target.vendor()))?;
+    let source = source.gathered()?.0;
+    match build(compiler, &source, target, emit) {
+        // If the fault is the source's, this reports it.
+        Err(Error::Compile { .. }) if emit == Emit::CompressedObject => {
+            build(compiler, &source, target, Emit::Object)
+        }
+        outcome => outcome,
+    }
 }
 
 /// A shared library in which `wavemma_entries` lists the entry points of `kernels`.
@@ -108,7 +120,7 @@ pub(crate) fn compile_for_emulator(
 ) -> Result<Vec<u8>> {
     build(
         compiler(CompilerFor::Emulator)?,
-        &host::prepared(source, target, kernels),
+        &host::prepared(&source.gathered()?.0, target, kernels),
         target,
         Emit::Object,
     )

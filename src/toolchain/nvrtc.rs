@@ -197,7 +197,7 @@ impl Compiler for Nvrtc {
             return Err(refusal(source, target, &log));
         }
         Ok(match emit {
-            Emit::Object => {
+            Emit::Object | Emit::CompressedObject => {
                 bytemuck::cast_vec(program.read(api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN))
             }
             Emit::Assembly => {

@@ -88,6 +88,8 @@ impl Program {
     fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
         command.stdin(Stdio::null());
+        // Newer clangs default to a version that HIP 6 cannot read.
+        command.env("COMPRESSED_BUNDLE_FORMAT_VERSION", "2");
         for variable in HIDDEN_INPUTS {
             command.env_remove(variable);
         }

@@ -1,25 +1,54 @@
 //! A kernel's source, with everything that it needs to compile.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
+use super::includes::read_text;
 use crate::error::{Error, Result};
 
 /// HIP C++ text, with its macros and its own headers.
 ///
-/// It is compiled away from any folder of yours, so that the cache's key covers all that it reads:
-/// hand it each header of yours that it includes.
+/// It is compiled away from any folder of yours, so that the cache's key covers all that it reads.
+/// Its headers are those given as text, those beside its file, and those in its include folders.
+/// An `#include` of a file must spell out the name, not take it from a macro.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub(super) name: String,
     pub(super) text: String,
     pub(super) defines: Vec<(String, String)>,
     pub(super) headers: Vec<(String, String)>,
+    pub(super) path: Option<PathBuf>,
+    pub(super) include_dirs: Vec<PathBuf>,
 }
 
 impl Source {
     /// `name` is what the compiler's messages call it, such as `gemm.hip`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), defines: Vec::new(), headers: Vec::new() }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            defines: Vec::new(),
+            headers: Vec::new(),
+            path: None,
+            include_dirs: Vec::new(),
+        }
+    }
+
+    /// Reads a file. The files that it includes are read each time that it is compiled.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self { path: Some(path.to_owned()), ..Self::new(name, read_text(path)?) })
+    }
+
+    /// Looks for included files in `folder` too, as `-I folder` does.
+    pub fn include_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.include_dirs.push(folder.into());
+        self
+    }
+
+    /// Its own file, if it has one, then those that it includes: what a build script must watch.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.gathered()?.1)
     }
 
     /// Defines a macro, as `-D name=value` does.
