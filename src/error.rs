@@ -97,7 +97,7 @@ pub enum Error {
     },
 
     /// A kernel that misbehaved on the emulator.
-    #[error("kernel `{kernel}`, block {block:?}, thread {thread}: {fault}")]
+    #[error("{line}: kernel `{kernel}`, block {block:?}, thread {thread} (lane {lane}): {fault}")]
     #[non_exhaustive]
     Fault {
         /// The kernel's name.
@@ -106,6 +106,10 @@ pub enum Error {
         block: [u32; 3],
         /// The thread's flat index in the block.
         thread: u32,
+        /// The thread's index in its wave.
+        lane: u32,
+        /// Where it was in the source, as `FILE:LINE`.
+        line: String,
         /// What it did.
         fault: String,
     },

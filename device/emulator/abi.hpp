@@ -1,75 +1,126 @@
-// How a lane talks to the emulator. src/emulator/abi.rs declares the same structs.
+// How a lane talks to the emulator. src/emulator/abi.rs declares the same structs, and says what
+// each operation takes.
 #pragma once
 
 namespace wavemma_emulator {
+
+using bits64 = unsigned long long;
 
 struct triple {
     unsigned x, y, z;
 };
 
-enum class operation : unsigned { wave_barrier, block_barrier, multiply, shuffle, ballot, fail };
+enum class operation : unsigned {
+    wave_barrier,
+    multiply,
+    shuffle,
+    ballot,
+    group_multiply,
+    commit_multiplies,
+    wait_for_multiplies,
+    block_barrier,
+    cluster_barrier,
+    barrier_wait,
+    give_way,
+    fail,
+    print,
+    read,
+    write,
+    atomic,
+    shared_address,
+    shared_pointer,
+    barrier_init,
+    barrier_arrive,
+    load_box,
+    store_box,
+    commit_stores,
+    wait_for_stores,
+};
 
-// A lane stops at a request until its wave, or its block, has reached the same one.
 struct request {
     operation what;
-    unsigned index;            // the instruction, or the lane to read from
-    unsigned long long value;  // what the lane offers, and then what it gets
-    const void* inputs[5];     // A, B, C and the scales; or a failure's message
+    unsigned index;
+    bits64 value, mask;
+    const void *details, *frame;
+};
+
+struct operands {
+    const void* inputs[5];  // A, B, C and the scales
     void* output;
+};
+
+struct region {
+    unsigned long start, bytes;
+    bool writable;
 };
 
 struct lane_state {
     triple thread, block, block_size, grid_size;
-    unsigned lane;
-    void* dynamic_shared;
+    unsigned lane, cluster_rank, steps_per_turn, region_count;
+    const region* regions;
+    const void* const* arguments;
     void (*suspend)(const void* coroutine, request*);
     const void* coroutine;
 };
 
-// The lanes of a block take turns on one host thread.
-inline thread_local const lane_state* running;
+// hooks.hpp defines these, out of reach of the checks that the kernel is compiled with.
+[[gnu::const]] const lane_state* state();
+[[gnu::const]] void* dynamic_shared();
+void copy_argument(void* to, unsigned index, unsigned long bytes);
+void checked_copy(operation what, void* to, const void* from, unsigned bytes, unsigned alignment);
+void check_atomic(const volatile void* address, unsigned bytes);
 
-inline request send(request message) {
-    const lane_state* self = running;
-    self->suspend(self->coroutine, &message);
-    running = self;
-    return message;
+// Stops the lane until the emulator has answered. Calls from two branches must stay two calls.
+#if defined(__clang__)
+[[clang::nomerge]]
+#endif
+bits64 send(operation what, unsigned index = 0, bits64 value = 0, bits64 mask = 0,
+            const void* details = nullptr);
+
+inline unsigned lane() { return state()->lane; }
+inline void fail(const char* message) { send(operation::fail, 0, 0, 0, message); }
+inline void give_way() { send(operation::give_way); }
+inline void block_barrier() { send(operation::block_barrier); }
+
+// A mask names the lanes that must meet. Zero means whichever reach this call.
+inline void wave_barrier(bits64 mask = 0) { send(operation::wave_barrier, 0, 0, mask); }
+
+inline bits64 shuffle(bits64 value, unsigned source, bits64 mask = 0) {
+    return send(operation::shuffle, source % WAVEMMA_WAVE_SIZE, value, mask);
 }
 
-inline unsigned lane() { return running->lane; }
-inline void* dynamic_shared() { return running->dynamic_shared; }
-inline void wave_barrier() { send({operation::wave_barrier, 0, 0, {}, nullptr}); }
-inline void block_barrier() { send({operation::block_barrier, 0, 0, {}, nullptr}); }
-inline void fail(const char* message) { send({operation::fail, 0, 0, {message}, nullptr}); }
-
-inline unsigned long long shuffle(unsigned long long value, unsigned source) {
-    return send({operation::shuffle, source % WAVEMMA_WAVE_SIZE, value, {}, nullptr}).value;
-}
-
-inline unsigned long long ballot(bool vote) {
-    return send({operation::ballot, 0, vote, {}, nullptr}).value;
-}
-
+inline bits64 ballot(bool vote, bits64 mask = 0) { return send(operation::ballot, 0, vote, mask); }
 inline bool all_lanes(bool vote) { return ballot(!vote) == 0; }
 
 inline void multiply(int instruction, void* d, const void* a, const void* b, const void* c,
                      const void* scales_a, const void* scales_b) {
-    send({operation::multiply, unsigned(instruction), 0, {a, b, c, scales_a, scales_b}, d});
+    const operands registers{{a, b, c, scales_a, scales_b}, d};
+    send(operation::multiply, unsigned(instruction), 0, 0, &registers);
 }
 
 // The library's wide accesses. A chunk's alignment is what the kernel vouched for.
 template <class Chunk>
 Chunk load(const void* from) {
+#if defined(WAVEMMA_CHECKS)
+    Chunk value;
+    checked_copy(operation::read, &value, from, sizeof(Chunk), alignof(Chunk));
+    return value;
+#else
     if (reinterpret_cast<unsigned long>(from) % alignof(Chunk))
         fail("a load is not aligned as vouched for");
     return *static_cast<const Chunk*>(from);
+#endif
 }
 
 template <class Chunk>
 void store(void* to, const Chunk& value) {
+#if defined(WAVEMMA_CHECKS)
+    checked_copy(operation::write, to, &value, sizeof(Chunk), alignof(Chunk));
+#else
     if (reinterpret_cast<unsigned long>(to) % alignof(Chunk))
         fail("a store is not aligned as vouched for");
     *static_cast<Chunk*>(to) = value;
+#endif
 }
 
 // Calls a kernel with arguments given by address, and tells the host their sizes.
@@ -82,9 +133,9 @@ struct signature<void (*)(Parameters...)> {
     static constexpr unsigned sizes[] = {sizeof(Parameters)..., 0};
 
     template <class T>
-    static T read(const void* from) {
+    static T read(unsigned index) {
         alignas(T) unsigned char bytes[sizeof(T)];
-        __builtin_memcpy(bytes, from, sizeof(T));
+        copy_argument(bytes, index, sizeof(T));
         return *reinterpret_cast<T*>(bytes);
     }
 
@@ -94,19 +145,25 @@ struct signature<void (*)(Parameters...)> {
     };
 
     template <auto Kernel>
-    static void enter(const lane_state* state, [[maybe_unused]] const void* const* arguments) {
-        running = state;
-        call{Kernel, read<Parameters>(*arguments++)...};
+    static void enter() {
+        [[maybe_unused]] unsigned index = 0;
+        call{Kernel, read<Parameters>(index++)...};
     }
 };
 
+template <class... Parameters>
+struct signature<void (*)(Parameters...) noexcept> : signature<void (*)(Parameters...)> {};
+
 struct entry {
-    void (*enter)(const lane_state*, const void* const*);
+    void (*enter)();
     const unsigned* parameter_sizes;
+    const void* kernel;
 };
 
 template <auto Kernel>
-inline constexpr entry entry_of{signature<decltype(Kernel)>::template enter<Kernel>,
-                                signature<decltype(Kernel)>::sizes};
+entry entry_of() {
+    using kernel = signature<decltype(Kernel)>;
+    return {kernel::template enter<Kernel>, kernel::sizes, reinterpret_cast<const void*>(Kernel)};
+}
 
 }  // namespace wavemma_emulator

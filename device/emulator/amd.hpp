@@ -32,6 +32,15 @@ inline unsigned swap_halves(unsigned value) { return unsigned(shuffle(value, lan
 #define __builtin_amdgcn_workgroup_id_x() (blockIdx.x)
 #define __builtin_amdgcn_workgroup_id_y() (blockIdx.y)
 #define __builtin_amdgcn_workgroup_id_z() (blockIdx.z)
+#define __builtin_amdgcn_workgroup_size_x() (blockDim.x)
+#define __builtin_amdgcn_workgroup_size_y() (blockDim.y)
+#define __builtin_amdgcn_workgroup_size_z() (blockDim.z)
+#define __builtin_amdgcn_grid_size_x() (gridDim.x * blockDim.x)
+#define __builtin_amdgcn_grid_size_y() (gridDim.y * blockDim.y)
+#define __builtin_amdgcn_grid_size_z() (gridDim.z * blockDim.z)
+#define __builtin_amdgcn_wavefrontsize() unsigned(WAVEMMA_WAVE_SIZE)
+#define __builtin_amdgcn_ballot_w32(vote) unsigned(wavemma_emulator::ballot(vote))
+#define __builtin_amdgcn_ballot_w64 wavemma_emulator::ballot
 #define __builtin_amdgcn_mbcnt_lo(mask, base) wavemma_emulator::count_below(0, mask, base)
 #define __builtin_amdgcn_mbcnt_hi(mask, base) wavemma_emulator::count_below(32, mask, base)
 #define __builtin_amdgcn_ds_bpermute wavemma_emulator::permute
@@ -40,5 +49,16 @@ inline unsigned swap_halves(unsigned value) { return unsigned(shuffle(value, lan
 #define __builtin_amdgcn_permlane64 wavemma_emulator::swap_halves
 #define __builtin_amdgcn_wave_barrier wavemma_emulator::wave_barrier
 #define __builtin_amdgcn_s_barrier wavemma_emulator::block_barrier
-// Lanes take turns, so memory is always in order.
-#define __builtin_amdgcn_fence(...) ((void)0)
+#define __builtin_amdgcn_s_sleep(time) wavemma_emulator::give_way()
+#define __builtin_amdgcn_exp2f __builtin_exp2f
+#define __builtin_amdgcn_logf __builtin_log2f
+#define __builtin_amdgcn_sqrtf __builtin_sqrtf
+#define __builtin_amdgcn_rsqf rsqrtf
+#define __builtin_amdgcn_rcpf __frcp_rn
+// Lanes take turns, so a block's memory is always in order, and there is nothing to schedule.
+#define __builtin_amdgcn_fence(order, ...) ((void)0)
+#define __builtin_amdgcn_s_waitcnt(counts) ((void)0)
+#define __builtin_amdgcn_s_setprio(priority) ((void)0)
+#define __builtin_amdgcn_sched_barrier(mask) ((void)0)
+#define __builtin_amdgcn_sched_group_barrier(...) ((void)0)
+#define __builtin_amdgcn_iglp_opt(strategy) ((void)0)

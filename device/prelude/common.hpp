@@ -15,6 +15,8 @@ typedef __UINTPTR_TYPE__ uintptr_t;
 
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+
 constexpr int warpSize = WAVEMMA_WAVE_SIZE;
 
 template <class A, class B>
@@ -31,3 +33,8 @@ __host__ __device__ constexpr auto max(A a, B b) {
 
 __device__ __forceinline__ float rsqrtf(float x) { return 1.0f / __builtin_sqrtf(x); }
 __device__ __forceinline__ double rsqrt(double x) { return 1.0 / __builtin_sqrt(x); }
+
+#include "atomics.hpp"
+#include "intrinsics.hpp"
+#include "vectors.hpp"
+#include "wave.hpp"

@@ -11,8 +11,55 @@
     __attribute__((amdgpu_flat_work_group_size(1, (threads)))) __VA_OPT__( \
         __attribute__((amdgpu_waves_per_eu(__VA_ARGS__))))
 
+#define __grid_constant__
+
+// What the shared part of the prelude stands on. The lanes are in lockstep, and need no masks.
+namespace wavemma_prelude {
+
+__device__ __forceinline__ unsigned lane() {
+    const unsigned low = __builtin_amdgcn_mbcnt_lo(~0u, 0);
+    return WAVEMMA_WAVE_SIZE == 64 ? __builtin_amdgcn_mbcnt_hi(~0u, low) : low;
+}
+
+__device__ __forceinline__ unsigned long long ballot(bool vote, unsigned long long) {
+#if WAVEMMA_WAVE_SIZE == 64
+    return __builtin_amdgcn_ballot_w64(vote);
+#else
+    return __builtin_amdgcn_ballot_w32(vote);
+#endif
+}
+
+__device__ __forceinline__ unsigned shuffle(unsigned value, unsigned source, unsigned long long) {
+#if WAVEMMA_WAVE_SIZE == 64 && !defined(__GFX9__)
+    // RDNA's permute stays within each half of a 64-lane wave.
+    unsigned result = 0;
+    for (unsigned other = 0; other < 64; ++other) {
+        const unsigned read = __builtin_amdgcn_readlane(value, other);
+        result = other == source ? read : result;
+    }
+    return result;
+#else
+    return __builtin_amdgcn_ds_bpermute(4 * source, value);
+#endif
+}
+
+__device__ __forceinline__ void wave_barrier(unsigned long long) {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+template <class T>
+__device__ __forceinline__ T* atomically(T* address) {
+    return address;
+}
+
+}  // namespace wavemma_prelude
+
 #include "common.hpp"
+#include "libc.hpp"
 #include "math.hpp"
+#include "series.hpp"
 
 namespace wavemma_prelude {
 
@@ -46,4 +93,19 @@ __device__ __forceinline__ void __syncthreads() {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
     __builtin_amdgcn_s_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
+__device__ __forceinline__ int __syncthreads_count(int vote) {
+    __shared__ int count;
+    if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) count = 0;
+    __syncthreads();
+    if (vote) atomicAdd(&count, 1);
+    __syncthreads();
+    const int total = count;
+    __syncthreads();
+    return total;
+}
+__device__ __forceinline__ int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
+__device__ __forceinline__ int __syncthreads_and(int vote) {
+    return __syncthreads_count(!vote) == 0;
 }

@@ -3,6 +3,8 @@
 //! Products are summed in f64 and rounded once to D's type; integer sums wrap. GPUs round more
 //! often, each in its own way, so the two agree exactly only where the sums are exact.
 
+use std::sync::LazyLock;
+
 use super::instruction::{Instruction, Operand, Registers, Shape};
 use crate::layout::Coordinate;
 use crate::numeric::{ElementType, packing};
@@ -45,12 +47,13 @@ impl Scatter {
         stride: usize,
         lane_bytes: impl Fn(usize) -> &'a [u8],
     ) {
+        let decode = Executor::decoder(element);
         let lanes = self.places.chunks_exact(self.registers.map.slots()).enumerate();
         for (lane, places) in lanes.filter(|(lane, _)| lane & self.copy_bits == 0) {
             let bytes = lane_bytes(lane);
             for (slot, &place) in places.iter().enumerate() {
                 let code = packing::read(bytes, stride, slot) >> self.registers.shift;
-                self.values[usize::from(place)] = element.decode(code);
+                self.values[usize::from(place)] = decode(code);
             }
         }
     }
@@ -117,10 +120,10 @@ impl Executor {
         let blocks = self.a.values.chunks_exact(m * k).zip(self.b.values.chunks_exact(k * n));
         for ((a, b), sum) in blocks.zip(self.sum.values.chunks_exact_mut(m * n)) {
             match n {
-                4 => add_product::<4>(a, b, sum),
-                8 => add_product::<8>(a, b, sum),
-                16 => add_product::<16>(a, b, sum),
-                _ => add_product::<32>(a, b, sum),
+                4 => Self::add_product::<4>(a, b, sum),
+                8 => Self::add_product::<8>(a, b, sum),
+                16 => Self::add_product::<16>(a, b, sum),
+                _ => Self::add_product::<32>(a, b, sum),
             }
         }
     }
@@ -147,18 +150,32 @@ impl Executor {
         let in_a = self.a.stray_copy(|lane| registers(Operand::A, lane));
         in_a.or_else(|| self.b.stray_copy(|lane| registers(Operand::B, lane)))
     }
-}
 
-/// `sum += a * b` on row-major matrices of `N` columns.
-fn add_product<const N: usize>(a: &[f64], b: &[f64], sum: &mut [f64]) {
-    let b_rows = b.as_chunks::<N>().0;
-    for (a_row, sum_row) in a.chunks_exact(b_rows.len()).zip(sum.as_chunks_mut::<N>().0) {
-        let mut total = *sum_row;
-        for (left, b_row) in a_row.iter().zip(b_rows) {
-            for column in 0..N {
-                total[column] += left * b_row[column];
-            }
+    /// As [`ElementType::decode`], but quicker for many codes of one type.
+    #[inline(always)]
+    pub(crate) fn decoder(element: ElementType) -> impl Fn(u64) -> f64 {
+        static OF_F16: LazyLock<Vec<f32>> = LazyLock::new(|| {
+            (0..1 << 16).map(|code| ElementType::F16.decode(code) as f32).collect()
+        });
+        let of_f16: &[f32] = if element == ElementType::F16 { &OF_F16 } else { &[] };
+        move |code| match element {
+            ElementType::F16 => of_f16[usize::from(code as u16)].into(),
+            ElementType::Bf16 => f32::from_bits((code as u32) << 16).into(),
+            _ => element.decode(code),
         }
-        *sum_row = total;
+    }
+
+    /// `sum += a * b` on row-major matrices of `N` columns.
+    pub(crate) fn add_product<const N: usize>(a: &[f64], b: &[f64], sum: &mut [f64]) {
+        let b_rows = b.as_chunks::<N>().0;
+        for (a_row, sum_row) in a.chunks_exact(b_rows.len()).zip(sum.as_chunks_mut::<N>().0) {
+            let mut total = *sum_row;
+            for (left, b_row) in a_row.iter().zip(b_rows) {
+                for column in 0..N {
+                    total[column] += left * b_row[column];
+                }
+            }
+            *sum_row = total;
+        }
     }
 }

@@ -2,29 +2,105 @@
 
 use std::ffi::c_void;
 
+/// What a lane asks for, and which fields of its [`Request`] say more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 #[expect(dead_code, reason = "kernels construct them")]
 pub(super) enum Operation {
+    /// Among the lanes of `mask`, as are a shuffle and a ballot.
     WaveBarrier,
-    BlockBarrier,
+    /// Instruction `index`, on the [`Operands`] in `details`.
     Multiply,
+    /// Offers `value`, and gets that of lane `index`.
     Shuffle,
+    /// Votes `value`, and gets the votes.
     Ballot,
+    /// Starts the [`GroupProduct`] in `details`.
+    GroupMultiply,
+    CommitMultiplies,
+    /// Until at most `index` groups are unfinished.
+    WaitForMultiplies,
+    /// Votes `value`, and gets the count. `index` is 1 for `__syncthreads`.
+    BlockBarrier,
+    ClusterBarrier,
+    /// Until the barrier at `index` has left the phase whose parity is `value`.
+    BarrierWait,
+    /// Lets the other lanes and waves run.
+    GiveWay,
+    /// With the text in `details`, as is a print.
     Fail,
+    Print,
+    /// `mask` bytes at address `value`, which must be a multiple of `index`; as are the next two.
+    Read,
+    Write,
+    Atomic,
+    /// Turns the pointer `value` into an offset in shared memory.
+    SharedAddress,
+    /// Turns the offset `index`, of `value` bytes, into a pointer.
+    SharedPointer,
+    /// The barrier at `index`, for `value` arrivals.
+    BarrierInit,
+    /// At the barrier at `index` in block `mask`, expecting `value` more bytes.
+    BarrierArrive,
+    /// The [`BoxCopy`] in `details`, into the blocks of `mask`.
+    LoadBox,
+    StoreBox,
+    CommitStores,
+    /// Until at most `index` groups are unfinished.
+    WaitForStores,
 }
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Request {
     pub what: Operation,
-    /// The instruction, or the lane to read from.
     pub index: u32,
     /// What the lane offers, and then what it gets.
     pub value: u64,
-    /// A, B, C and the scales; or a failure's message.
+    pub mask: u64,
+    /// On the lane's stack, or a constant.
+    pub details: *const c_void,
+    /// Where the lane's chain of frame pointers starts.
+    pub frame: usize,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Operands {
+    /// A, B, C and the scales.
     pub inputs: [*const u8; 5],
     pub output: *mut u8,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct BoxCopy {
+    pub map: [u64; 16],
+    /// Innermost first.
+    pub origin: [i32; 3],
+    pub shared: u32,
+    pub barrier: u32,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct GroupProduct {
+    pub sums: *mut u32,
+    /// Of A and of B, as are the next two.
+    pub descriptors: [u64; 2],
+    pub types: [u32; 2],
+    pub transposed: [u32; 2],
+    pub width: u32,
+    pub accumulate: u32,
+}
+
+/// Memory that any lane may use at any time.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(crate) struct Region {
+    pub start: usize,
+    pub bytes: usize,
+    pub writable: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -35,12 +111,18 @@ pub(super) struct LaneState {
     pub block_size: [u32; 3],
     pub grid_size: [u32; 3],
     pub lane: u32,
-    pub dynamic_shared: *mut u8,
+    pub cluster_rank: u32,
+    pub steps_per_turn: u32,
+    pub region_count: u32,
+    /// Accesses within these are not reported.
+    pub regions: *const Region,
+    pub arguments: *const *const c_void,
     pub suspend: unsafe extern "C" fn(*const c_void, *mut Request),
     pub coroutine: *const c_void,
 }
 
-pub(super) type Enter = unsafe extern "C" fn(*const LaneState, *const *const c_void);
+pub(super) type Enter = unsafe extern "C" fn();
+pub(super) type Start = unsafe extern "C" fn(*const LaneState, Enter);
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -48,4 +130,5 @@ pub(super) struct Entry {
     pub enter: Enter,
     /// Ends with a zero.
     pub parameter_sizes: *const u32,
+    pub kernel: usize,
 }

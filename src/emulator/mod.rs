@@ -1,75 +1,53 @@
-//! Runs a kernel's unchanged source on the CPU, as any catalogued target would.
+//! Runs a kernel's unchanged source on the CPU, as any catalogued target would, and checks it.
 //!
 //! The host's C++ compiler builds it with the target's macros and a prelude in which each builtin
 //! calls back here. Lanes are coroutines, and matrix instructions are executed from the catalogue.
+//! An `emu:TARGET` [`Device`](crate::Device) is the way in, and `docs/emulator.md` the manual.
+//!
+//! ```
+//! use wavemma::{Device, ElementType, Launch, Source};
+//!
+//! let text = "__global__ void count(int* out) { out[threadIdx.x] = threadIdx.x; }";
+//! let device = Device::open("emu:gfx942")?;
+//! let mut out = device.zeros(ElementType::I32, 60)?;
+//! // SAFETY: the source has no globals, and the emulator stops the kernel before it oversteps.
+//! let fault = unsafe {
+//!     let kernel = device.kernel(&Source::new("count.hip", text), "count")?;
+//!     kernel.launch(&device.stream()?, Launch::new(1, 64), &[(&mut out).into()])
+//! };
+//! assert!(fault.unwrap_err().to_string().starts_with("count.hip:1: kernel `count`"));
+//! # Ok::<(), wavemma::Error>(())
+//! ```
 
 mod abi;
+mod banks;
+mod barrier;
+mod buffers;
+mod cluster;
 mod grid;
+mod hopper;
 mod lane;
+mod matrix;
+mod memory;
+mod module;
+mod options;
+mod order;
+mod profile;
+mod shadow;
+mod signal;
+mod trace;
 mod wave;
 
-use std::io::Write;
-use std::sync::Arc;
-
-use abi::{Enter, Entry};
+pub(crate) use abi::Region;
+#[expect(unused_imports)]
+pub(crate) use buffers::Listing;
+pub(crate) use buffers::Reachable;
 pub(crate) use grid::Grid;
+pub(crate) use hopper::TensorMap;
+pub(crate) use module::{Function, load};
+pub use options::{Checks, Options};
+pub use profile::{LineCost, Profile};
 
-use crate::error::{Error, Result};
-use crate::target::Target;
-use crate::toolchain::{self, Source};
-
-/// One kernel, ready to run.
-pub(crate) struct Function {
-    name: String,
-    target: Target,
-    enter: Enter,
-    pub parameter_sizes: Vec<usize>,
-    _module: Arc<libloading::Library>,
-}
-
-/// Compiles `source` and loads the `kernels` of it.
-///
-/// # Safety
-/// Loading runs the initialisers of the source's global variables, which must be sound.
-pub(crate) unsafe fn load(
-    source: &Source,
-    target: Target,
-    kernels: &[&str],
-) -> Result<Vec<Function>> {
-    let code = toolchain::compile_for_emulator(source, target, kernels)?;
-    // The loader knows libraries by name, so the name must never recur; the file may go at once.
-    let write = || {
-        let mut file = tempfile::Builder::new().prefix("wavemma-").rand_bytes(16).tempfile()?;
-        file.write_all(&code)?;
-        Ok(file.into_temp_path())
-    };
-    let file = write().map_err(Error::io("write a kernel to", std::env::temp_dir()))?;
-    let unloadable = |cause: libloading::Error| {
-        let cause =
-            std::error::Error::source(&cause).map_or(cause.to_string(), ToString::to_string);
-        Error::missing(
-            "emulator",
-            format!("{cause}; check the C++ compiler, and that TMPDIR allows execution"),
-        )
-    };
-    // SAFETY: the caller vouches for the initialisers.
-    let module = Arc::new(unsafe { libloading::Library::new(&*file) }.map_err(unloadable)?);
-    // SAFETY: `compile_for_emulator` defines this array.
-    let entries: *const Entry = *unsafe { module.get("wavemma_entries") }.map_err(unloadable)?;
-    let function = |(index, name): (usize, &&str)| {
-        // SAFETY: the array has an entry for each kernel, whose list of sizes ends with a zero.
-        let (entry, parameter_sizes) = unsafe {
-            let entry = *entries.add(index);
-            let sizes = (0..).map(|position| *entry.parameter_sizes.add(position) as usize);
-            (entry, sizes.take_while(|size| *size != 0).collect())
-        };
-        Function {
-            name: name.to_string(),
-            target,
-            enter: entry.enter,
-            parameter_sizes,
-            _module: module.clone(),
-        }
-    };
-    Ok(kernels.iter().enumerate().map(function).collect())
-}
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/emulator.md")]
+struct Manual;

@@ -1,163 +1,147 @@
 //! What the lanes of a wave do together.
 
-use std::slice;
-
 use super::abi::{Operation, Request};
+use super::cluster::{Cluster, Fault};
 use super::lane::Lane;
-use crate::catalogue::{Executor, Instruction, Operand};
-use crate::target::Target;
-use crate::toolchain::library::c_text;
+use super::order::At;
 
-/// What a lane did wrong.
-pub(super) struct Fault {
-    pub lane: usize,
-    pub message: String,
+/// Sets of lanes are masks.
+pub(super) struct Wave {
+    /// Its block's rank in the cluster.
+    pub block: usize,
+    pub lanes: Vec<Lane>,
+    /// Those that have not left the kernel.
+    pub live: u64,
+    /// Those that may run on.
+    pub ready: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stop {
-    AtBarrier,
-    Finished,
+pub(super) fn lanes_in(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
 }
 
-/// In the order of a request's inputs.
-const INPUTS: [Operand; 5] = [Operand::A, Operand::B, Operand::C, Operand::ScaleA, Operand::ScaleB];
-
-struct Prepared {
-    executor: Executor,
-    input_bytes: [usize; 5],
-    output_bytes: usize,
+pub(super) fn first_lanes(count: usize) -> u64 {
+    u64::MAX >> (64 - count)
 }
 
-/// Carries out waves' requests for one host thread.
-pub(super) struct WaveUnit {
-    wave_size: usize,
-    instructions: Vec<(Instruction, Option<Prepared>)>,
-}
-
-impl WaveUnit {
-    pub(super) fn new(target: Target) -> Self {
-        let instructions = target.instructions().map(|instruction| (instruction, None)).collect();
-        Self { wave_size: target.wave_size() as usize, instructions }
+impl Wave {
+    pub(super) fn new(block: usize, lanes: Vec<Lane>) -> Self {
+        let all = first_lanes(lanes.len());
+        Self { block, lanes, live: all, ready: all }
     }
 
-    /// Runs a wave until it needs the rest of its block, or ends.
-    pub(super) fn run(&mut self, lanes: &mut [Lane]) -> Result<Stop, Fault> {
-        loop {
-            lanes.iter_mut().for_each(Lane::advance);
-            let Some(request) = self.common_request(lanes)? else { return Ok(Stop::Finished) };
-            match request.what {
-                Operation::BlockBarrier => return Ok(Stop::AtBarrier),
-                Operation::WaveBarrier | Operation::Fail => {}
-                Operation::Shuffle => shuffle(lanes),
-                Operation::Ballot => ballot(lanes),
-                Operation::Multiply => self.multiply(lanes, request.index as usize)?,
-            }
+    fn waiting_for(&self, wanted: impl Fn(&Request) -> bool) -> u64 {
+        let is_there = |lane: &usize| self.lanes[*lane].request().is_some_and(&wanted);
+        lanes_in(self.live & !self.ready).filter(is_there).map(|lane| 1 << lane).sum()
+    }
+
+    pub(super) fn at(&self, what: Operation) -> u64 {
+        self.waiting_for(|request| request.what == what)
+    }
+
+    /// The lanes whose request can be served with `request`.
+    fn alike(&self, request: &Request) -> u64 {
+        let any_index = request.what == Operation::Shuffle;
+        self.waiting_for(|other| {
+            other.what == request.what && other.mask == request.mask && (any_index || other.index == request.index)
+        })
+    }
+
+    /// A lane that takes no part offers zero.
+    fn shuffle(&mut self, lanes: u64) {
+        let mut offers = [0; 64];
+        for lane in lanes_in(lanes) {
+            offers[lane] = self.lanes[lane].request().map_or(0, |request| request.value);
+        }
+        for lane in lanes_in(lanes) {
+            let source = self.lanes[lane].request().map_or(0, |request| request.index as usize);
+            self.lanes[lane].answer(offers[source]);
         }
     }
 
-    /// The request that all the lanes still in the kernel have reached.
-    fn common_request(&self, lanes: &[Lane]) -> Result<Option<Request>, Fault> {
-        let waiting =
-            || lanes.iter().enumerate().filter_map(|(lane, it)| Some((lane, it.request()?)));
-        let Some((first_lane, first)) = waiting().next() else { return Ok(None) };
-        for (lane, request) in waiting() {
-            if request.what == Operation::Fail {
-                // SAFETY: `fail` in the prelude passes a C string.
-                let message = unsafe { c_text(request.inputs[0].cast()) }.unwrap_or_default();
-                return Err(Fault { lane, message });
-            }
-            if request.what != first.what
-                || (request.what == Operation::Multiply && request.index != first.index)
-            {
-                let (own, other) = (self.describe(request), self.describe(first));
-                let message = format!(
-                    "it reached {own} while lane {first_lane} reached {other}; all the lanes of a wave must reach these together"
-                );
-                return Err(Fault { lane, message });
-            }
-        }
-        Ok(Some(*first))
+    fn ballot(&mut self, lanes: u64) {
+        let votes = lanes & self.waiting_for(|request| request.value != 0);
+        lanes_in(lanes).for_each(|lane| self.lanes[lane].answer(votes));
+    }
+}
+
+impl Operation {
+    fn is_of_a_wave(self) -> bool {
+        (self as u32) < Self::BlockBarrier as u32
     }
 
-    fn describe(&self, request: &Request) -> String {
+    fn is_an_exchange(self) -> bool {
+        matches!(self, Self::WaveBarrier | Self::Shuffle | Self::Ballot)
+    }
+}
+
+impl Cluster<'_> {
+    /// Carries out one request that lanes of `wave`, all stopped, wait at. Gives whether there was one.
+    pub(super) fn meet(&mut self, wave: usize) -> Result<bool, Fault> {
+        let Some((request, lanes)) = self.next_meeting(wave) else { return Ok(false) };
         match request.what {
-            Operation::Multiply => self.instructions[request.index as usize].0.name(),
-            Operation::BlockBarrier => "a workgroup barrier".to_owned(),
-            Operation::WaveBarrier => "a load, a store or a wave barrier".to_owned(),
-            Operation::Shuffle => "a shuffle".to_owned(),
-            Operation::Ballot => "a ballot".to_owned(),
-            Operation::Fail => "a failure".to_owned(),
+            Operation::WaveBarrier => {}
+            Operation::Shuffle => self.waves[wave].shuffle(lanes),
+            Operation::Ballot => self.waves[wave].ballot(lanes),
+            Operation::Multiply => self.multiply(wave, request.index as usize)?,
+            _ => self.serve_warp_group(wave, &request)?,
         }
+        if self.function.is_checked {
+            let is_all = lanes == first_lanes(self.waves[wave].lanes.len());
+            self.order.meet(wave, Some(lanes).filter(|_| !is_all));
+        }
+        self.waves[wave].ready = lanes;
+        Ok(true)
     }
 
-    fn multiply(&mut self, lanes: &[Lane], index: usize) -> Result<(), Fault> {
-        let (instruction, prepared) = &mut self.instructions[index];
-        let mut requests = [None; 64];
-        for (lane, request) in requests.iter_mut().enumerate().take(self.wave_size) {
-            *request = lanes.get(lane).and_then(Lane::request);
-            if request.is_none() {
-                let why = if lane < lanes.len() {
-                    "has left the kernel"
-                } else {
-                    "is past the end of the block"
-                };
-                let message = format!(
-                    "{} needs all {} lanes of the wave, but this one {why}",
-                    instruction.name(),
-                    self.wave_size
-                );
-                return Err(Fault { lane, message });
+    /// Those of `lanes` that are at the same place in the source as `at`.
+    pub(super) fn beside(&mut self, at: At, lanes: u64) -> u64 {
+        let site = self.site(at);
+        let is_there = |&lane: &usize| {
+            let other = self.site(At { lane, ..at });
+            self.sites.are_one_place(site, other)
+        };
+        lanes_in(lanes).filter(is_there).map(|lane| 1 << lane).sum()
+    }
+
+    /// Lanes that have parted are served as a GPU would most likely serve them: the earliest in the
+    /// source first, so that they may catch up with the others.
+    fn next_meeting(&mut self, wave: usize) -> Option<(Request, u64)> {
+        let (whole, live) = (first_lanes(self.wave_size), self.waves[wave].live);
+        let mut earliest: Option<(Vec<(u32, u32)>, Request, u64)> = None;
+        let mut rest = live;
+        while let Some(lane) = lanes_in(rest).next() {
+            let at = At { wave, lane };
+            let request = self.request(at);
+            let mut lanes = self.waves[wave].alike(&request);
+            let has_mask = request.what.is_an_exchange() && request.mask != 0;
+            let place_matters = match request.what {
+                Operation::Shuffle | Operation::Ballot => !has_mask,
+                Operation::Multiply => self.function.is_checked,
+                _ => false,
+            };
+            if place_matters {
+                lanes = self.beside(at, lanes);
+            }
+            rest &= !(lanes | 1 << lane);
+            if lanes == whole && request.what.is_of_a_wave() {
+                return Some((request, lanes));
+            }
+            if !request.what.is_an_exchange() || (has_mask && request.mask & live & !lanes != 0) {
+                continue;
+            }
+            let site = self.site(at);
+            let place = self.sites.place(site);
+            // The library's calls need every lane.
+            let may_go = !(place.in_library && self.function.is_checked);
+            if may_go && earliest.as_ref().is_none_or(|(path, ..)| place.path < *path) {
+                earliest = Some((place.path.clone(), request, lanes));
             }
         }
-        let Prepared { executor, input_bytes, output_bytes } =
-            prepared.get_or_insert_with(|| Prepared {
-                executor: Executor::new(instruction),
-                input_bytes: INPUTS
-                    .map(|operand| instruction.registers(operand).map_or(0, |it| 4 * it.words())),
-                output_bytes: 4 * instruction.d().words(),
-            });
-        let request = |lane: usize| requests[lane].expect("every lane was found above");
-        let registers = |operand, lane| {
-            let input = INPUTS.iter().position(|it| *it == operand).expect("D is not an input");
-            // SAFETY: the wrappers pass the lane's registers of each operand that the instruction
-            // has, and the lane is stopped.
-            unsafe { slice::from_raw_parts(request(lane).inputs[input], input_bytes[input]) }
-        };
-        if let Some(lane) = executor.stray_copy(registers) {
-            let message = format!(
-                "{} needs the same A and B in every 16 lanes, but this lane's differ",
-                instruction.name()
-            );
-            return Err(Fault { lane, message });
-        }
-        executor.multiply(registers);
-        for lane in 0..self.wave_size {
-            // SAFETY: as for the inputs, none of which is borrowed any more.
-            executor.result(lane, unsafe {
-                slice::from_raw_parts_mut(request(lane).output, *output_bytes)
-            });
-        }
-        Ok(())
+        earliest.map(|(_, request, lanes)| (request, lanes))
     }
-}
-
-/// A lane that has left offers zero.
-fn shuffle(lanes: &mut [Lane]) {
-    let mut offers = [0; 64];
-    for (offer, lane) in offers.iter_mut().zip(&*lanes) {
-        *offer = lane.request().map_or(0, |request| request.value);
-    }
-    for lane in lanes {
-        if let Some(source) = lane.request().map(|request| request.index as usize) {
-            lane.answer(offers[source]);
-        }
-    }
-}
-
-fn ballot(lanes: &mut [Lane]) {
-    let vote =
-        |(index, lane): (usize, &Lane)| lane.request().map_or(0, |request| request.value << index);
-    let votes = lanes.iter().enumerate().map(vote).sum();
-    lanes.iter_mut().for_each(|lane| lane.answer(votes));
 }

@@ -1,11 +1,14 @@
 //! Fragments on the host: their geometry, their lane maps, and typed fragments that multiply.
 
 mod block;
+mod chart;
 mod geometry;
 mod map;
 mod multiply;
+mod picture;
 mod typed;
 
+pub use chart::Chart;
 pub use geometry::{Geometry, Multiply};
 pub use map::{LaneMap, Role};
 pub use typed::{

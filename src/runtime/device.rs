@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::driver::{Driver, Properties};
 use super::tensor_map::{TensorBoxes, TensorMap};
 use super::{cuda, hip};
+use crate::emulator::Options;
 use crate::error::{Error, Result};
 use crate::target::Target;
 use crate::toolchain::{CompilerFor, find_compiler};
@@ -94,6 +95,7 @@ struct Shared {
     properties: Properties,
     /// `None` where the host does the work.
     driver: Option<Box<dyn Driver>>,
+    emulator_options: Options,
 }
 
 /// An open device. Clones are cheap, and all that is made on it keeps it open.
@@ -129,6 +131,18 @@ impl Device {
 
     /// Opens exactly this device.
     pub fn named(name: DeviceName) -> Result<Self> {
+        match name {
+            DeviceName::Emulator(target) => Self::emulator(target, Options::from_environment()?),
+            _ => Self::with_options(name, Options::default()),
+        }
+    }
+
+    /// Opens `emu:TARGET` with settings of your own.
+    pub fn emulator(target: Target, options: Options) -> Result<Self> {
+        Self::with_options(DeviceName::Emulator(target), options)
+    }
+
+    fn with_options(name: DeviceName, emulator_options: Options) -> Result<Self> {
         let on_host = |product: &str, target| Properties {
             product: product.to_owned(),
             target,
@@ -143,7 +157,7 @@ impl Device {
             DeviceName::Cpu => (None, on_host("the host's processor", None)),
             DeviceName::Emulator(target) => (None, on_host("emulated on the host", Some(target))),
         };
-        Ok(Self(Arc::new(Shared { name, properties, driver })))
+        Ok(Self(Arc::new(Shared { name, properties, driver, emulator_options })))
     }
 
     /// The name that opens this device.
@@ -192,6 +206,9 @@ impl Device {
     }
 
     pub(crate) fn tensor_map(&self, boxes: &TensorBoxes) -> Result<TensorMap> {
+        if !self.is_gpu() && self.target().and_then(Target::compute_capability) >= Some(90) {
+            return boxes.for_emulator();
+        }
         let encoded = self.driver().and_then(|driver| driver.tensor_map(boxes));
         encoded.unwrap_or_else(|| Err(Error::unsupported(self.name(), "has no tensor copy engine")))
     }
@@ -205,6 +222,10 @@ impl Device {
             what,
             format!("it is on {}, but the work is on {}; make it there", owner.name(), self.name()),
         ))
+    }
+
+    pub(super) fn emulator_options(&self) -> Options {
+        self.0.emulator_options
     }
 
     pub(super) fn driver(&self) -> Option<&dyn Driver> {

@@ -8,9 +8,9 @@ use super::device::{Device, log_release};
 use super::driver::Handle;
 use super::launch::{Argument, Launch};
 use super::stream::Stream;
-use crate::emulator;
+use crate::emulator::{self, Profile};
 use crate::error::{Error, Result};
-use crate::toolchain::{self, Emit, Source, check_identifier};
+use crate::toolchain::{self, Source, check_identifier, check_kernel_name};
 
 const MOST_ARGUMENTS: usize = 64;
 
@@ -41,10 +41,13 @@ pub struct Kernel {
     device: Device,
     name: String,
     code: Code,
+    /// Unknown for code that was compiled ahead of time.
+    parameter_sizes: Option<Vec<usize>>,
 }
 
 impl Device {
-    /// Compiles `source`, or takes it from the cache, and loads its `extern "C"` kernel `name`.
+    /// Compiles `source`, or takes it from the cache, and loads its kernel `name`, which is spelled as
+    /// in C++: `gemm`, `ns::gemm` or `scale<float, 4>`.
     ///
     /// # Safety
     /// The emulator loads the source into this process, which runs the initialisers of any global
@@ -60,15 +63,19 @@ impl Device {
     /// As for [`kernel`](Self::kernel).
     pub unsafe fn kernels(&self, source: &Source, names: &[&str]) -> Result<Vec<Kernel>> {
         let target = self.kernel_target()?;
-        names.iter().try_for_each(|name| check_identifier("kernel", name))?;
+        names.iter().try_for_each(|name| check_kernel_name(name))?;
         if self.is_gpu() {
+            let (code, entries) = toolchain::compile_kernels(source, target, names)?;
+            let symbols: Vec<&str> = entries.iter().map(|entry| entry.symbol.as_str()).collect();
             // SAFETY: it is the compiler's whole output.
-            return unsafe {
-                self.load_kernels(toolchain::compile(source, target, Emit::Object)?, names)
-            };
+            let mut kernels = unsafe { self.load_kernels(code, &symbols) }?;
+            for ((kernel, entry), name) in kernels.iter_mut().zip(entries).zip(names) {
+                (kernel.name, kernel.parameter_sizes) = (name.to_string(), Some(entry.parameter_sizes));
+            }
+            return Ok(kernels);
         }
         // SAFETY: passed on from the caller.
-        let functions = unsafe { emulator::load(source, target, names) }?;
+        let functions = unsafe { emulator::load(source, target, names, self.emulator_options()) }?;
         Ok(names
             .iter()
             .zip(functions)
@@ -77,7 +84,11 @@ impl Device {
     }
 
     fn named_kernel(&self, name: &str, code: Code) -> Kernel {
-        Kernel { device: self.clone(), name: name.to_owned(), code }
+        let parameter_sizes = match &code {
+            Code::Emulated(function) => Some(function.parameter_sizes.clone()),
+            Code::Gpu { .. } => None,
+        };
+        Kernel { device: self.clone(), name: name.to_owned(), code, parameter_sizes }
     }
 
     /// Loads kernels that were compiled ahead of time for this GPU.
@@ -111,40 +122,63 @@ impl Kernel {
     ///
     /// # Safety
     /// `arguments` must match the kernel's parameters. The kernel must stay within its buffers, and
-    /// write only to those that were passed as `&mut`.
+    /// write only to those that were passed as `&mut`. The emulator's checks catch most kernels that
+    /// do not, but they are no sandbox.
     pub unsafe fn launch(
         &self,
         stream: &Stream,
         launch: Launch,
         arguments: &[Argument<'_>],
     ) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.start(stream, launch, arguments, false) }.map(drop)
+    }
+
+    /// Runs the kernel on the emulator, with its checks on, and counts what it does.
+    ///
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn profile(&self, launch: Launch, arguments: &[Argument<'_>]) -> Result<Profile> {
+        if self.device.is_gpu() {
+            let rule = format!("only the emulator takes a profile; use emu:{}", self.device.kernel_target()?);
+            return Err(Error::invalid(self.device.name(), rule));
+        }
+        // SAFETY: passed on from the caller.
+        unsafe { self.start(&self.device.stream()?, launch, arguments, true) }
+    }
+
+    /// # Safety
+    /// As for [`launch`](Self::launch).
+    unsafe fn start(&self, stream: &Stream, launch: Launch, arguments: &[Argument<'_>], profiles: bool) -> Result<Profile> {
         self.device.check_owns("stream", stream.device())?;
         launch.check(self.device.kernel_target()?)?;
         self.check(arguments)?;
         if launch.grid.0.contains(&0) {
-            return Ok(());
+            return Ok(Profile::default());
         }
         let mut pointers = [ptr::null(); MOST_ARGUMENTS];
         pointers
             .iter_mut()
             .zip(arguments)
             .for_each(|(pointer, argument)| *pointer = argument.pointer());
-        let arguments = &pointers[..arguments.len()];
+        let pointers = &pointers[..arguments.len()];
         match (&self.code, self.device.driver()) {
             (Code::Emulated(function), _) => {
                 let shared_bytes = launch.shared_bytes as usize;
+                let buffers: Vec<_> = arguments.iter().zip(1..).flat_map(|(it, number)| it.buffers(number)).collect();
                 let grid = emulator::Grid {
                     blocks: launch.grid.0,
                     threads: launch.block.0,
                     shared_bytes,
-                    arguments,
+                    arguments: pointers,
+                    buffers: &buffers,
                 };
                 // SAFETY: the caller vouches for the kernel and its arguments.
-                unsafe { grid.run(function) }
+                unsafe { grid.run(function, profiles) }
             }
             // SAFETY: as above; the function and the stream are of this device, and live.
             (Code::Gpu { function, .. }, Some(driver)) => unsafe {
-                driver.launch(*function, &launch, stream.handle(), arguments)
+                driver.launch(*function, &launch, stream.handle(), pointers).map(|()| Profile::default())
             },
             (Code::Gpu { .. }, None) => unreachable!("only a driver loads GPU code"),
         }
@@ -162,8 +196,7 @@ impl Kernel {
         {
             self.device.check_owns(format_args!("argument {index} of `{}`", self.name), owner)?;
         }
-        let Code::Emulated(function) = &self.code else { return Ok(()) };
-        let sizes = &function.parameter_sizes;
+        let Some(sizes) = &self.parameter_sizes else { return Ok(()) };
         if sizes.len() != arguments.len() {
             return refuse(format!(
                 "it has {} parameters, but got {} arguments",

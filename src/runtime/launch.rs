@@ -4,6 +4,7 @@ use std::ffi::c_void;
 
 use super::buffer::Buffer;
 use super::device::Device;
+use crate::emulator::{Reachable, Region};
 use crate::error::{Error, Result};
 use crate::target::{Target, Vendor};
 
@@ -57,6 +58,9 @@ impl Launch {
         if !(1..=MOST_THREADS).contains(&threads) {
             return refuse(format!("a block has from 1 to {MOST_THREADS} threads, not {threads}"));
         }
+        if target.vendor() == Vendor::Nvidia && block[2] > 64 {
+            return refuse(format!("{target} takes a block of at most 64 threads along z, not {}", block[2]));
+        }
         let most_blocks = match target.vendor() {
             // AMD counts a grid in threads, in 32 bits.
             Vendor::Amd => block.map(|extent| (u32::MAX / extent).min(i32::MAX as u32)),
@@ -92,12 +96,14 @@ enum Value<'a> {
 pub struct Argument<'a> {
     value: Value<'a>,
     pub(super) device: Option<&'a Device>,
+    /// The buffer that it is.
+    region: Option<Region>,
 }
 
 impl<'a> Argument<'a> {
     /// A parameter of any other type, such as a struct, by its bytes.
     pub fn bytes(bytes: &'a [u8]) -> Self {
-        Self { value: Value::Bytes(bytes), device: None }
+        Self { value: Value::Bytes(bytes), device: None, region: None }
     }
 
     pub(super) fn size(&self) -> usize {
@@ -105,6 +111,20 @@ impl<'a> Argument<'a> {
             Value::Scalar { size, .. } => size,
             Value::Bytes(bytes) => bytes.len(),
         }
+    }
+
+    /// The buffers that a kernel can reach through this, its `number`th argument.
+    pub(super) fn buffers(&self, number: usize) -> Vec<Reachable> {
+        match (self.region, self.value) {
+            (Some(region), _) => vec![Reachable { region, argument: number }],
+            (None, Value::Scalar { bits, .. }) => Reachable::from_words(number, &bits.to_ne_bytes()),
+            (None, Value::Bytes(bytes)) => Reachable::from_words(number, bytes),
+        }
+    }
+
+    fn buffer(buffer: &'a Buffer, address: u64, writable: bool) -> Self {
+        let region = Region { start: address as usize, bytes: buffer.size_bytes(), writable };
+        Self { device: Some(buffer.device()), region: Some(region), ..address.into() }
     }
 
     /// Points into `self`. A scalar's low bytes come first, as on every host that has a GPU driver.
@@ -118,14 +138,14 @@ impl<'a> Argument<'a> {
 
 impl<'a> From<&'a Buffer> for Argument<'a> {
     fn from(buffer: &'a Buffer) -> Self {
-        Self { device: Some(buffer.device()), ..buffer.address().into() }
+        Self::buffer(buffer, buffer.address(), false)
     }
 }
 
 impl<'a> From<&'a mut Buffer> for Argument<'a> {
     fn from(buffer: &'a mut Buffer) -> Self {
         let address = buffer.address_mut();
-        Self { device: Some(buffer.device()), ..address.into() }
+        Self::buffer(buffer, address, true)
     }
 }
 
@@ -134,7 +154,7 @@ macro_rules! scalars {
         impl From<$type> for Argument<'_> {
             fn from(number: $type) -> Self {
                 let bits = bytemuck::cast::<$type, $bits>(number) as u64;
-                Self { value: Value::Scalar { bits, size: size_of::<$type>() }, device: None }
+                Self { value: Value::Scalar { bits, size: size_of::<$type>() }, device: None, region: None }
             }
         }
     )*};

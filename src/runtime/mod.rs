@@ -4,6 +4,7 @@ mod buffer;
 mod cuda;
 mod device;
 mod driver;
+mod file_buffer;
 mod hip;
 mod kernel;
 mod launch;
@@ -12,6 +13,7 @@ mod tensor_map;
 
 pub use buffer::Buffer;
 pub use device::{Backend, Device, DeviceName};
+pub use file_buffer::FileBuffer;
 pub use kernel::Kernel;
 pub use launch::{Argument, Dim3, Launch};
 pub use stream::{Event, Stream};

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::program::{Program, fingerprint, versions_of};
+use super::program::{Program, Workspace, fingerprint, versions_of};
 use super::{Compiler, CompilerInfo, Emit, Source};
 use crate::error::Result;
 use crate::target::Target;
@@ -69,6 +69,10 @@ impl Compiler for Clang {
         &self.program.identity
     }
 
+    fn has_hip_headers(&self) -> bool {
+        self.rocm.is_some()
+    }
+
     fn flags(&self, source: &Source, target: Target, emit: Emit) -> Vec<String> {
         // Version 5 loads on every ROCm from 5.7 on; generic targets need 6.
         let object_version = if target.name().ends_with("generic") { 6 } else { 5 };
@@ -87,7 +91,7 @@ impl Compiler for Clang {
                 "-includehip/hip_runtime.h".into(),
             ]),
             None => flags.extend(
-                ["-nogpuinc", "-nogpulib", "-includewavemma-internal/prelude/hip.hpp"]
+                ["-nogpuinc", "-nogpulib", "-mprintf-kind=buffered", "-includewavemma-internal/prelude/hip.hpp"]
                     .map(Into::into),
             ),
         }
@@ -102,6 +106,6 @@ impl Compiler for Clang {
     }
 
     fn run(&self, source: &Source, target: Target, flags: &[String], _: Emit) -> Result<Vec<u8>> {
-        self.program.compile(source, target, flags)
+        Workspace::new(&self.program, source, target)?.compile(flags)
     }
 }

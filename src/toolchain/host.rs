@@ -1,10 +1,58 @@
 //! Compiling a kernel for the emulator, with the host's C++ compiler.
+//!
+//! It takes two steps, because the link depends on what the object holds: each static shared array
+//! gets a red zone, and each `extern __shared__` one is bound to the block's dynamic memory.
 
-use super::program::{Program, versions_of};
-use super::{Compiler, CompilerInfo, Emit, Source};
+use object::read::elf::{ElfFile64, ElfSymbol64, FileHeader};
+use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+
+use super::program::{Program, Workspace, versions_of};
+use super::{Compiler, CompilerInfo, Emit, Source, entries};
 use crate::codegen::emulator_builtins;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::target::{Target, Vendor};
+
+/// An index that is off by less than this cannot reach the next shared array.
+const RED_ZONE_BYTES: u64 = 64 << 10;
+
+/// The macros that select a kind of build, in the flags as in the C++.
+const CHECKS: &str = "WAVEMMA_CHECKS";
+const DEBUG: &str = "WAVEMMA_DEBUG";
+
+/// What both steps are given.
+const COMMON_FLAGS: &str = "-std=c++17 -w -fPIC -fvisibility=hidden -ffunction-sections \
+    -fdata-sections -fno-omit-frame-pointer -fno-optimize-sibling-calls -fno-strict-aliasing \
+    -U_FORTIFY_SOURCE -fno-builtin-printf";
+
+/// A lane that faults is abandoned, not unwound. A frame larger than its stack must hit the guard
+/// page, not leap over it. An endless loop must stay one.
+const KERNEL_FLAGS: &str = "-xc++ -c -fno-exceptions -fstack-clash-protection -fno-finite-loops \
+    -fno-threadsafe-statics -DWAVEMMA_EMULATOR -includewavemma-internal/emulator/prelude.hpp";
+
+/// As `nomerge` does for clang, these keep the calls of two branches apart.
+const GCC_FLAGS: &str = "-fno-crossjumping -fno-tree-tail-merge -fno-gnu-unique";
+
+/// A call before every access, on every branch, and for a misaligned pointer.
+const CLANG_CHECKS: &str = "-fsanitize=kernel-address,alignment -fno-sanitize-recover=alignment \
+    -fsanitize-coverage=trace-pc,no-prune -mllvm -asan-instrumentation-with-call-threshold=0 \
+    -mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm -asan-opt-same-temp=0 \
+    -mllvm -asan-opt-globals=0 -mllvm -asan-opt-stack=1 -mllvm -asan-instrument-atomics=0";
+const GCC_CHECKS: &str = "-fsanitize=thread,alignment -fno-sanitize-recover=alignment \
+    -fsanitize-coverage=trace-pc --param=tsan-instrument-func-entry-exit=0 -fno-builtin-memcpy \
+    -fno-builtin-memmove -fno-builtin-memset";
+
+const LINK_FLAGS: &str = "-O2 -shared -Wl,--no-undefined,--gc-sections,--as-needed,-Bsymbolic \
+    -Wl,--wrap=printf,--wrap=__assert_fail,--wrap=memcpy,--wrap=memmove,--wrap=memset \
+    kernel.o -xc++ wavemma-internal/emulator/hooks.hpp";
+
+/// How a kernel is built for the emulator.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Build {
+    /// It reports its accesses and counts its steps.
+    pub checks: bool,
+    /// It is not optimised, and a debugger sees its variables.
+    pub debug: bool,
+}
 
 struct Host(Program);
 
@@ -12,7 +60,10 @@ pub(super) fn find() -> Result<Box<dyn Compiler>, String> {
     // clang first, since users' kernels use its extensions.
     let candidates = versions_of("clang++").chain(["g++".into(), "c++".into()]);
     match Program::find("WAVEMMA_CXX", candidates, |_| Ok(())) {
-        Ok(program) => Ok(Box::new(Host(program))),
+        Ok(mut program) => {
+            program.identity += LINK_FLAGS;
+            Ok(Box::new(Host(program)))
+        }
         Err(fault) => Err(format!(
             "looked for clang++, g++ and c++ on PATH: {fault}. Install one, or set WAVEMMA_CXX"
         )),
@@ -20,7 +71,7 @@ pub(super) fn find() -> Result<Box<dyn Compiler>, String> {
 }
 
 /// `source` with the target's macros and builtins before it, and its entry points after it.
-pub(super) fn prepared(source: &Source, target: Target, kernels: &[&str]) -> Source {
+pub(super) fn prepared(source: &Source, target: Target, kernels: &[&str], build: Build) -> Source {
     let mut macros = target.macros();
     if target.vendor() == Vendor::Amd {
         macros.extend(
@@ -31,15 +82,59 @@ pub(super) fn prepared(source: &Source, target: Target, kernels: &[&str]) -> Sou
     // They come after the C library's headers, which would take them for a GPU compiler's.
     let macros: String =
         macros.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect();
-    let entries: String =
-        kernels.iter().map(|name| format!("wavemma_emulator::entry_of<&{name}>, ")).collect();
     let mut source =
         source.clone().header("wavemma-target.hpp", macros + &emulator_builtins(target));
-    source.text += &format!(
-        "\n\n#line 1 \"kernels asked for\"\nextern \"C\" __attribute__((visibility(\"default\"))) \
-         const wavemma_emulator::entry wavemma_entries[] = {{{entries}{{}}}};\n"
+    for (name, _) in [(CHECKS, build.checks), (DEBUG, build.debug)].iter().filter(|it| it.1) {
+        source = source.define(*name, 1);
+    }
+    if kernels.is_empty() {
+        return source;
+    }
+    let entry = |name| format!("wavemma_emulator::entry_of<&{name} >(), ");
+    let list: String = kernels.iter().map(entry).collect();
+    let declaration = format!(
+        "extern \"C\" __attribute__((visibility(\"default\"))) \
+         const wavemma_emulator::entry wavemma_entries[] = {{{list}}};"
     );
-    source
+    entries::appended(source, &declaration)
+}
+
+fn words(flags: &str) -> impl Iterator<Item = String> {
+    flags.split_whitespace().map(Into::into)
+}
+
+fn has(source: &Source, name: &str) -> bool {
+    source.defines.iter().any(|(defined, _)| defined == name)
+}
+
+/// What the link step must know of an object.
+struct Needs {
+    /// Where the size of each static shared array's section is kept.
+    size_fields: Vec<usize>,
+    dynamic_arrays: Vec<String>,
+    /// Each kernel that has `__cluster_dims__`, and its size.
+    clusters: Vec<(String, u32)>,
+    has_entries: bool,
+}
+
+fn needs(object: &[u8]) -> object::Result<Needs> {
+    let file = ElfFile64::<Endianness>::parse(object)?;
+    type Header = object::elf::SectionHeader64<Endianness>;
+    let table = file.elf_header().e_shoff(file.endian()) as usize;
+    let arrays = file.sections().filter(|section| section.kind() == SectionKind::UninitializedTls);
+    let field = |index| table + index * size_of::<Header>() + std::mem::offset_of!(Header, sh_size);
+    let dynamic = file.symbols().filter(|it| it.is_undefined() && it.kind() == SymbolKind::Tls);
+    let cluster = |symbol: ElfSymbol64<Endianness>| {
+        let section = file.section_by_index(symbol.section_index()?).ok()?;
+        let size = (section.align() / 64).checked_ilog2().filter(|size| *size > 1)?;
+        Some((symbol.name().ok()?.to_owned(), size)).filter(|_| symbol.kind() == SymbolKind::Text)
+    };
+    Ok(Needs {
+        clusters: file.symbols().filter_map(cluster).collect(),
+        size_fields: arrays.map(|section| field(section.index().0)).collect(),
+        dynamic_arrays: dynamic.map(|it| it.name().map(Into::into)).collect::<Result<_, _>>()?,
+        has_entries: file.symbol_by_name("wavemma_entries").is_some(),
+    })
 }
 
 impl Compiler for Host {
@@ -51,30 +146,52 @@ impl Compiler for Host {
         &self.0.identity
     }
 
+    fn has_hip_headers(&self) -> bool {
+        false
+    }
+
     fn flags(&self, source: &Source, target: Target, _: Emit) -> Vec<String> {
-        let fixed = [
-            "-xc++",
-            "-std=c++17",
-            "-O1",
-            "-shared",
-            "-fPIC",
-            "-fvisibility=hidden",
-            // A lane that faults is abandoned, not unwound.
-            "-fno-exceptions",
-            "-fno-strict-aliasing",
-            // A frame larger than a lane's stack must hit its guard page, not leap over it.
-            "-fstack-clash-protection",
-            "-Wno-psabi",
-            "-Wno-attributes",
-            "-Wl,--no-undefined",
-            "-DWAVEMMA_EMULATOR",
-            "-includewavemma-internal/emulator/prelude.hpp",
-        ];
+        let is_clang = self.0.identity.contains("clang version");
+        let level = if has(source, DEBUG) { "-O0 -g" } else { "-O1 -g1" };
+        let own = if is_clang { "" } else { GCC_FLAGS };
+        let checks = match (has(source, CHECKS), is_clang) {
+            (false, _) => "",
+            (true, true) => CLANG_CHECKS,
+            (true, false) => GCC_CHECKS,
+        };
         let wave_size = format!("-DWAVEMMA_WAVE_SIZE={}", target.wave_size());
-        fixed.into_iter().map(Into::into).chain([wave_size]).chain(source.define_flags()).collect()
+        let flags = [COMMON_FLAGS, KERNEL_FLAGS, level, own, checks, &wave_size];
+        flags.into_iter().flat_map(words).chain(source.define_flags()).collect()
     }
 
     fn run(&self, source: &Source, target: Target, flags: &[String], _: Emit) -> Result<Vec<u8>> {
-        self.0.compile(source, target, flags)
+        let workspace = Workspace::new(&self.0, source, target)?;
+        let mut object = workspace.compile(flags)?;
+        let needs = needs(&object).map_err(|cause| {
+            Error::missing("emulator", format!("it needs a 64-bit Linux host ({cause})"))
+        })?;
+        for field in needs.size_fields {
+            let size = bytemuck::pod_read_unaligned::<u64>(&object[field..][..8]);
+            object[field..][..8].copy_from_slice(&(size + RED_ZONE_BYTES).to_ne_bytes());
+        }
+        workspace.write("kernel.o", &object)?;
+
+        let mut flags: Vec<String> = [COMMON_FLAGS, LINK_FLAGS].into_iter().flat_map(words).collect();
+        flags.push(format!("-DWAVEMMA_WAVE_SIZE={}", target.wave_size()));
+        flags.push(format!("-DWAVEMMA_SHARED_BYTES={}", target.shared_bytes()));
+        let kinds = [CHECKS, DEBUG].into_iter().filter(|name| has(source, name));
+        flags.extend(kinds.map(|name| format!("-D{name}")));
+        flags.extend(has(source, DEBUG).then(|| "-g".to_owned()));
+        let others = needs.dynamic_arrays.iter().filter(|name| *name != "wavemma_dynamic_shared");
+        flags.extend(others.map(|name| format!("-Wl,--defsym={name}=wavemma_dynamic_shared")));
+        let clusters = needs.clusters.iter();
+        flags.extend(clusters.map(|(name, size)| format!("-Wl,--defsym=wavemma_cluster_{name}={size}")));
+        if needs.has_entries {
+            // The other kernels go, and their shared arrays with them.
+            let exports = "{ global: wavemma_entries; wavemma_start; wavemma_shared_base; local: *; };";
+            workspace.write("exports.map", exports.as_bytes())?;
+            flags.push("-Wl,--version-script=exports.map".to_owned());
+        }
+        workspace.run(&flags)
     }
 }

@@ -11,6 +11,7 @@
 
 mod cache;
 mod clang;
+mod entries;
 mod host;
 mod include_dir;
 mod includes;
@@ -18,15 +19,20 @@ pub(crate) mod library;
 mod nvrtc;
 mod program;
 mod source;
+mod stand_ins;
+mod stats;
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 pub(crate) use clang::rocm_folder;
+pub(crate) use entries::{check_kernel_name, compile_kernels, demangled};
+pub(crate) use host::Build;
 pub use include_dir::include_dir;
 pub(crate) use nvrtc::cuda_folders;
 pub use source::Source;
 pub(crate) use source::check_identifier;
+pub use stats::{KernelStats, stats};
 
 use crate::error::{Error, Result};
 use crate::progress::Task;
@@ -74,6 +80,9 @@ trait Compiler: Send + Sync {
     /// Changes whenever the compiler, or anything that it brings in, does.
     fn identity(&self) -> &str;
 
+    /// If not, the prelude stands in for them.
+    fn has_hip_headers(&self) -> bool;
+
     fn flags(&self, source: &Source, target: Target, emit: Emit) -> Vec<String>;
 
     fn run(&self, source: &Source, target: Target, flags: &[String], emit: Emit)
@@ -110,6 +119,7 @@ pub fn compile(source: &Source, target: Target, emit: Emit) -> Result<Vec<u8>> {
         }
         outcome => outcome,
     }
+    .map_err(|error| stand_ins::explained(error, &source, false))
 }
 
 /// A shared library in which `wavemma_entries` lists the entry points of `kernels`.
@@ -117,13 +127,50 @@ pub(crate) fn compile_for_emulator(
     source: &Source,
     target: Target,
     kernels: &[&str],
+    kind: Build,
 ) -> Result<Vec<u8>> {
-    build(
-        compiler(CompilerFor::Emulator)?,
-        &host::prepared(&source.gathered()?.0, target, kernels),
-        target,
-        Emit::Object,
-    )
+    let (host, source) = (compiler(CompilerFor::Emulator)?, source.gathered()?.0);
+    let with = |kernels, kind| {
+        build(host, &host::prepared(&source, target, kernels, kind), target, Emit::Object)
+            .map_err(|error| stand_ins::explained(error, &source, true))
+    };
+    with(kernels, kind).map_err(|error| entries::explained(error, kernels, || with(&[], Build::default())))
+}
+
+/// Fails if `target`'s own compiler would refuse `source` or lacks one of its `kernels`. The
+/// emulator's compiler is the laxer: it takes the host's libraries, and a missing `__device__`.
+///
+/// Gives `false`, having checked nothing, if no compiler here can build for `target`.
+pub fn check_for_gpu(source: &Source, target: Target, kernels: &[&str]) -> Result<bool> {
+    kernels.iter().try_for_each(|name| check_kernel_name(name))?;
+    let empty = Source::new("empty.hip", "__global__ void empty() {}");
+    match compile_kernels(source, target, kernels) {
+        Err(_) if compile(&empty, target, Emit::Object).is_err() => Ok(false),
+        outcome => outcome.map(|_| true),
+    }
+}
+
+/// Replaces the file at `path` all at once, so that a failure leaves what was there. A link is
+/// followed, and a device or a pipe is written to.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = match std::fs::metadata(path) {
+        Ok(found) if !found.is_file() => std::fs::write(path, bytes),
+        Ok(_) => path.canonicalize().and_then(|real| cache::publish(&real, &[bytes])),
+        Err(_) => std::path::absolute(path).and_then(|whole| cache::publish(&whole, &[bytes])),
+    };
+    written.map_err(Error::io("write", path))
+}
+
+/// Whether `path`, as a compiler spells it, is one of the headers that we give every source.
+pub(crate) fn is_our_header(path: &str) -> bool {
+    let mut parts = Vec::new();
+    for part in path.split('/').filter(|part| *part != ".") {
+        if part != ".." || parts.pop().is_none() {
+            parts.push(part);
+        }
+    }
+    let name = parts.join("/");
+    name == "wavemma-target.hpp" || HEADERS.iter().any(|(ours, _)| *ours == name)
 }
 
 /// Whether `text` compiles as HIP with the vendor's headers in `include`. It is never cached, since
@@ -148,7 +195,10 @@ fn build(compiler: &dyn Compiler, source: &Source, target: Target, emit: Emit) -
     key.add(source.headers.iter().flat_map(|(name, text)| [name.as_str(), text]));
     cache::get_or_build(&key, || {
         let _task = Task::start(format!("compiling {} for {target}", source.name), 1);
-        compiler.run(source, target, &flags, emit)
+        match compiler.has_hip_headers() {
+            true => compiler.run(source, target, &flags, emit),
+            false => compiler.run(&stand_ins::with_hip_headers(source.clone()), target, &flags, emit),
+        }
     })
 }
 

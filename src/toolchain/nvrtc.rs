@@ -9,7 +9,7 @@ use cudarc::nvrtc::sys::nvrtcProgram;
 
 use super::library::{Search, array_text, c_functions, c_text};
 use super::program::fingerprint;
-use super::{Compiler, CompilerInfo, Emit, Source, refusal};
+use super::{Compiler, CompilerInfo, Emit, Source, refusal, stand_ins};
 use crate::error::{Error, Result};
 use crate::target::Target;
 
@@ -137,6 +137,10 @@ impl Compiler for Nvrtc {
         &self.identity
     }
 
+    fn has_hip_headers(&self) -> bool {
+        false
+    }
+
     fn flags(&self, source: &Source, target: Target, _: Emit) -> Vec<String> {
         // Always a real architecture: a driver refuses PTX that is newer than itself.
         let fixed = [
@@ -157,6 +161,8 @@ impl Compiler for Nvrtc {
         emit: Emit,
     ) -> Result<Vec<u8>> {
         let api = &self.api;
+        let standard = stand_ins::STANDARD.map(|name| (name, Some("standard")));
+        let source = &stand_ins::with_headers(source.clone(), standard);
         let ours = super::HEADERS.iter().map(|(name, text)| with_full_includes(name, text));
         let texts: Vec<String> =
             ours.chain(source.headers.iter().map(|(_, text)| text.clone())).collect();

@@ -90,6 +90,8 @@ impl Program {
         command.stdin(Stdio::null());
         // Newer clangs default to a version that HIP 6 cannot read.
         command.env("COMPRESSED_BUNDLE_FORMAT_VERSION", "2");
+        // Its messages are matched in English.
+        command.env("LC_ALL", "C");
         for variable in HIDDEN_INPUTS {
             command.env_remove(variable);
         }
@@ -99,33 +101,58 @@ impl Program {
     pub(super) fn info(&self) -> CompilerInfo {
         CompilerInfo { path: self.path.display().to_string(), version: self.version.clone() }
     }
+}
 
-    /// Compiles in a new folder that holds nothing but the source and the headers.
-    pub(super) fn compile(
-        &self,
-        source: &Source,
-        target: Target,
-        flags: &[String],
-    ) -> Result<Vec<u8>> {
+/// A new folder that holds nothing but a source and the headers, for a compiler to run in.
+pub(super) struct Workspace<'a> {
+    program: &'a Program,
+    source: &'a Source,
+    target: Target,
+    scratch: tempfile::TempDir,
+}
+
+impl<'a> Workspace<'a> {
+    pub(super) fn new(program: &'a Program, source: &'a Source, target: Target) -> Result<Self> {
         let scratch =
             tempfile::tempdir().map_err(Error::io("make a folder in", env::temp_dir()))?;
-        let (folder, output) = (scratch.path().join("source"), scratch.path().join("output"));
+        let workspace = Self { program, source, target, scratch };
         for (name, text) in
             source.all_headers().chain([(source.name.as_str(), source.text.as_str())])
         {
-            let path = folder.join(name);
-            let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
-                .and_then(|()| fs::write(&path, text));
-            written.map_err(Error::io("write", path))?;
+            workspace.write(name, text.as_bytes())?;
         }
+        Ok(workspace)
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.scratch.path().join("source")
+    }
+
+    pub(super) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.folder().join(name);
+        let written = fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| fs::write(&path, bytes));
+        written.map_err(Error::io("write", path))
+    }
+
+    /// Runs the compiler on the source.
+    pub(super) fn compile(&self, flags: &[String]) -> Result<Vec<u8>> {
         // A name that starts like a flag, or like a file of flags, must stay a name.
-        let prefix = if source.name.starts_with(['-', '@']) { "./" } else { "" };
-        let mut command = self.command();
-        command.current_dir(&folder).arg("-I.").args(flags).arg(format!("{prefix}{}", source.name));
-        let finished =
-            command.arg("-o").arg(&output).output().map_err(Error::io("run", &self.path))?;
+        let prefix = if self.source.name.starts_with(['-', '@']) { "./" } else { "" };
+        self.run(&[flags, &[format!("{prefix}{}", self.source.name)]].concat())
+    }
+
+    /// Runs the compiler, and gives its output file.
+    pub(super) fn run(&self, arguments: &[String]) -> Result<Vec<u8>> {
+        let (folder, output) = (self.folder(), self.scratch.path().join("output"));
+        let folder = folder.canonicalize().map_err(Error::io("find", folder))?;
+        let mut command = self.program.command();
+        // Debug information names files as the user does, not by this folder.
+        command.current_dir(&folder).arg(format!("-fdebug-prefix-map={}=.", folder.display()));
+        command.arg("-I.").args(arguments).arg("-o").arg(&output);
+        let finished = command.output().map_err(Error::io("run", &self.program.path))?;
         let log = String::from_utf8_lossy(&finished.stderr);
-        let compiler = || format!("compiler at {}", self.path.display());
+        let compiler = || format!("compiler at {}", self.program.path.display());
         match (finished.status.success(), fs::read(&output)) {
             (true, Ok(code)) if !code.is_empty() => Ok(code),
             (true, _) => Err(Error::missing(compiler(), "it reported success and wrote nothing")),
@@ -133,7 +160,7 @@ impl Program {
                 compiler(),
                 format!("it failed without a word ({})", finished.status),
             )),
-            _ => Err(refusal(source, target, &log)),
+            _ => Err(refusal(self.source, self.target, &log)),
         }
     }
 }

@@ -63,6 +63,11 @@ impl Source {
         self
     }
 
+    /// Whether it is one of the GEMM kernels that come with the crate.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.text.contains("#include \"wavemma-internal/kernels/")
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let stays_inside = |name: &str| {
             let mut parts = Path::new(name).components().peekable();

@@ -2,10 +2,15 @@
 
 mod bench;
 mod check;
+mod compile;
 mod gemm;
 mod include_dir;
+mod layout;
 mod options;
 mod probe;
+mod run;
+mod run_argument;
+mod source_options;
 mod targets;
 mod terminal;
 
@@ -23,7 +28,10 @@ enum Command {
     Probe(probe::Probe),
     Targets(targets::Targets),
     Check(check::Check),
+    Layout(layout::Layout),
     IncludeDir(include_dir::IncludeDir),
+    Compile(compile::Compile),
+    Run(run::Run),
     Gemm(Box<gemm::Gemm>),
     Bench(bench::Bench),
 }
@@ -51,6 +59,9 @@ fn main() -> ExitCode {
         Command::Targets(targets) => targets.run(),
         Command::IncludeDir(include_dir) => include_dir.run(),
         Command::Check(check) => check.run(),
+        Command::Layout(layout) => layout.run(),
+        Command::Compile(compile) => compile.run(),
+        Command::Run(run) => run.run(),
         Command::Gemm(gemm) => gemm.run(),
         Command::Bench(bench) => bench.run(),
     };

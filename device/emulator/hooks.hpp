@@ -1,0 +1,217 @@
+// What a kernel calls: the emulator's entry points, and the functions that the compilers'
+// sanitizers put before each access and on each branch. It is compiled apart, with none of them.
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "abi.hpp"
+
+#define WAVEMMA_EXPORT extern "C" __attribute__((visibility("default")))
+
+// Every `extern __shared__` array is linked to this one.
+extern "C" {
+alignas(1024) thread_local unsigned char wavemma_dynamic_shared[WAVEMMA_SHARED_BYTES];
+}
+
+#if defined(WAVEMMA_DEBUG)
+// For a debugger's conditions. A debug build runs one block at a time.
+wavemma_emulator::triple threadIdx, blockIdx;
+#endif
+
+namespace wavemma_emulator {
+namespace {
+
+// The lanes of a block take turns on one host thread. There is none while globals are constructed.
+thread_local const lane_state* running;
+thread_local unsigned steps_left;
+
+void resume(const lane_state* self) {
+    running = self;
+#if defined(WAVEMMA_DEBUG)
+    threadIdx = self->thread;
+    blockIdx = self->block;
+#endif
+}
+
+// The lane's own stack and the buffers need no more than this. The emulator judges the rest.
+[[gnu::always_inline]] inline void check(operation what, const volatile void* pointer,
+                                         unsigned long bytes, unsigned alignment = 1) {
+    const auto number = [](const volatile void* it) { return reinterpret_cast<unsigned long>(it); };
+    const lane_state* self = running;
+    const unsigned long address = number(pointer), low = number(__builtin_frame_address(0));
+    if (!self || bytes == 0) return;
+    if ((address & (alignment - 1)) == 0) {
+        // A lane's state is at the top of its stack.
+        if (address >= low && address < number(self + 1) && bytes <= number(self + 1) - address)
+            return;
+        for (const region* it = self->regions; it < self->regions + self->region_count; ++it)
+            if (address - it->start < it->bytes && bytes <= it->bytes - (address - it->start) &&
+                (it->writable || what == operation::read))
+                return;
+    }
+    send(what, alignment, address, bytes);
+}
+
+}  // namespace
+
+const lane_state* state() { return running; }
+void* dynamic_shared() { return wavemma_dynamic_shared; }
+
+[[gnu::noinline]] bits64 send(operation what, unsigned index, bits64 value, bits64 mask,
+                              const void* details) {
+    request message{what, index, value, mask, details, __builtin_frame_address(0)};
+    const lane_state* self = running;
+    const unsigned own_steps = steps_left;
+    self->suspend(self->coroutine, &message);
+    resume(self);
+    steps_left = own_steps;
+    return message.value;
+}
+
+void check_atomic(const volatile void* address, unsigned bytes) {
+    check(operation::atomic, address, bytes, bytes);
+}
+
+}  // namespace wavemma_emulator
+
+using namespace wavemma_emulator;
+
+WAVEMMA_EXPORT void* wavemma_shared_base() { return wavemma_dynamic_shared; }
+
+WAVEMMA_EXPORT void wavemma_start(const lane_state* self, void (*enter)()) {
+    resume(self);
+    steps_left = self->steps_per_turn;
+    enter();
+}
+
+extern "C" {
+
+// The linker sends the kernel's calls of each `name` to `__wrap_name`.
+void* __real_memcpy(void*, const void*, size_t);
+void* __real_memmove(void*, const void*, size_t);
+void* __real_memset(void*, int, size_t);
+
+int __wrap_printf(const char* format, ...) {
+    char text[4096];
+    va_list values;
+    va_start(values, format);
+    const int length = vsnprintf(text, sizeof(text), format, values);
+    va_end(values);
+    if (length > 0 && running) send(operation::print, 0, 0, 0, text);
+    return length;
+}
+
+void __wrap___assert_fail(const char* condition, const char*, unsigned, const char*) {
+    char text[1024];
+    snprintf(text, sizeof(text), "the assertion `%s` failed", condition);
+    fail(text);
+}
+
+#if defined(WAVEMMA_CHECKS)
+#define WAVEMMA_CHECK(what, address, bytes) check(operation::what, address, bytes)
+#else
+#define WAVEMMA_CHECK(what, address, bytes)
+#endif
+
+void* __wrap_memcpy(void* to, const void* from, size_t bytes) {
+    WAVEMMA_CHECK(read, from, bytes);
+    WAVEMMA_CHECK(write, to, bytes);
+    return __real_memmove(to, from, bytes);
+}
+
+void* __wrap_memmove(void* to, const void* from, size_t bytes) {
+    return __wrap_memcpy(to, from, bytes);
+}
+
+void* __wrap_memset(void* to, int byte, size_t bytes) {
+    WAVEMMA_CHECK(write, to, bytes);
+    return __real_memset(to, byte, bytes);
+}
+
+#if defined(__clang__) && __clang_major__ >= 17
+// clang rounds to bf16 through this, which libgcc has only from version 13 on.
+__bf16 __truncsfbf2(float value) {
+    const unsigned code = __builtin_bit_cast(unsigned, value);
+    const unsigned rounded = value != value ? code | 0x400000 : code + 0x7FFF + (code >> 16 & 1);
+    return __builtin_bit_cast(__bf16, static_cast<unsigned short>(rounded >> 16));
+}
+#endif
+
+#if defined(WAVEMMA_CHECKS)
+void __sanitizer_cov_trace_pc() {
+    if (--steps_left != 0 || !running) return;
+    steps_left = running->steps_per_turn;
+    send(operation::give_way);
+}
+
+struct misuse_of_type {
+    const void* source_and_type[3];
+    unsigned char log_alignment;
+};
+
+void __ubsan_handle_type_mismatch_v1_abort(const misuse_of_type* misuse, unsigned long address) {
+    const unsigned alignment = 1u << misuse->log_alignment;
+    send(operation::read, alignment, address, 0);
+}
+
+// clang's address sanitizer sees accesses of every width, which its thread sanitizer does not.
+// With g++ it is the other way round: its address sanitizer skips a write after a read.
+#if defined(__clang__)
+#define WAVEMMA_WIDTH(bytes)                                                        \
+    void __asan_load##bytes##_noabort(void* at) { WAVEMMA_CHECK(read, at, bytes); } \
+    void __asan_store##bytes##_noabort(void* at) { WAVEMMA_CHECK(write, at, bytes); }
+void __asan_loadN_noabort(void* at, size_t bytes) { WAVEMMA_CHECK(read, at, bytes); }
+void __asan_storeN_noabort(void* at, size_t bytes) { WAVEMMA_CHECK(write, at, bytes); }
+void __asan_handle_no_return() {}
+#else
+#define WAVEMMA_UPDATE(bits, T, name, builtin)            \
+    T __tsan_atomic##bits##_##name(T* at, T value, int) { \
+        return builtin(at, value, __ATOMIC_SEQ_CST);      \
+    }
+#define WAVEMMA_SWAP(bits, T, strength)                                                        \
+    bool __tsan_atomic##bits##_compare_exchange_##strength(T* at, T* old, T value, int, int) { \
+        return __atomic_compare_exchange_n(at, old, value, false, __ATOMIC_SEQ_CST,            \
+                                           __ATOMIC_SEQ_CST);                                  \
+    }
+#define WAVEMMA_ATOMICS(bits, T)                                                               \
+    T __tsan_atomic##bits##_load(T* at, int) { return __atomic_load_n(at, __ATOMIC_SEQ_CST); } \
+    void __tsan_atomic##bits##_store(T* at, T value, int) {                                    \
+        __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                         \
+    }                                                                                          \
+    WAVEMMA_UPDATE(bits, T, exchange, __atomic_exchange_n)                                     \
+    WAVEMMA_UPDATE(bits, T, fetch_add, __atomic_fetch_add)                                     \
+    WAVEMMA_UPDATE(bits, T, fetch_sub, __atomic_fetch_sub)                                     \
+    WAVEMMA_UPDATE(bits, T, fetch_and, __atomic_fetch_and)                                     \
+    WAVEMMA_UPDATE(bits, T, fetch_or, __atomic_fetch_or)                                       \
+    WAVEMMA_UPDATE(bits, T, fetch_xor, __atomic_fetch_xor)                                     \
+    WAVEMMA_SWAP(bits, T, strong)                                                              \
+    WAVEMMA_SWAP(bits, T, weak)
+WAVEMMA_ATOMICS(16, unsigned short)
+WAVEMMA_ATOMICS(32, unsigned)
+WAVEMMA_ATOMICS(64, unsigned long)
+#define WAVEMMA_WIDTH(bytes)                                              \
+    void __tsan_read##bytes(void* at) { WAVEMMA_CHECK(read, at, bytes); } \
+    void __tsan_write##bytes(void* at) { WAVEMMA_CHECK(write, at, bytes); }
+void __tsan_read_range(void* at, size_t bytes) { WAVEMMA_CHECK(read, at, bytes); }
+void __tsan_write_range(void* at, size_t bytes) { WAVEMMA_CHECK(write, at, bytes); }
+void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __tsan_vptr_update(void*, void*) {}
+void __tsan_init() {}
+#endif
+WAVEMMA_WIDTH(1)
+WAVEMMA_WIDTH(2)
+WAVEMMA_WIDTH(4)
+WAVEMMA_WIDTH(8)
+WAVEMMA_WIDTH(16)
+#endif
+
+}  // extern "C"
+
+void wavemma_emulator::copy_argument(void* to, unsigned index, unsigned long bytes) {
+    __real_memcpy(to, running->arguments[index], bytes);
+}
+
+void wavemma_emulator::checked_copy(operation what, void* to, const void* from, unsigned bytes,
+                                    unsigned alignment) {
+    check(what, what == operation::read ? from : to, bytes, alignment);
+    __real_memcpy(to, from, bytes);
+}

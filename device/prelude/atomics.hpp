@@ -1,0 +1,60 @@
+// HIP's atomic functions and fences.
+#pragma once
+
+namespace wavemma_prelude {
+
+// The address alone decides an atomic's type.
+template <class T>
+struct same {
+    using type = T;
+};
+
+// Replaces the value with change(value), and returns the old one.
+template <class T, class Change>
+__device__ __forceinline__ T update(T* address, Change change) {
+    T old, changed;
+    __atomic_load(atomically(address), &old, __ATOMIC_RELAXED);
+    do changed = change(old);
+    while (!__atomic_compare_exchange(address, &old, &changed, false, __ATOMIC_RELAXED,
+                                      __ATOMIC_RELAXED));
+    return old;
+}
+
+}  // namespace wavemma_prelude
+
+#define WAVEMMA_ATOMIC(name, ...)                                                                  \
+    template <class T>                                                                             \
+    __device__ __forceinline__ T name(T* address, typename wavemma_prelude::same<T>::type value) { \
+        using namespace wavemma_prelude;                                                           \
+        return __VA_ARGS__;                                                                        \
+    }
+
+WAVEMMA_ATOMIC(atomicAnd, __atomic_fetch_and(atomically(address), value, __ATOMIC_RELAXED))
+WAVEMMA_ATOMIC(atomicOr, __atomic_fetch_or(atomically(address), value, __ATOMIC_RELAXED))
+WAVEMMA_ATOMIC(atomicXor, __atomic_fetch_xor(atomically(address), value, __ATOMIC_RELAXED))
+#if defined(__clang__)
+WAVEMMA_ATOMIC(atomicAdd, __atomic_fetch_add(atomically(address), value, __ATOMIC_RELAXED))
+#else
+WAVEMMA_ATOMIC(atomicAdd, update(address, [=](T old) { return old + value; }))
+#endif
+WAVEMMA_ATOMIC(atomicSub, atomicAdd(address, T(0) - value))
+WAVEMMA_ATOMIC(unsafeAtomicAdd, atomicAdd(address, value))
+WAVEMMA_ATOMIC(atomicExch, update(address, [=](T) { return value; }))
+WAVEMMA_ATOMIC(atomicMin, update(address, [=](T old) { return value < old ? value : old; }))
+WAVEMMA_ATOMIC(atomicMax, update(address, [=](T old) { return old < value ? value : old; }))
+WAVEMMA_ATOMIC(atomicInc, update(address, [=](T old) { return old >= value ? 0 : old + 1; }))
+WAVEMMA_ATOMIC(atomicDec,
+               update(address, [=](T old) { return old == 0 || old > value ? value : old - 1; }))
+#undef WAVEMMA_ATOMIC
+
+template <class T>
+__device__ __forceinline__ T atomicCAS(T* address, typename wavemma_prelude::same<T>::type old,
+                                       typename wavemma_prelude::same<T>::type value) {
+    __atomic_compare_exchange(wavemma_prelude::atomically(address), &old, &value, false,
+                              __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return old;
+}
+
+__device__ __forceinline__ void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+__device__ __forceinline__ void __threadfence_block() { __threadfence(); }
+__device__ __forceinline__ void __threadfence_system() { __threadfence(); }

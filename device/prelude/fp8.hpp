@@ -1,0 +1,12 @@
+// Stands for <hip/hip_fp8.h>, whose types saturate.
+#pragma once
+
+#include "bf16.hpp"
+#include "fp16.hpp"
+
+using __hip_fp8_storage_t = unsigned char;
+
+WAVEMMA_NARROW(__hip_fp8_e4m3, __hip_fp8_storage_t, __x, saturate);
+WAVEMMA_NARROW(__hip_fp8_e5m2, __hip_fp8_storage_t, __x, saturate);
+WAVEMMA_NARROW(__hip_fp8_e4m3_fnuz, __hip_fp8_storage_t, __x, saturate);
+WAVEMMA_NARROW(__hip_fp8_e5m2_fnuz, __hip_fp8_storage_t, __x, saturate);

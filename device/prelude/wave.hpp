@@ -1,0 +1,57 @@
+// HIP's shuffles and votes, with masks and without. A mask of zero means the active lanes.
+#pragma once
+
+namespace wavemma_prelude {
+
+using lane_mask = unsigned long long;
+
+template <class T>
+__device__ __forceinline__ T read_from(lane_mask mask, T value, int source) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    __builtin_memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = unsigned(shuffle(word, unsigned(source), mask));
+    __builtin_memcpy(&value, words, sizeof(T));
+    return value;
+}
+
+}  // namespace wavemma_prelude
+
+__device__ __forceinline__ unsigned __lane_id() { return wavemma_prelude::lane(); }
+
+// `source` is the lane to read, given `self` and the `first` of its group of `width`.
+#define WAVEMMA_SHUFFLE(name, source)                                                          \
+    template <class T>                                                                         \
+    __device__ __forceinline__ T name##_sync(wavemma_prelude::lane_mask mask, T value, int by, \
+                                             int width = warpSize) {                           \
+        const int self = int(__lane_id()), first = self & -width;                              \
+        return wavemma_prelude::read_from(mask, value, source);                                \
+    }                                                                                          \
+    template <class T>                                                                         \
+    __device__ __forceinline__ T name(T value, int by, int width = warpSize) {                 \
+        return name##_sync(0, value, by, width);                                               \
+    }
+
+WAVEMMA_SHUFFLE(__shfl, first + (by & (width - 1)))
+WAVEMMA_SHUFFLE(__shfl_up, self - by < first ? self : self - by)
+WAVEMMA_SHUFFLE(__shfl_down, self + by >= first + width ? self : self + by)
+WAVEMMA_SHUFFLE(__shfl_xor, (self ^ by) >= first + width ? self : self ^ by)
+#undef WAVEMMA_SHUFFLE
+
+__device__ __forceinline__ unsigned long long __ballot_sync(wavemma_prelude::lane_mask mask,
+                                                            int vote) {
+    return wavemma_prelude::ballot(vote != 0, mask) & (mask ? mask : ~0ull);
+}
+__device__ __forceinline__ int __any_sync(wavemma_prelude::lane_mask mask, int vote) {
+    return __ballot_sync(mask, vote) != 0;
+}
+__device__ __forceinline__ int __all_sync(wavemma_prelude::lane_mask mask, int vote) {
+    return __ballot_sync(mask, !vote) == 0;
+}
+__device__ __forceinline__ unsigned long long __ballot(int vote) { return __ballot_sync(0, vote); }
+__device__ __forceinline__ int __any(int vote) { return __any_sync(0, vote); }
+__device__ __forceinline__ int __all(int vote) { return __all_sync(0, vote); }
+__device__ __forceinline__ unsigned long long __activemask() { return __ballot(1); }
+
+__device__ __forceinline__ void __syncwarp(wavemma_prelude::lane_mask mask = ~0ull) {
+    wavemma_prelude::wave_barrier(mask);
+}

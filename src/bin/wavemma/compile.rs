@@ -1,0 +1,75 @@
+use std::path::PathBuf;
+
+use wavemma::Target;
+use wavemma::toolchain::{self, Emit, KernelStats};
+
+use crate::source_options::SourceOptions;
+use crate::{Failure, Outcome, terminal};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Output {
+    /// AMD assembly or PTX
+    Asm,
+    /// A code object or a cubin
+    Object,
+}
+
+/// Compile a file of kernels for a GPU, which need not be present
+#[derive(clap::Args)]
+#[command(after_help = "Example: wavemma compile gemm.hip --target gfx942 --stats -D TILE=64")]
+pub struct Compile {
+    #[command(flatten)]
+    source: SourceOptions,
+
+    /// A processor or target ID, such as gfx942 or sm_90
+    #[arg(long)]
+    target: String,
+
+    /// What to make [default: asm if FILE ends in .s or .ptx, else object]
+    #[arg(long)]
+    emit: Option<Output>,
+
+    /// Where to write it; without this, assembly is printed and an object is not kept
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Report each kernel's registers, scratch, shared memory, occupancy and instructions
+    #[arg(long)]
+    stats: bool,
+
+    /// Report those as JSON, one kernel a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn show_stats<'a>(kernels: impl IntoIterator<Item = &'a KernelStats>, json: bool) {
+    for kernel in kernels {
+        if json { terminal::json(kernel) } else { terminal::result(kernel) }
+    }
+}
+
+impl Compile {
+    pub fn run(self) -> Outcome {
+        let (source, target): (_, Target) = (self.source.read()?, self.target.parse()?);
+        let files = source.files()?;
+        if let Some(output) = self.output.as_ref().and_then(|path| path.canonicalize().ok())
+            && files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == output))
+        {
+            return Err(Failure::Usage(format!("{} is a source; name another output", output.display())));
+        }
+        let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        let is_text = self.emit.map_or(matches!(extension, Some("s" | "ptx")), |emit| emit == Output::Asm);
+        let code = toolchain::compile(&source, target, if is_text { Emit::Assembly } else { Emit::Object })?;
+        let reports = self.stats || self.json;
+        match &self.output {
+            Some(path) => toolchain::write_file(path, &code)?,
+            None if is_text => terminal::result(String::from_utf8_lossy(&code).trim_end()),
+            None if reports => {}
+            None => terminal::note(format_args!("{} compiles for {target}; -o FILE keeps the code", self.source.file.display())),
+        }
+        if reports {
+            show_stats(&toolchain::stats(&source, target)?, self.json);
+        }
+        Ok(())
+    }
+}

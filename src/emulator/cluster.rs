@@ -1,0 +1,256 @@
+//! Running the blocks of one cluster, which is usually one block, on one host thread.
+//!
+//! A lane runs until it makes a request. One that concerns the lane alone is answered at once; at
+//! any other it waits for its wave, its block or a barrier. When nothing can move, that is a fault.
+
+use std::ptr;
+
+use super::abi::{LaneState, Operation, Request};
+use super::grid::{Grid, MOST_PRINTED_BYTES, count, unflatten};
+use super::hopper::Hopper;
+use super::lane::{Lane, STACK_BYTES, Stacks, suspend};
+use super::matrix::MatrixUnit;
+use super::memory::Memory;
+use super::module::Function;
+use super::order::{At, Order};
+use super::profile::{Costs, Profile};
+use super::shadow::Shadow;
+use super::signal::Trap;
+use super::trace::{Site, Sites};
+use super::wave::{Wave, lanes_in};
+use crate::error::{Error, Result};
+use crate::toolchain::library::c_text;
+
+/// A checked lane gives way after this many steps, so that one which spins starves no other.
+const STEPS_PER_TURN: u32 = 1 << 14;
+/// About what a request costs, in steps, so that the limit comes as soon in any loop.
+const STEPS_PER_REQUEST: u64 = 8;
+
+/// What a lane did wrong, and where.
+pub(super) struct Fault {
+    pub at: At,
+    pub site: Site,
+    pub message: String,
+}
+
+pub(super) struct Cluster<'a> {
+    grid: &'a Grid<'a>,
+    pub function: &'a Function,
+    pub wave_size: usize,
+    pub waves_per_block: usize,
+    pub waves: Vec<Wave>,
+    stacks: Stacks,
+    steps: u64,
+    pub memory: Memory<'a>,
+    pub order: Order,
+    /// One for each block, if the kernel is checked.
+    pub shadows: Vec<Shadow>,
+    pub sites: Sites<'a>,
+    pub matrix: MatrixUnit,
+    pub hopper: Hopper,
+    pub costs: Option<Costs>,
+    pub printed: String,
+}
+
+impl<'a> Cluster<'a> {
+    pub(super) fn new(grid: &'a Grid<'a>, function: &'a Function, profiles: bool) -> Result<Self> {
+        let (wave_size, threads) = (function.target.wave_size() as usize, count(grid.threads));
+        let watched_blocks = if function.is_checked { function.cluster_size } else { 0 };
+        Ok(Self {
+            grid,
+            function,
+            wave_size,
+            waves_per_block: threads.div_ceil(wave_size),
+            waves: Vec::new(),
+            stacks: Stacks::new(threads * function.cluster_size)?,
+            steps: 0,
+            memory: Memory::new(function, grid.buffers, grid.shared_bytes),
+            order: Order::new(0),
+            shadows: (0..watched_blocks).map(|_| Shadow::default()).collect(),
+            sites: Sites::new(&function.module),
+            matrix: MatrixUnit::new(function.target),
+            hopper: Hopper::default(),
+            costs: profiles.then(|| Costs::new(function.target)),
+            printed: String::new(),
+        })
+    }
+
+    pub(super) fn profile(&mut self) -> Profile {
+        self.costs.take().map(|costs| costs.into_profile(&mut self.sites)).unwrap_or_default()
+    }
+
+    /// Runs the grid's `index`th cluster to its end, or until it is no longer wanted.
+    ///
+    /// # Safety
+    /// As for [`Grid::run`].
+    pub(super) unsafe fn run(&mut self, index: usize, is_wanted: impl Fn() -> bool) -> Result<()> {
+        let first_block = index * self.function.cluster_size;
+        // SAFETY: passed on from the caller; the lanes end before this function returns.
+        unsafe { self.start(first_block) };
+        let outcome = self.finish(is_wanted).map_err(|Fault { at, site, message }| Error::Fault {
+            kernel: self.function.name.clone(),
+            block: unflatten(first_block + self.waves[at.wave].block, self.grid.blocks),
+            thread: self.thread(at) as u32,
+            lane: at.lane as u32,
+            line: self.sites.place(site).line.to_string(),
+            fault: message,
+        });
+        self.waves.drain(..).flat_map(|wave| wave.lanes).for_each(|lane| self.stacks.reclaim(lane));
+        outcome
+    }
+
+    /// # Safety
+    /// As for [`Grid::run`].
+    unsafe fn start(&mut self, first_block: usize) {
+        let (grid, function, threads) = (self.grid, self.function, count(self.grid.threads));
+        // A profile must see every access.
+        let region_count = if self.costs.is_some() { 0 } else { self.memory.regions.len() as u32 };
+        for block in 0..function.cluster_size {
+            for first in (0..threads).step_by(self.wave_size) {
+                let start = |thread| {
+                    let state = LaneState {
+                        thread: unflatten(thread, grid.threads),
+                        block: unflatten(first_block + block, grid.blocks),
+                        block_size: grid.threads,
+                        grid_size: grid.blocks,
+                        lane: (thread - first) as u32,
+                        cluster_rank: block as u32,
+                        steps_per_turn: STEPS_PER_TURN,
+                        region_count,
+                        regions: self.memory.regions.as_ptr(),
+                        arguments: grid.arguments.as_ptr(),
+                        suspend,
+                        coroutine: ptr::null(),
+                    };
+                    // SAFETY: passed on from the caller.
+                    unsafe { Lane::start(&mut self.stacks, function.module.start, function.enter, state) }
+                };
+                self.waves.push(Wave::new(block, (first..threads.min(first + self.wave_size)).map(start).collect()));
+            }
+        }
+        self.memory.poison();
+        self.shadows.iter_mut().for_each(Shadow::clear);
+        (self.order, self.hopper, self.steps) = (Order::new(self.waves.len()), Hopper::default(), 0);
+    }
+
+    fn finish(&mut self, is_wanted: impl Fn() -> bool) -> Result<(), Fault> {
+        while is_wanted() {
+            let mut moved = false;
+            for block in 0..self.function.cluster_size {
+                self.memory.admit(block);
+                let waves = block * self.waves_per_block..(block + 1) * self.waves_per_block;
+                for wave in waves.clone() {
+                    moved |= self.run_wave(wave)?;
+                }
+                moved |= self.pass_barrier(Operation::BlockBarrier, waves)?;
+            }
+            moved |= self.pass_barrier(Operation::ClusterBarrier, 0..self.waves.len())?;
+            if self.waves.iter().all(|wave| wave.live == 0) {
+                return self.check_nothing_is_pending();
+            }
+            if !moved {
+                return Err(self.deadlock());
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a wave until it needs another, or gives way. Gives whether it moved.
+    fn run_wave(&mut self, wave: usize) -> Result<bool, Fault> {
+        for lane in lanes_in(self.waves[wave].at(Operation::BarrierWait)) {
+            if self.barrier_is_open(At { wave, lane })? {
+                self.waves[wave].ready |= 1 << lane;
+            }
+        }
+        let mut moved = false;
+        loop {
+            for lane in lanes_in(std::mem::take(&mut self.waves[wave].ready)) {
+                self.advance(At { wave, lane })?;
+                moved = true;
+            }
+            if let Some(costs) = &mut self.costs {
+                costs.end_turn();
+            }
+            if self.waves[wave].ready != 0 || !self.meet(wave)? {
+                return Ok(moved);
+            }
+        }
+    }
+
+    /// Runs a lane until it must wait.
+    fn advance(&mut self, at: At) -> Result<(), Fault> {
+        use Operation::*;
+        loop {
+            self.steps += STEPS_PER_REQUEST;
+            let request = match self.waves[at.wave].lanes[at.lane].advance() {
+                Ok(Some(request)) if (request.what as u32) < BarrierWait as u32 => return Ok(()),
+                Ok(Some(request)) => *request,
+                Ok(None) => {
+                    self.waves[at.wave].live &= !(1 << at.lane);
+                    return Ok(());
+                }
+                Err(trap) => return Err(self.explain(at, &trap)),
+            };
+            match request.what {
+                Read | Write | Atomic => self.access(at, &request)?,
+                BarrierWait if self.barrier_is_open(at)? => {}
+                BarrierWait => return Ok(()),
+                GiveWay => return self.give_way(at),
+                Fail | Print => {
+                    // SAFETY: the prelude passes a C string.
+                    let text = unsafe { c_text(request.details.cast()) }.unwrap_or_default();
+                    if request.what == Fail {
+                        return Err(self.fault(at, text));
+                    } else if self.printed.len() < MOST_PRINTED_BYTES {
+                        self.printed += &text;
+                    }
+                }
+                _ => self.serve_hopper(at, &request)?,
+            }
+        }
+    }
+
+    fn give_way(&mut self, at: At) -> Result<(), Fault> {
+        self.waves[at.wave].ready |= 1 << at.lane;
+        self.steps += u64::from(STEPS_PER_TURN);
+        let limit = self.function.options.step_limit;
+        if self.function.is_checked && self.steps / self.function.cluster_size as u64 > limit {
+            return Err(self.fault(at, format!(
+                "the block ran past the limit of {limit} steps. If this loop does end, raise the limit with --max-steps or Options::step_limit"
+            )));
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, at: At, trap: &Trap) -> Fault {
+        let bottom = self.waves[at.wave].lanes[at.lane].stack.start;
+        let message = match trap.signal {
+            libc::SIGFPE => "an integer division by zero, or one that overflows".to_owned(),
+            libc::SIGILL | libc::SIGTRAP => "it reached a trap, or code that cannot be reached".to_owned(),
+            _ if (bottom - 4096..bottom).contains(&trap.address) => {
+                format!("its stack overflowed {STACK_BYTES} bytes; use smaller local arrays, or less recursion")
+            }
+            _ => format!("it accesses memory out of bounds, or writes a constant, at {}", self.memory.describe(trap.address)),
+        };
+        Fault { at, site: self.sites.add(trap.trace), message }
+    }
+
+    /// The flat index of a lane in its block.
+    pub(super) fn thread(&self, at: At) -> usize {
+        at.wave % self.waves_per_block * self.wave_size + at.lane
+    }
+
+    /// What a lane that is waiting has asked for.
+    pub(super) fn request(&self, at: At) -> Request {
+        *self.waves[at.wave].lanes[at.lane].request().expect("the lane is waiting")
+    }
+
+    pub(super) fn site(&mut self, at: At) -> Site {
+        self.sites.of(&self.waves[at.wave].lanes[at.lane])
+    }
+
+    /// A fault at the place where the lane is stopped.
+    pub(super) fn fault(&mut self, at: At, message: impl Into<String>) -> Fault {
+        Fault { at, site: self.site(at), message: message.into() }
+    }
+}

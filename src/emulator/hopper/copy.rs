@@ -1,0 +1,167 @@
+//! The tensor copy engine: boxes between a matrix and swizzled shared memory.
+
+use std::slice;
+
+use super::{Queue, swizzled};
+use crate::emulator::abi::{BoxCopy, Operation, Request};
+use crate::emulator::cluster::{Cluster, Fault};
+use crate::emulator::memory::Memory;
+use crate::emulator::order::At;
+use crate::emulator::profile::Access;
+use crate::emulator::wave::lanes_in;
+
+const LINE_BYTES: usize = 128;
+const CHUNK_BYTES: usize = 16;
+const MOST_LINES: usize = 256;
+
+/// The emulator's encoding of a tensor map: a batch of matrices, copied in boxes 128 bytes wide.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct TensorMap {
+    mark: usize,
+    address: usize,
+    element_bytes: usize,
+    extents: [usize; 3],
+    stride_bytes: [usize; 2],
+    box_lines: usize,
+}
+
+impl TensorMap {
+    /// Tells our maps from other bytes.
+    const MARK: usize = 0x7465_6E73;
+
+    /// `None` for what the driver refuses too.
+    pub(crate) fn new(address: usize, element_bytes: usize, extents: [usize; 3], stride_bytes: [usize; 2], box_lines: usize) -> Option<Self> {
+        let is_valid = [address, stride_bytes[0], stride_bytes[1]].iter().all(|it| it.is_multiple_of(CHUNK_BYTES))
+            && stride_bytes.iter().all(|stride| *stride < 1 << 40)
+            && extents.iter().all(|extent| (1..=1 << 32).contains(extent))
+            && (1..=MOST_LINES).contains(&box_lines);
+        is_valid.then_some(Self { mark: Self::MARK, address, element_bytes, extents, stride_bytes, box_lines })
+    }
+}
+
+/// One box.
+#[derive(Clone, Copy)]
+pub(super) struct Transfer {
+    map: TensorMap,
+    origin: [i64; 3],
+    shared: usize,
+}
+
+/// The part of a box's line that lies inside the matrix.
+struct Run {
+    /// In the box, before the swizzle.
+    offset: usize,
+    address: usize,
+    bytes: usize,
+}
+
+impl Transfer {
+    pub(super) fn bytes(&self) -> usize {
+        self.map.box_lines * LINE_BYTES
+    }
+
+    fn runs(&self) -> impl Iterator<Item = Run> {
+        let (TensorMap { address, element_bytes, extents, stride_bytes, box_lines, .. }, [x, y, z]) = (self.map, self.origin);
+        let inside = |at: i64, extent| usize::try_from(at).ok().filter(|at| *at < extent);
+        let first = x * element_bytes as i64;
+        let (start, end) = (first.max(0), (first + LINE_BYTES as i64).min((extents[0] * element_bytes) as i64));
+        (0..box_lines).filter(move |_| start < end).filter_map(move |line| {
+            let skipped = inside(y + line as i64, extents[1])? * stride_bytes[0] + inside(z, extents[2])? * stride_bytes[1];
+            Some(Run { offset: line * LINE_BYTES + (start - first) as usize, address: address + skipped + start as usize, bytes: (end - start) as usize })
+        })
+    }
+
+    /// Where the chunk at `offset` in the box is after the swizzle, which goes by the address.
+    fn place(&self, offset: usize) -> usize {
+        swizzled(self.shared + offset) - self.shared
+    }
+
+    pub(super) fn load(&self, memory: &mut Memory) -> Result<(), String> {
+        let tile = memory.shared(self.shared, self.bytes())?;
+        tile.fill(0);
+        for run in self.runs() {
+            // SAFETY: the launch's caller vouches for its maps, and the checks have seen the run.
+            let line = unsafe { slice::from_raw_parts(run.address as *const u8, run.bytes) };
+            for (chunk, offset) in line.chunks(CHUNK_BYTES).zip((run.offset..).step_by(CHUNK_BYTES)) {
+                tile[self.place(offset)..][..chunk.len()].copy_from_slice(chunk);
+            }
+        }
+        Ok(())
+    }
+
+    fn store(&self, memory: &mut Memory) -> Result<(), String> {
+        let tile = memory.shared(self.shared, self.bytes())?;
+        for run in self.runs() {
+            // SAFETY: as in `load`.
+            let line = unsafe { slice::from_raw_parts_mut(run.address as *mut u8, run.bytes) };
+            for (chunk, offset) in line.chunks_mut(CHUNK_BYTES).zip((run.offset..).step_by(CHUNK_BYTES)) {
+                chunk.copy_from_slice(&tile[self.place(offset)..][..chunk.len()]);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cluster<'_> {
+    fn transfer(&mut self, copy: &BoxCopy) -> Result<Transfer, String> {
+        let map: TensorMap = bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&copy.map)[..size_of::<TensorMap>()]);
+        if map.mark != TensorMap::MARK {
+            return Err("its tensor map was not made by this device".to_owned());
+        }
+        let transfer = Transfer { map, origin: copy.origin.map(i64::from), shared: copy.shared as usize };
+        if !transfer.shared.is_multiple_of(LINE_BYTES) || transfer.origin[0] * map.element_bytes as i64 % CHUNK_BYTES as i64 != 0 {
+            return Err(format!("a misaligned copy: a box starts on {CHUNK_BYTES} bytes of its line, and on {LINE_BYTES} of shared memory"));
+        }
+        self.memory.shared(transfer.shared, transfer.bytes())?;
+        match transfer.runs().find(|run| self.function.is_checked && !self.memory.is_in_a_buffer(run.address, run.bytes)) {
+            Some(run) => Err(format!("it copies {} bytes out of bounds, at {}", run.bytes, self.memory.describe(run.address))),
+            None => Ok(transfer),
+        }
+    }
+
+    fn stores(&mut self, at: At) -> &mut Queue<Transfer> {
+        self.hopper.stores.entry((at.wave, at.lane)).or_insert_with(|| Queue::new(&mut self.order))
+    }
+
+    pub(super) fn serve_copy(&mut self, at: At, request: &Request) -> Result<(), Fault> {
+        match request.what {
+            Operation::CommitStores => self.stores(at).committed += 1,
+            Operation::WaitForStores => {
+                let queue = self.hopper.stores.get_mut(&(at.wave, at.lane));
+                let due = queue.map(|queue| queue.wait(request.index, at.wave, &mut self.order));
+                let done = due.iter().flatten().try_for_each(|copy| copy.store(&mut self.memory));
+                done.map_err(|message| self.fault(at, message))?;
+            }
+            _ => self.start_copy(at, request)?,
+        }
+        Ok(())
+    }
+
+    fn start_copy(&mut self, at: At, request: &Request) -> Result<(), Fault> {
+        // SAFETY: `copy_box` in the prelude passes one, and the lane is stopped.
+        let copy = unsafe { *request.details.cast::<BoxCopy>() };
+        let (site, loads) = (self.site(at), request.what == Operation::LoadBox);
+        let refuse = |message| Fault { at, site, message };
+        let transfer = self.transfer(&copy).map_err(refuse)?;
+        let bytes = transfer.shared..transfer.shared + transfer.bytes();
+        for block in lanes_in(if loads { request.mask } else { 1 << self.waves[at.wave].block }) {
+            let stamp = if loads {
+                self.barrier(at, block, copy.barrier as usize).map_err(refuse)?.add_copy(at, site, transfer)
+            } else {
+                let queue = self.stores(at);
+                queue.pending.push_back((queue.stamp(site), transfer));
+                queue.stamp(site)
+            };
+            self.watch(at, block, bytes.clone(), loads, stamp)?;
+            if let Some(costs) = &mut self.costs {
+                costs.traffic(Access { site, offset: Some(bytes.start), bytes: bytes.len(), writes: loads });
+            }
+        }
+        if let Some(costs) = &mut self.costs {
+            let bytes = transfer.runs().map(|run| run.bytes).sum();
+            costs.traffic(Access { site, offset: None, bytes, writes: !loads });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Hopper's asynchronous engines: barriers in shared memory, tensor copies and warp-group multiplies.
+//!
+//! Each does its work as late as it may, when it is waited for, so that a missing wait shows.
+
+mod barrier;
+mod copy;
+mod multiply;
+
+use std::collections::{BTreeMap, VecDeque};
+
+pub(crate) use copy::TensorMap;
+
+use super::abi::{Operation, Request};
+use super::cluster::{Cluster, Fault};
+use super::order::{At, Engine, Order, Stamp};
+use super::trace::Site;
+
+/// Within each eight lines of 128 bytes, a line's 16-byte chunks are permuted by its number.
+fn swizzled(offset: usize) -> usize {
+    offset ^ (offset >> 7 & 7) << 4
+}
+
+/// Work that is committed in groups, and waited for in order.
+struct Queue<T> {
+    engine: Engine,
+    committed: u32,
+    pending: VecDeque<(Stamp, T)>,
+}
+
+impl<T> Queue<T> {
+    fn new(order: &mut Order) -> Self {
+        Self { engine: order.new_engine(), committed: 0, pending: VecDeque::new() }
+    }
+
+    /// For the accesses of work that is added now.
+    fn stamp(&self, site: Site) -> Stamp {
+        Stamp::of_engine(self.engine, self.committed + 1, site)
+    }
+
+    /// The work that `wave` waits for, if it leaves the last `unfinished` groups.
+    fn wait(&mut self, unfinished: u32, wave: usize, order: &mut Order) -> Vec<T> {
+        let done = self.committed.saturating_sub(unfinished);
+        order.finish(wave, self.engine, done);
+        let count = self.pending.partition_point(|(stamp, _)| stamp.time <= done);
+        self.pending.drain(..count).map(|(_, work)| work).collect()
+    }
+
+    fn first_site(&self) -> Option<Site> {
+        self.pending.front().map(|(stamp, _)| stamp.site)
+    }
+}
+
+/// The engines of one cluster.
+#[derive(Default)]
+pub(super) struct Hopper {
+    /// By block and offset.
+    barriers: BTreeMap<(usize, usize), barrier::Barrier>,
+    /// By wave and lane.
+    stores: BTreeMap<(usize, usize), Queue<copy::Transfer>>,
+    /// By wave.
+    multiplies: BTreeMap<usize, multiply::Multiplies>,
+}
+
+impl Cluster<'_> {
+    /// Answers a request that one lane makes of the engines.
+    pub(super) fn serve_hopper(&mut self, at: At, request: &Request) -> Result<(), Fault> {
+        let (index, value) = (request.index as usize, request.value as usize);
+        let answer = match request.what {
+            Operation::SharedAddress => self.memory.shared_offset(value, 1).ok_or_else(|| {
+                format!("it needs a pointer into shared memory, but this is out of bounds, at {}", self.memory.describe(value))
+            }),
+            Operation::SharedPointer => self.memory.shared(index, value).map(|bytes| bytes.as_mut_ptr() as usize),
+            Operation::BarrierInit => self.init_barrier(at, index, value).map(|()| 0),
+            Operation::BarrierArrive => self.arrive(at, request.mask as usize, index, value).map(|()| 0),
+            _ => return self.serve_copy(at, request),
+        };
+        let answer = answer.map_err(|message| self.fault(at, message))?;
+        self.waves[at.wave].lanes[at.lane].answer(answer as u64);
+        Ok(())
+    }
+
+    /// The block's shared memory, and its registers, go to another when it ends.
+    pub(super) fn check_nothing_is_pending(&self) -> Result<(), Fault> {
+        let Hopper { barriers, stores, multiplies } = &self.hopper;
+        let loads = barriers.values().filter_map(barrier::Barrier::first_unawaited);
+        let stores = stores.iter().filter_map(|(&(wave, lane), it)| Some((At { wave, lane }, it.first_site()?)));
+        let multiplies = multiplies.iter().filter_map(|(&wave, it)| Some((At { wave, lane: 0 }, it.queue.first_site()?)));
+        let message = "the block ends with no wait for this asynchronous operation; wait for its stage, drain its queue, or wait_for its sum";
+        let first = loads.chain(stores).chain(multiplies).next();
+        first.map_or(Ok(()), |(at, site)| Err(Fault { at, site, message: message.to_owned() }))
+    }
+}

@@ -1,0 +1,217 @@
+//! `wgmma`: each wave of a group multiplies its 16 rows of A by B, both read from shared memory.
+
+use std::collections::BTreeMap;
+
+use super::{Queue, swizzled};
+use crate::catalogue::Executor;
+use crate::emulator::abi::{GroupProduct, Operation, Request};
+use crate::emulator::cluster::{Cluster, Fault};
+use crate::emulator::memory::Memory;
+use crate::emulator::order::At;
+use crate::emulator::profile::Access;
+use crate::numeric::ElementType::{self, *};
+use crate::numeric::packing;
+
+/// In the order of `type_number` in the prelude.
+const TYPES: [ElementType; 7] = [F16, Bf16, Tf32, E4M3, E5M2, I8, U8];
+const GROUP_WAVES: usize = 4;
+const LANES: usize = 32;
+/// Sums are kept, and B is read, in blocks of this many rows and columns.
+const EDGE: usize = 16;
+const DEPTH_BYTES: usize = 32;
+const LINE_BYTES: usize = 128;
+const CHUNK_BYTES: usize = 16;
+
+/// One wave's part of A, or all of B.
+#[derive(Clone, Copy)]
+struct Factor {
+    element: ElementType,
+    descriptor: u64,
+    /// Its lines run along M or N, and not along K.
+    transposed: bool,
+    /// Along M or N.
+    first: usize,
+    count: usize,
+}
+
+impl Factor {
+    fn depth(&self) -> usize {
+        8 * DEPTH_BYTES / self.element.bits()
+    }
+
+    /// Each 16 bytes of it: their offset in shared memory, and their first element's place along M
+    /// or N and along K.
+    fn chunks(self) -> impl Iterator<Item = (usize, usize, usize)> {
+        let field = |shift: u32| (self.descriptor >> shift & 0x3FFF) as usize * CHUNK_BYTES;
+        let (start, next_box, next_lines) = (field(0), field(16), field(32));
+        let size = self.element.bits() / 8;
+        let (lines, length) = if self.transposed { (self.depth(), self.count) } else { (self.count, self.depth()) };
+        let starts = (0..lines).flat_map(move |line| (0..length).step_by(CHUNK_BYTES / size).map(move |at| (line, at)));
+        starts.map(move |(line, at)| {
+            let (outer, depth) = if self.transposed { (at, line) } else { (line, at) };
+            let (line, byte) = if self.transposed { (line, (self.first + at) * size) } else { (self.first + line, at * size) };
+            let offset = line / 8 * next_lines + line % 8 * LINE_BYTES + byte / LINE_BYTES * next_box + byte % LINE_BYTES;
+            (swizzled(start + offset), outer, depth)
+        })
+    }
+
+    /// Its values, each at `place(outer, depth)`.
+    fn read(self, memory: &mut Memory, place: impl Fn(usize, usize) -> usize) -> Result<Vec<f64>, String> {
+        let (bits, decode) = (self.element.bits(), Executor::decoder(self.element));
+        let mut values = vec![0.0; self.count * self.depth()];
+        for (offset, outer, depth) in self.chunks() {
+            let chunk = memory.shared(offset, CHUNK_BYTES)?;
+            for index in 0..8 * CHUNK_BYTES / bits {
+                let at = if self.transposed { place(outer + index, depth) } else { place(outer, depth + index) };
+                values[at] = decode(packing::read(chunk, bits, index));
+            }
+        }
+        Ok(values)
+    }
+}
+
+pub(super) struct Product {
+    factors: [Factor; 2],
+    accumulates: bool,
+    /// Where each lane keeps its sums.
+    registers: [*mut u32; LANES],
+}
+
+impl Product {
+    fn is_integer(&self) -> bool {
+        self.factors[0].element.is_integer()
+    }
+
+    fn sum_count(&self) -> usize {
+        EDGE * self.factors[1].count
+    }
+
+    /// Each register, with its place among blocks of 16 x 16. A lane holds pairs along a row.
+    fn slots(&self) -> impl Iterator<Item = (*mut u32, usize)> {
+        (0..self.sum_count()).map(|index| {
+            let (lane, slot) = (index % LANES, index / LANES);
+            let (row, col) = (lane / 4 + slot / 2 % 2 * 8, slot / 4 * 8 + lane % 4 * 2 + slot % 2);
+            (self.registers[lane].wrapping_add(slot), (col / EDGE * EDGE + row) * EDGE + col % EDGE)
+        })
+    }
+
+    fn add_to(&self, sums: &mut [f64], memory: &mut Memory) -> Result<(), String> {
+        let [a, b] = self.factors;
+        let depth = a.depth();
+        let left = a.read(memory, |row, k| row * depth + k)?;
+        let right = b.read(memory, |col, k| (col / EDGE * depth + k) * EDGE + col % EDGE)?;
+        if !self.accumulates {
+            sums.fill(0.0);
+        }
+        for (block, sums) in right.chunks(depth * EDGE).zip(sums.chunks_mut(EDGE * EDGE)) {
+            Executor::add_product::<EDGE>(&left, block, sums);
+        }
+        match self.is_integer() {
+            true => sums.iter_mut().for_each(|sum| *sum = f64::from(*sum as i64 as i32)),
+            false => sums.iter_mut().for_each(|sum| *sum = f64::from(*sum as f32)),
+        }
+        Ok(())
+    }
+}
+
+/// One wave's multiplies.
+pub(super) struct Multiplies {
+    pub queue: Queue<Product>,
+    /// The sums in flight, by where lane 0 keeps them. Meanwhile the registers hold all ones.
+    sums: BTreeMap<(*mut u32, usize), Vec<f64>>,
+}
+
+impl Multiplies {
+    fn start(&mut self, product: &Product) {
+        self.sums.entry((product.registers[0], product.sum_count())).or_insert_with(|| {
+            let mut sums = vec![0.0; product.sum_count()];
+            for (register, place) in product.slots() {
+                // SAFETY: the lane passed this many sums, and is stopped.
+                let code = unsafe { register.replace(u32::MAX) };
+                sums[place] = if product.is_integer() { f64::from(code as i32) } else { f32::from_bits(code).into() };
+            }
+            sums
+        });
+    }
+
+    fn finish(&mut self, due: &[Product], memory: &mut Memory) -> Result<(), String> {
+        let key = |product: &Product| (product.registers[0], product.sum_count());
+        for product in due {
+            product.add_to(self.sums.get_mut(&key(product)).expect("it was started"), memory)?;
+        }
+        for product in due {
+            if self.queue.pending.iter().any(|(_, later)| key(later) == key(product)) {
+                continue;
+            }
+            let Some(sums) = self.sums.remove(&key(product)) else { continue };
+            for (register, place) in product.slots() {
+                let code = if product.is_integer() { sums[place] as i32 as u32 } else { (sums[place] as f32).to_bits() };
+                // SAFETY: the sums are on the stack of a lane that is stopped.
+                unsafe { register.write(code) };
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cluster<'_> {
+    fn multiplies(&mut self, wave: usize) -> &mut Multiplies {
+        let new = || Multiplies { queue: Queue::new(&mut self.order), sums: BTreeMap::new() };
+        self.hopper.multiplies.entry(wave).or_insert_with(new)
+    }
+
+    /// Every lane of `wave` waits at `request`.
+    pub(in crate::emulator) fn serve_warp_group(&mut self, wave: usize, request: &Request) -> Result<(), Fault> {
+        let at = At { wave, lane: 0 };
+        match request.what {
+            Operation::GroupMultiply => self.start_product(at)?,
+            Operation::CommitMultiplies => self.multiplies(wave).queue.committed += 1,
+            _ => {
+                let Some(own) = self.hopper.multiplies.get_mut(&wave) else { return Ok(()) };
+                let due = own.queue.wait(request.index, wave, &mut self.order);
+                own.finish(&due, &mut self.memory).map_err(|message| self.fault(at, message))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn start_product(&mut self, at: At) -> Result<(), Fault> {
+        const SWIZZLE_128: u64 = 1;
+        // SAFETY: `issue` in the prelude passes one, and the lane is stopped.
+        let of = |lane| unsafe { *self.request(At { lane, ..at }).details.cast::<GroupProduct>() };
+        let (asked, registers) = (of(0), std::array::from_fn(|lane| of(lane).sums));
+        let in_block = at.wave % self.waves_per_block;
+        if (in_block + 1).next_multiple_of(GROUP_WAVES) > self.waves_per_block {
+            return Err(self.fault(at, "a warp group's multiply needs four whole waves; launch a multiple of 128 threads"));
+        } else if asked.descriptors.iter().any(|descriptor| descriptor >> 62 != SWIZZLE_128) {
+            return Err(self.fault(at, "a warp group's multiply is emulated only with the 128-byte swizzle"));
+        }
+        let extents = [(in_block % GROUP_WAVES * EDGE, EDGE), (0, asked.width as usize)];
+        let factors = [0, 1].map(|side| Factor {
+            element: TYPES[asked.types[side] as usize],
+            descriptor: asked.descriptors[side],
+            transposed: asked.transposed[side] != 0,
+            first: extents[side].0,
+            count: extents[side].1,
+        });
+        let site = self.site(at);
+        let stamp = self.multiplies(at.wave).queue.stamp(site);
+        if self.function.is_checked {
+            for (offset, ..) in factors.into_iter().flat_map(Factor::chunks) {
+                self.memory.shared(offset, CHUNK_BYTES).map_err(|message| Fault { at, site, message })?;
+                self.watch(at, self.waves[at.wave].block, offset..offset + CHUNK_BYTES, false, stamp)?;
+            }
+        }
+        if let Some(costs) = self.costs.as_mut().filter(|_| in_block.is_multiple_of(GROUP_WAVES)) {
+            let [a, b] = factors;
+            costs.instruction(format!("wgmma.m64n{}k{}.{}.{}", b.count, a.depth(), a.element, b.element));
+            let bytes = (GROUP_WAVES * EDGE + b.count) * DEPTH_BYTES;
+            costs.traffic(Access { site, offset: Some(0), bytes, writes: false });
+        }
+        let product = Product { factors, accumulates: asked.accumulate != 0, registers };
+        let own = self.multiplies(at.wave);
+        own.start(&product);
+        own.queue.pending.push_back((stamp, product));
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! Where in the source a lane is.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Range;
+use std::os::fd::AsRawFd;
+use std::rc::Rc;
+
+use super::lane::Lane;
+use super::module::Module;
+use crate::toolchain::is_our_header;
+
+const MOST_FRAMES: usize = 32;
+
+/// The addresses of a lane's calls, innermost first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Trace {
+    calls: [usize; MOST_FRAMES],
+    count: usize,
+}
+
+/// # Safety
+/// `stack` is readable while the iterator lives.
+unsafe fn calls_from(mut frame: usize, stack: Range<usize>) -> impl Iterator<Item = usize> {
+    let call = move || {
+        if !(stack.start..stack.end - 16).contains(&frame) || !frame.is_multiple_of(8) {
+            return None;
+        }
+        // SAFETY: the two words lie in the stack.
+        let [caller, resume] = unsafe { *(frame as *const [usize; 2]) };
+        frame = if caller > frame { caller } else { 0 };
+        Some(resume.wrapping_sub(1))
+    };
+    std::iter::from_fn(call).take(MOST_FRAMES - 1)
+}
+
+impl Trace {
+    /// Follows frame pointers from `frame` on, after the `instruction` that was running if it is known.
+    ///
+    /// # Safety
+    /// `stack` is readable.
+    pub(super) unsafe fn walk(instruction: Option<usize>, frame: usize, stack: Range<usize>) -> Self {
+        let mut trace = Self::default();
+        // SAFETY: passed on from the caller.
+        for call in instruction.into_iter().chain(unsafe { calls_from(frame, stack) }) {
+            trace.calls[trace.count] = call;
+            trace.count += 1;
+        }
+        trace
+    }
+}
+
+/// A trace, by number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Site(pub u16);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Line {
+    pub file: String,
+    pub number: u32,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.number {
+            0 if self.file.is_empty() => f.write_str("an unknown line"),
+            0 => f.write_str(&self.file),
+            number => write!(f, "{}:{number}", self.file),
+        }
+    }
+}
+
+/// What a site is in the source.
+#[derive(Default)]
+pub(super) struct Place {
+    /// The innermost line of the user's own.
+    pub line: Line,
+    /// The line and column of each of the user's calls, outermost first. Compilers copy code, so
+    /// two sites may have one path.
+    pub path: Vec<(u32, u32)>,
+    /// It is inside a call of the library.
+    pub in_library: bool,
+}
+
+/// For keys that are hashes already.
+#[derive(Default)]
+struct Unhashed(u64);
+
+impl Hasher for Unhashed {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytemuck::pod_read_unaligned(bytes);
+    }
+}
+
+/// The sites that one host thread has seen. The line tables are read only when a place is wanted.
+pub(super) struct Sites<'a> {
+    module: &'a Module,
+    by_hash: HashMap<u64, Site, BuildHasherDefault<Unhashed>>,
+    traces: Vec<(Trace, Option<Rc<Place>>)>,
+    tables: Option<addr2line::Loader>,
+}
+
+impl<'a> Sites<'a> {
+    pub(super) fn new(module: &'a Module) -> Self {
+        Self { module, by_hash: HashMap::default(), traces: vec![Default::default()], tables: None }
+    }
+
+    /// Where `lane` is stopped.
+    pub(super) fn of(&mut self, lane: &Lane) -> Site {
+        let Some(request) = lane.request() else { return Site::default() };
+        let mix = |hash: u64, call| (hash ^ call as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+        // SAFETY: the lane's stack is mapped while the lane is borrowed.
+        let hash = unsafe { calls_from(request.frame, lane.stack.clone()) }.fold(0, mix);
+        if let Some(site) = self.by_hash.get(&hash) {
+            return *site;
+        }
+        // SAFETY: as above.
+        let site = self.add(unsafe { Trace::walk(None, request.frame, lane.stack.clone()) });
+        self.by_hash.insert(hash, site);
+        site
+    }
+
+    /// Past 65,535 sites, the new ones are all the unknown one.
+    pub(super) fn add(&mut self, trace: Trace) -> Site {
+        let Ok(number) = u16::try_from(self.traces.len()) else { return Site::default() };
+        self.traces.push((trace, None));
+        Site(number)
+    }
+
+    pub(super) fn place(&mut self, site: Site) -> Rc<Place> {
+        let index = usize::from(site.0);
+        if self.traces[index].1.is_none() {
+            self.traces[index].1 = Some(Rc::new(self.look_up(self.traces[index].0)));
+        }
+        self.traces[index].1.clone().unwrap_or_default()
+    }
+
+    pub(super) fn are_one_place(&mut self, one: Site, other: Site) -> bool {
+        one == other || self.place(one).path == self.place(other).path
+    }
+
+    fn look_up(&mut self, trace: Trace) -> Place {
+        let Module { file, image, .. } = self.module;
+        if self.tables.is_none() {
+            self.tables = addr2line::Loader::new(format!("/proc/self/fd/{}", file.as_raw_fd())).ok();
+        }
+        let mut place = Place::default();
+        let Some(tables) = &self.tables else { return place };
+        let offsets = trace.calls[..trace.count].iter().map(|call| call.wrapping_sub(image.start));
+        for offset in offsets.filter(|offset| *offset < image.bytes) {
+            let Ok(mut frames) = tables.find_frames(offset as u64) else { continue };
+            while let Ok(Some(frame)) = frames.next() {
+                let Some(addr2line::Location { file: Some(file), line, column }) = frame.location else { continue };
+                if is_our_header(file) || file.starts_with("/usr/include") || file.starts_with("/usr/lib") {
+                    place.in_library |= place.path.is_empty() && is_our_header(file) && !file.contains("wavemma-");
+                    continue;
+                }
+                let number = line.unwrap_or(0);
+                if place.line.number == 0 {
+                    place.line = Line { file: file.trim_start_matches("./").to_owned(), number };
+                }
+                place.path.insert(0, (number, column.unwrap_or(0)));
+            }
+        }
+        place
+    }
+}
