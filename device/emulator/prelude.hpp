@@ -18,7 +18,12 @@
 // One host thread runs one block at a time. `used` keeps the compiler from taking an array that is
 // never written for zeros.
 #define __shared__ thread_local __attribute__((used))
+#if defined(__clang__)
+// A barrier or a vote in each of two branches must stay two calls.
+#define __forceinline__ inline __attribute__((nomerge))
+#else
 #define __forceinline__ inline
+#endif
 #define __noinline__
 #define __launch_bounds__(...)
 
@@ -44,7 +49,7 @@ inline int __syncthreads_count(int vote) {
 }
 inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
 inline int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
-inline void __syncthreads() { __syncthreads_count(0); }
+__forceinline__ void __syncthreads() { __syncthreads_count(0); }
 
 // What the shared part of the prelude stands on.
 namespace wavemma_prelude {

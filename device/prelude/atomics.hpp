@@ -12,8 +12,9 @@ struct same {
 // Replaces the value with change(value), and returns the old one.
 template <class T, class Change>
 __device__ __forceinline__ T update(T* address, Change change) {
-    T old, changed;
-    __atomic_load(atomically(address), &old, __ATOMIC_RELAXED);
+    // A guess, and no load, which the emulator would take for a plain one.
+    T old{}, changed;
+    atomically(address);
     do changed = change(old);
     while (!__atomic_compare_exchange(address, &old, &changed, false, __ATOMIC_RELAXED,
                                       __ATOMIC_RELAXED));

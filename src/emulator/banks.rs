@@ -22,7 +22,12 @@ fn rule(target: Target, bytes: usize, writes: bool, lane: usize) -> (usize, usiz
 }
 
 /// The cycles lost, and the most that one group takes. `bytes` is a power of two up to 16.
-pub(super) fn conflicts(target: Target, bytes: usize, writes: bool, lanes: &[(usize, usize)]) -> (u64, u32) {
+pub(super) fn conflicts(
+    target: Target,
+    bytes: usize,
+    writes: bool,
+    lanes: &[(usize, usize)],
+) -> (u64, u32) {
     let mut wanted: Vec<[usize; 3]> = Vec::new();
     for &(lane, offset) in lanes {
         let (banks, group) = rule(target, bytes, writes, lane);
@@ -32,9 +37,12 @@ pub(super) fn conflicts(target: Target, bytes: usize, writes: bool, lanes: &[(us
     // Lanes that want one word share it.
     wanted.sort_unstable();
     wanted.dedup();
-    let cycles = |group: &[[usize; 3]]| group.chunk_by(|a, b| a[1] == b[1]).map(<[_]>::len).max().unwrap_or(1);
+    let cycles = |group: &[[usize; 3]]| {
+        group.chunk_by(|a, b| a[1] == b[1]).map(<[_]>::len).max().unwrap_or(1)
+    };
     let groups = wanted.chunk_by(|a, b| a[0] == b[0]).map(cycles);
-    groups.fold((0, 1), |(lost, worst), cycles| (lost + cycles as u64 - 1, worst.max(cycles as u32)))
+    groups
+        .fold((0, 1), |(lost, worst), cycles| (lost + cycles as u64 - 1, worst.max(cycles as u32)))
 }
 
 #[cfg(test)]
@@ -45,7 +53,8 @@ mod tests {
     #[test]
     fn on_gfx950_a_swizzle_suits_one_chunk_a_lane_and_not_two() {
         let worst = |chunk: fn(usize) -> usize| {
-            let lanes: Vec<_> = (0..64).map(|lane| (lane, lane % 16 * 128 + chunk(lane) * 16)).collect();
+            let lanes: Vec<_> =
+                (0..64).map(|lane| (lane, lane % 16 * 128 + chunk(lane) * 16)).collect();
             conflicts(Target::named("gfx950"), 16, false, &lanes).1
         };
         assert_eq!(worst(|lane| (lane / 16) ^ (lane % 8)), 1);

@@ -13,7 +13,11 @@ impl Cluster<'_> {
     }
 
     /// Lets `waves` through, if all their lanes are at the barrier `what`. Gives whether it did.
-    pub(super) fn pass_barrier(&mut self, what: Operation, waves: Range<usize>) -> Result<bool, Fault> {
+    pub(super) fn pass_barrier(
+        &mut self,
+        what: Operation,
+        waves: Range<usize>,
+    ) -> Result<bool, Fault> {
         let Some(first) = self.live_lanes(waves.clone()).next() else { return Ok(false) };
         if self.waves[waves.clone()].iter().any(|wave| wave.at(what) != wave.live) {
             return Ok(false);
@@ -49,7 +53,10 @@ impl Cluster<'_> {
             }
             let own = self.site(leader);
             let both_strict = self.request(first).index == 1 && self.request(leader).index == 1;
-            if both_strict && !self.sites.are_one_place(site, own) && [site, own].iter().all(|it| !self.sites.place(*it).in_library) {
+            if both_strict
+                && !self.sites.are_one_place(site, own)
+                && [site, own].iter().all(|it| !self.sites.place(*it).in_library)
+            {
                 return Some((first, leader));
             }
         }
@@ -72,9 +79,12 @@ impl Cluster<'_> {
             Operation::BarrierWait => return self.endless_wait(at),
             Operation::BlockBarrier => {
                 let first = wave.block * self.waves_per_block;
-                self.live_lanes(first..first + self.waves_per_block).find(|other| self.request(*other).what != request.what)
+                self.live_lanes(first..first + self.waves_per_block)
+                    .find(|other| self.request(*other).what != request.what)
             }
-            _ if wave.lanes.len() < self.wave_size && wave.at(request.what) == first_lanes(wave.lanes.len()) => {
+            _ if wave.lanes.len() < self.wave_size
+                && wave.at(request.what) == first_lanes(wave.lanes.len()) =>
+            {
                 let threads = self.thread(At { lane: wave.lanes.len(), ..at });
                 let (what, size) = (self.describe(at), self.wave_size);
                 return self.fault(at, format!(
@@ -88,7 +98,9 @@ impl Cluster<'_> {
         };
         match absent {
             Some(absent) => self.parted(at, absent),
-            None => self.fault(at, "the lanes of its wave give different masks or instructions here"),
+            None => {
+                self.fault(at, "the lanes of its wave give different masks or instructions here")
+            }
         }
     }
 
@@ -113,7 +125,12 @@ impl Cluster<'_> {
     fn describe(&self, at: At) -> String {
         let request = self.request(at);
         let words = match request.what {
-            Operation::Multiply => return format!("the matrix instruction {}", self.matrix.name(request.index as usize)),
+            Operation::Multiply => {
+                return format!(
+                    "the matrix instruction {}",
+                    self.matrix.name(request.index as usize)
+                );
+            }
             Operation::BlockBarrier => "a barrier",
             Operation::ClusterBarrier => "a cluster's barrier",
             Operation::BarrierWait => "a wait for a stage",

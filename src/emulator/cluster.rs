@@ -123,14 +123,20 @@ impl<'a> Cluster<'a> {
                         coroutine: ptr::null(),
                     };
                     // SAFETY: passed on from the caller.
-                    unsafe { Lane::start(&mut self.stacks, function.module.start, function.enter, state) }
+                    unsafe {
+                        Lane::start(&mut self.stacks, function.module.start, function.enter, state)
+                    }
                 };
-                self.waves.push(Wave::new(block, (first..threads.min(first + self.wave_size)).map(start).collect()));
+                self.waves.push(Wave::new(
+                    block,
+                    (first..threads.min(first + self.wave_size)).map(start).collect(),
+                ));
             }
         }
         self.memory.poison();
         self.shadows.iter_mut().for_each(Shadow::clear);
-        (self.order, self.hopper, self.steps) = (Order::new(self.waves.len()), Hopper::default(), 0);
+        (self.order, self.hopper, self.steps) =
+            (Order::new(self.waves.len()), Hopper::default(), 0);
     }
 
     fn finish(&mut self, is_wanted: impl Fn() -> bool) -> Result<(), Fault> {
@@ -226,11 +232,18 @@ impl<'a> Cluster<'a> {
         let bottom = self.waves[at.wave].lanes[at.lane].stack.start;
         let message = match trap.signal {
             libc::SIGFPE => "an integer division by zero, or one that overflows".to_owned(),
-            libc::SIGILL | libc::SIGTRAP => "it reached a trap, or code that cannot be reached".to_owned(),
-            _ if (bottom - 4096..bottom).contains(&trap.address) => {
-                format!("its stack overflowed {STACK_BYTES} bytes; use smaller local arrays, or less recursion")
+            libc::SIGILL | libc::SIGTRAP => {
+                "it reached a trap, or code that cannot be reached".to_owned()
             }
-            _ => format!("it accesses memory out of bounds, or writes a constant, at {}", self.memory.describe(trap.address)),
+            _ if (bottom - 4096..bottom).contains(&trap.address) => {
+                format!(
+                    "its stack overflowed {STACK_BYTES} bytes; use smaller local arrays, or less recursion"
+                )
+            }
+            _ => format!(
+                "it accesses memory out of bounds, or writes a constant, at {}",
+                self.memory.describe(trap.address)
+            ),
         };
         Fault { at, site: self.sites.add(trap.trace), message }
     }

@@ -59,25 +59,36 @@ impl Printed {
         self.pieces.sort();
         let mut output = io::stdout().lock();
         // A reader that has gone is no fault of the kernel's.
-        let _ = self.pieces.iter().try_for_each(|(_, text)| output.write_all(text.as_bytes())).and_then(|()| output.flush());
+        let _ = self
+            .pieces
+            .iter()
+            .try_for_each(|(_, text)| output.write_all(text.as_bytes()))
+            .and_then(|()| output.flush());
         if self.bytes >= MOST_PRINTED_BYTES {
-            tracing::warn!("the kernel printed more than {MOST_PRINTED_BYTES} bytes, and some are lost");
+            tracing::warn!(
+                "the kernel printed more than {MOST_PRINTED_BYTES} bytes, and some are lost"
+            );
         }
     }
 }
 
 impl Grid<'_> {
     fn check(&self, function: &Function, profiles: bool) -> Result<()> {
-        let (target, fixed, cluster) = (function.target, function.static_shared_bytes(), function.cluster_size);
+        let (target, fixed, cluster) =
+            (function.target, function.static_shared_bytes(), function.cluster_size);
         let rule = if fixed + self.shared_bytes > target.shared_bytes() as usize {
             format!(
                 "{target} gives a block at most {} bytes of shared memory, but the kernel declares {fixed} and the launch adds {}",
-                target.shared_bytes(), self.shared_bytes
+                target.shared_bytes(),
+                self.shared_bytes
             )
         } else if cluster > LARGEST_CLUSTER {
             format!("the emulator runs clusters of at most {LARGEST_CLUSTER} blocks, along x only")
         } else if !(self.blocks[0] as usize).is_multiple_of(cluster) {
-            format!("the kernel has clusters of {cluster} blocks, so the grid's x must be a multiple of that, not {}", self.blocks[0])
+            format!(
+                "the kernel has clusters of {cluster} blocks, so the grid's x must be a multiple of that, not {}",
+                self.blocks[0]
+            )
         } else if profiles && !function.is_checked {
             "a profile is taken by the checks; turn them on".to_owned()
         } else {
@@ -94,7 +105,11 @@ impl Grid<'_> {
         self.check(function, profiles)?;
         signal::install();
         let clusters = count(self.blocks) / function.cluster_size;
-        let most = if function.options.debug { 1 } else { MOST_LANES / (count(self.threads) * function.cluster_size) };
+        let most = if function.options.debug {
+            1
+        } else {
+            MOST_LANES / (count(self.threads) * function.cluster_size)
+        };
         let task = Task::start(format!("emulating {}", function.name), clusters);
         // The clusters before a faulty one still run, so that every run reports the same fault.
         let (next, first_faulty) = (AtomicUsize::new(0), AtomicUsize::new(clusters));
@@ -110,7 +125,10 @@ impl Grid<'_> {
                 // SAFETY: passed on from the caller.
                 let outcome = unsafe { cluster.run(index, is_wanted) };
                 if !cluster.printed.is_empty() {
-                    printed.lock().unwrap_or_else(PoisonError::into_inner).add(index, std::mem::take(&mut cluster.printed));
+                    printed
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .add(index, std::mem::take(&mut cluster.printed));
                 }
                 if let Err(error) = outcome {
                     first_faulty.fetch_min(index, Relaxed);
@@ -120,9 +138,12 @@ impl Grid<'_> {
             }
         };
         let workers = rayon::current_num_threads().min(clusters).min(most);
-        let mut outcomes: Vec<Result<Profile, (usize, Error)>> = (0..workers).into_par_iter().map(work).collect();
+        let mut outcomes: Vec<Result<Profile, (usize, Error)>> =
+            (0..workers).into_par_iter().map(work).collect();
         printed.into_inner().unwrap_or_else(PoisonError::into_inner).show();
         outcomes.sort_by_key(|outcome| outcome.as_ref().err().map(|(index, _)| *index));
-        outcomes.into_iter().try_fold(Profile::default(), |sum, part| Ok(sum.merged(part.map_err(|(_, error)| error)?)))
+        outcomes.into_iter().try_fold(Profile::default(), |sum, part| {
+            Ok(sum.merged(part.map_err(|(_, error)| error)?))
+        })
     }
 }

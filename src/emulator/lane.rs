@@ -25,7 +25,8 @@ pub(super) struct LaneStack {
 // SAFETY: it is the upper-aligned stack of `pages`, with its guard page, less a multiple of 64 bytes.
 unsafe impl Stack for LaneStack {
     fn base(&self) -> StackPointer {
-        StackPointer::new(self.pages.base().get() - self.unused_bytes).expect("it is in the mapping")
+        StackPointer::new(self.pages.base().get() - self.unused_bytes)
+            .expect("it is in the mapping")
     }
 
     fn limit(&self) -> StackPointer {
@@ -89,7 +90,12 @@ pub(super) struct Lane {
 impl Lane {
     /// # Safety
     /// `start` must be sound to call with `state` and `enter`, for as long as the lane is advanced.
-    pub(super) unsafe fn start(stacks: &mut Stacks, start: Start, enter: Enter, state: LaneState) -> Self {
+    pub(super) unsafe fn start(
+        stacks: &mut Stacks,
+        start: Start,
+        enter: Enter,
+        state: LaneState,
+    ) -> Self {
         let stack = stacks.0.pop().expect("there is a stack for each lane");
         let body = move |yielder: &Yielder<(), *mut Request>, ()| {
             let state = LaneState { coroutine: std::ptr::from_ref(yielder).cast(), ..state };

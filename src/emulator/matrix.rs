@@ -58,7 +58,8 @@ impl MatrixUnit {
         executor.multiply(registers);
         for (lane, operands) in lanes.iter().enumerate() {
             // SAFETY: as for the inputs, none of which is borrowed any more.
-            executor.result(lane, unsafe { slice::from_raw_parts_mut(operands.output, *output_bytes) });
+            executor
+                .result(lane, unsafe { slice::from_raw_parts_mut(operands.output, *output_bytes) });
         }
         Ok(())
     }
@@ -76,7 +77,10 @@ impl Cluster<'_> {
         // SAFETY: the wrappers pass the lane's registers of each operand that the instruction has.
         unsafe { self.matrix.execute(index, &lanes[..self.wave_size]) }.map_err(|lane| {
             let name = self.matrix.name(index);
-            self.fault(At { wave, lane }, format!("{name} needs the same A and B in every 16 lanes, but this lane's differ"))
+            self.fault(
+                At { wave, lane },
+                format!("{name} needs the same A and B in every 16 lanes, but this lane's differ"),
+            )
         })
     }
 }

@@ -47,14 +47,24 @@ impl<'a> Memory<'a> {
         let mut regions: Vec<Region> = buffers.iter().map(|buffer| buffer.region).collect();
         regions.push(function.module.image);
         let name = "the dynamic shared memory".to_owned();
-        let mut arrays = vec![Array { name, address: base, bytes: dynamic_bytes, offset: 0, is_own: true }];
+        let mut arrays =
+            vec![Array { name, address: base, bytes: dynamic_bytes, offset: 0, is_own: true }];
         for variable in &function.module.variables {
             let (address, bytes) = (base.wrapping_add_signed(variable.distance), variable.bytes);
             if variable.is_flag {
                 regions.push(Region { start: address, bytes, writable: true });
             } else {
-                let name = format!("shared array `{}`", variable.name.rsplit("::").next().unwrap_or_default());
-                arrays.push(Array { name, address, bytes, offset: 0, is_own: function.owns(variable) });
+                let name = format!(
+                    "shared array `{}`",
+                    variable.name.rsplit("::").next().unwrap_or_default()
+                );
+                arrays.push(Array {
+                    name,
+                    address,
+                    bytes,
+                    offset: 0,
+                    is_own: function.owns(variable),
+                });
             }
         }
         arrays.sort_by_key(|array| !array.is_own);
@@ -63,7 +73,8 @@ impl<'a> Memory<'a> {
             array.offset = end;
             end = (end + array.bytes).next_multiple_of(ARRAY_ALIGNMENT);
         }
-        let parked = vec![vec![0; if function.cluster_size > 1 { end } else { 0 }]; function.cluster_size];
+        let parked =
+            vec![vec![0; if function.cluster_size > 1 { end } else { 0 }]; function.cluster_size];
         Self { buffers, regions, arrays, parked, resident: 0 }
     }
 
@@ -96,8 +107,13 @@ impl<'a> Memory<'a> {
     pub(super) fn shared(&mut self, offset: usize, bytes: usize) -> Result<&mut [u8], String> {
         match self.arrays.iter().find(|it| holds(it.offset, it.bytes, offset, bytes)) {
             // SAFETY: as in `poison`; the range is inside the array, and `self` stays borrowed.
-            Some(it) => Ok(unsafe { slice::from_raw_parts_mut((it.address + offset - it.offset) as *mut u8, bytes) }),
-            None => Err(format!("it uses {bytes} bytes out of bounds, at {}", self.describe_offset(offset))),
+            Some(it) => Ok(unsafe {
+                slice::from_raw_parts_mut((it.address + offset - it.offset) as *mut u8, bytes)
+            }),
+            None => Err(format!(
+                "it uses {bytes} bytes out of bounds, at {}",
+                self.describe_offset(offset)
+            )),
         }
     }
 
@@ -112,12 +128,19 @@ impl<'a> Memory<'a> {
 
     /// `address`, by the buffer or array that it is in or nearest to.
     pub(super) fn describe(&self, address: usize) -> String {
-        let buffers = self.buffers.iter().map(|it| (it.region.start, it.region.bytes, format!("the buffer of argument {}", it.argument)));
+        let buffers = self.buffers.iter().map(|it| {
+            (it.region.start, it.region.bytes, format!("the buffer of argument {}", it.argument))
+        });
         let arrays = self.arrays.iter().map(|it| (it.address, it.bytes, it.name.clone()));
-        let distance = |start: usize, bytes: usize| start.saturating_sub(address).max(address.saturating_sub(start + bytes));
+        let distance = |start: usize, bytes: usize| {
+            start.saturating_sub(address).max(address.saturating_sub(start + bytes))
+        };
         match buffers.chain(arrays).min_by_key(|it| distance(it.0, it.1)) {
             Some((start, bytes, name)) if distance(start, bytes) < NEAR_BYTES => {
-                format!("byte {} of {name}, which has {bytes}", address.wrapping_sub(start) as isize)
+                format!(
+                    "byte {} of {name}, which has {bytes}",
+                    address.wrapping_sub(start) as isize
+                )
             }
             _ if address < 4096 => format!("address {address}, through a null pointer"),
             _ => format!("address {address:#x}, which is in no buffer of the launch"),
@@ -138,18 +161,28 @@ impl Cluster<'_> {
                 self.memory.describe(address)
             };
             let rule = "align the pointer and the stride, or use a narrower access";
-            return Err(self.fault(at, format!("a misaligned access needs a multiple of {} bytes, and is at {place}; {rule}", request.index)));
+            return Err(self.fault(
+                at,
+                format!(
+                    "a misaligned access needs a multiple of {} bytes, and is at {place}; {rule}",
+                    request.index
+                ),
+            ));
         }
         let offset = self.memory.shared_offset(address, bytes);
         if offset.is_none() {
-            let regions = self.memory.regions.iter().filter(|it| holds(it.start, it.bytes, address, bytes));
+            let regions =
+                self.memory.regions.iter().filter(|it| holds(it.start, it.bytes, address, bytes));
             let wrong = match regions.map(|it| it.writable).max() {
                 None => Some("out of bounds,"),
                 Some(false) if writes => Some("to a buffer that was passed as read-only,"),
                 Some(_) => None,
             };
             if let Some(wrong) = wrong {
-                return Err(self.fault(at, format!("it {verb} {bytes} bytes {wrong} at {}", self.memory.describe(address))));
+                return Err(self.fault(
+                    at,
+                    format!("it {verb} {bytes} bytes {wrong} at {}", self.memory.describe(address)),
+                ));
             }
         }
         let site = self.site(at);
@@ -158,17 +191,31 @@ impl Cluster<'_> {
             let stamp = if request.what == Operation::Atomic { stamp.atomic() } else { stamp };
             self.watch(at, self.waves[at.wave].block, offset..offset + bytes, writes, stamp)?;
         }
-        if let Some(costs) = self.costs.as_mut().filter(|_| offset.is_some() || self.memory.is_in_a_buffer(address, bytes)) {
+        if let Some(costs) = self
+            .costs
+            .as_mut()
+            .filter(|_| offset.is_some() || self.memory.is_in_a_buffer(address, bytes))
+        {
             costs.lane_access(at.lane, Access { site, offset, bytes, writes });
         }
         Ok(())
     }
 
     /// Records an access to the shared memory of `block`, which `at` makes or starts.
-    pub(super) fn watch(&mut self, at: At, block: usize, bytes: Range<usize>, writes: bool, stamp: Stamp) -> Result<(), Fault> {
+    pub(super) fn watch(
+        &mut self,
+        at: At,
+        block: usize,
+        bytes: Range<usize>,
+        writes: bool,
+        stamp: Stamp,
+    ) -> Result<(), Fault> {
         let Some(shadow) = self.shadows.get_mut(block) else { return Ok(()) };
-        let Err((offset, hazard)) = shadow.access(bytes, writes, stamp, at, &self.order) else { return Ok(()) };
-        let (verb, byte) = (if writes { "writes" } else { "reads" }, self.memory.describe_offset(offset));
+        let Err((offset, hazard)) = shadow.access(bytes, writes, stamp, at, &self.order) else {
+            return Ok(());
+        };
+        let (verb, byte) =
+            (if writes { "writes" } else { "reads" }, self.memory.describe_offset(offset));
         let (other, past) = match hazard {
             Hazard::Unwritten => {
                 return Err(self.fault(at, format!(
@@ -185,7 +232,11 @@ impl Cluster<'_> {
                 "Lanes need not run in lockstep: call synchronize_wave() between the two",
             ),
             Some(other) => (
-                format!("thread {} (wave {}) {past} it at {line}", self.thread(other), self.thread(other) / self.wave_size),
+                format!(
+                    "thread {} (wave {}) {past} it at {line}",
+                    self.thread(other),
+                    self.thread(other) / self.wave_size
+                ),
                 "A barrier is missing between the two",
             ),
             None => (

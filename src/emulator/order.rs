@@ -45,12 +45,17 @@ impl Stamp {
 
     /// `None` for an engine's.
     pub(super) fn lane(self) -> Option<At> {
-        (self.agent & ENGINE == 0).then(|| At { wave: self.position(), lane: usize::from(self.agent & 63) })
+        (self.agent & ENGINE == 0)
+            .then(|| At { wave: self.position(), lane: usize::from(self.agent & 63) })
     }
 
     /// Its wave or its engine.
     pub(super) fn position(self) -> usize {
-        usize::from(if self.agent & ENGINE == 0 { (self.agent & !ATOMIC) >> 6 } else { self.agent & !ENGINE })
+        usize::from(if self.agent & ENGINE == 0 {
+            (self.agent & !ATOMIC) >> 6
+        } else {
+            self.agent & !ENGINE
+        })
     }
 }
 
@@ -110,7 +115,8 @@ impl Order {
         earlier.time <= wave.seen.time(earlier.position())
             || earlier.lane().is_some_and(|other| {
                 let both = 1 << at.lane | 1 << other.lane;
-                let met = |&(lanes, time): &(u64, u32)| lanes & both == both && earlier.time <= time;
+                let met =
+                    |&(lanes, time): &(u64, u32)| lanes & both == both && earlier.time <= time;
                 other == at || (other.wave == at.wave && wave.meetings.iter().any(met))
             })
     }

@@ -91,12 +91,20 @@ impl fmt::Display for Profile {
         let named = self.lines.iter().map(|it| (format!("{}:{}", it.file, it.line), it));
         let rows: Vec<_> = named.chain([("total".to_owned(), &total)]).collect();
         let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-        write!(f, "\n{:width$}  global read  global write  shared read  shared write  bank conflicts", "bytes")?;
+        write!(
+            f,
+            "\n{:width$}  global read  global write  shared read  shared write  bank conflicts",
+            "bytes"
+        )?;
         for (name, it) in rows {
             write!(
                 f,
                 "\n{name:width$} {:12} {:13} {:12} {:13} {:15}",
-                it.global_read_bytes, it.global_written_bytes, it.shared_read_bytes, it.shared_written_bytes, it.bank_conflicts
+                it.global_read_bytes,
+                it.global_written_bytes,
+                it.shared_read_bytes,
+                it.shared_written_bytes,
+                it.bank_conflicts
             )?;
             if it.worst_ways > 1 {
                 write!(f, "  {}-way", it.worst_ways)?;
@@ -163,8 +171,10 @@ impl Costs {
         for ((site, width, writes), lanes) in self.turn.drain() {
             let cost = self.sites.entry(site).or_default();
             for nth in 0..lanes.values().map(Vec::len).max().unwrap_or(0) {
-                let offsets = lanes.iter().filter_map(|(lane, offsets)| Some((*lane, *offsets.get(nth)?)));
-                let (lost, ways) = banks::conflicts(self.target, width, writes, &offsets.collect::<Vec<_>>());
+                let offsets =
+                    lanes.iter().filter_map(|(lane, offsets)| Some((*lane, *offsets.get(nth)?)));
+                let (lost, ways) =
+                    banks::conflicts(self.target, width, writes, &offsets.collect::<Vec<_>>());
                 cost.bank_conflicts += lost;
                 cost.worst_ways = cost.worst_ways.max(ways);
             }
@@ -174,7 +184,12 @@ impl Costs {
     pub(super) fn into_profile(self, sites: &mut Sites) -> Profile {
         let line = |(site, cost)| {
             let place = sites.place(site);
-            LineCost { file: place.line.file.clone(), line: place.line.number, is_estimate: !place.in_library, ..cost }
+            LineCost {
+                file: place.line.file.clone(),
+                line: place.line.number,
+                is_estimate: !place.in_library,
+                ..cost
+            }
         };
         let lines = self.sites.into_iter().map(line).collect();
         Profile::default().merged(Profile { instructions: self.instructions, lines })

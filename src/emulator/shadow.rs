@@ -46,7 +46,9 @@ impl Cell {
             return Err(Hazard::Unwritten);
         }
         // The lanes of one store may share an address: the hardware keeps one of their values.
-        let is_one_store = self.write.site == stamp.site && self.write.position() == stamp.position() && stamp.lane().is_some();
+        let is_one_store = self.write.site == stamp.site
+            && self.write.position() == stamp.position()
+            && stamp.lane().is_some();
         if !(follows(self.write) || is_one_store || (stamp.is_atomic() && self.write.is_atomic())) {
             return Err(Hazard::AfterWrite(self.write));
         }
@@ -81,7 +83,8 @@ impl Shadow {
             *cell = match last {
                 Some((before, after)) if before == *cell => after,
                 _ => {
-                    let after = if writes { cell.write(stamp, follows) } else { cell.read(stamp, follows) };
+                    let after =
+                        if writes { cell.write(stamp, follows) } else { cell.read(stamp, follows) };
                     last.insert((*cell, after.map_err(|hazard| (offset, hazard))?)).1
                 }
             };

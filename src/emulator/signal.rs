@@ -51,7 +51,8 @@ mod handler {
 
     use super::{TRAP, Trace, Trap, WATCHED};
 
-    const SIGNALS: [c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP];
+    const SIGNALS: [c_int; 5] =
+        [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP];
 
     static PREVIOUS: OnceLock<[libc::sigaction; SIGNALS.len()]> = OnceLock::new();
 
@@ -73,7 +74,8 @@ mod handler {
     /// The instruction, the stack pointer and the frame pointer.
     fn position(machine: &libc::mcontext_t) -> [usize; 3] {
         #[cfg(target_arch = "x86_64")]
-        return [libc::REG_RIP, libc::REG_RSP, libc::REG_RBP].map(|it| machine.gregs[it as usize] as usize);
+        return [libc::REG_RIP, libc::REG_RSP, libc::REG_RBP]
+            .map(|it| machine.gregs[it as usize] as usize);
         #[cfg(target_arch = "aarch64")]
         return [machine.pc, machine.sp, machine.regs[29]].map(|it| it as usize);
     }
@@ -100,7 +102,8 @@ mod handler {
         unsafe {
             let machine = &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext;
             let [instruction, stack, frame] = position(machine);
-            let Some((lane, top)) = WATCHED.get().filter(|it| it.0.stack_ptr_in_bounds(stack)) else {
+            let Some((lane, top)) = WATCHED.get().filter(|it| it.0.stack_ptr_in_bounds(stack))
+            else {
                 return pass_on(signal, info, context);
             };
             let mapped = top - (super::super::lane::STACK_BYTES - 4096)..top;

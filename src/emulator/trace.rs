@@ -40,7 +40,11 @@ impl Trace {
     ///
     /// # Safety
     /// `stack` is readable.
-    pub(super) unsafe fn walk(instruction: Option<usize>, frame: usize, stack: Range<usize>) -> Self {
+    pub(super) unsafe fn walk(
+        instruction: Option<usize>,
+        frame: usize,
+        stack: Range<usize>,
+    ) -> Self {
         let mut trace = Self::default();
         // SAFETY: passed on from the caller.
         for call in instruction.into_iter().chain(unsafe { calls_from(frame, stack) }) {
@@ -113,7 +117,9 @@ impl<'a> Sites<'a> {
     /// Where `lane` is stopped.
     pub(super) fn of(&mut self, lane: &Lane) -> Site {
         let Some(request) = lane.request() else { return Site::default() };
-        let mix = |hash: u64, call| (hash ^ call as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+        let mix = |hash: u64, call| {
+            (hash ^ call as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
+        };
         // SAFETY: the lane's stack is mapped while the lane is borrowed.
         let hash = unsafe { calls_from(request.frame, lane.stack.clone()) }.fold(0, mix);
         if let Some(site) = self.by_hash.get(&hash) {
@@ -147,7 +153,8 @@ impl<'a> Sites<'a> {
     fn look_up(&mut self, trace: Trace) -> Place {
         let Module { file, image, .. } = self.module;
         if self.tables.is_none() {
-            self.tables = addr2line::Loader::new(format!("/proc/self/fd/{}", file.as_raw_fd())).ok();
+            self.tables =
+                addr2line::Loader::new(format!("/proc/self/fd/{}", file.as_raw_fd())).ok();
         }
         let mut place = Place::default();
         let Some(tables) = &self.tables else { return place };
@@ -155,9 +162,16 @@ impl<'a> Sites<'a> {
         for offset in offsets.filter(|offset| *offset < image.bytes) {
             let Ok(mut frames) = tables.find_frames(offset as u64) else { continue };
             while let Ok(Some(frame)) = frames.next() {
-                let Some(addr2line::Location { file: Some(file), line, column }) = frame.location else { continue };
-                if is_our_header(file) || file.starts_with("/usr/include") || file.starts_with("/usr/lib") {
-                    place.in_library |= place.path.is_empty() && is_our_header(file) && !file.contains("wavemma-");
+                let Some(addr2line::Location { file: Some(file), line, column }) = frame.location
+                else {
+                    continue;
+                };
+                if is_our_header(file)
+                    || file.starts_with("/usr/include")
+                    || file.starts_with("/usr/lib")
+                {
+                    place.in_library |=
+                        place.path.is_empty() && is_our_header(file) && !file.contains("wavemma-");
                     continue;
                 }
                 let number = line.unwrap_or(0);

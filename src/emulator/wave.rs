@@ -47,7 +47,9 @@ impl Wave {
     fn alike(&self, request: &Request) -> u64 {
         let any_index = request.what == Operation::Shuffle;
         self.waiting_for(|other| {
-            other.what == request.what && other.mask == request.mask && (any_index || other.index == request.index)
+            other.what == request.what
+                && other.mask == request.mask
+                && (any_index || other.index == request.index)
         })
     }
 

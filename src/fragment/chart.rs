@@ -33,36 +33,74 @@ pub struct Chart {
 }
 
 impl Chart {
-    fn new(subject: String, target: Target, element: ElementType, mut placements: Vec<Placement>) -> Self {
+    fn new(
+        subject: String,
+        target: Target,
+        element: ElementType,
+        mut placements: Vec<Placement>,
+    ) -> Self {
         placements.sort();
-        let extent = |axis: fn(&Placement) -> usize| placements.iter().map(axis).max().map_or(0, |last| last + 1);
+        let extent = |axis: fn(&Placement) -> usize| {
+            placements.iter().map(axis).max().map_or(0, |last| last + 1)
+        };
         let extents = [extent(|it| it.block), extent(|it| it.row), extent(|it| it.col)];
         let title = format!("{subject} on {target}: {} x {} {element}", extents[1], extents[2]);
-        Self { title, element_bits: element.bits(), extents, lanes: target.wave_size() as usize, placements, is_whole: true }
+        Self {
+            title,
+            element_bits: element.bits(),
+            extents,
+            lanes: target.wave_size() as usize,
+            placements,
+            is_whole: true,
+        }
     }
 
     /// An operand of the instruction `name`. Where that takes several types, `input` chooses.
-    pub fn of_instruction(target: Target, name: &str, input: Option<ElementType>, operand: Operand) -> Result<Self> {
-        let named: Vec<Instruction> = target.instructions().filter(|it| it.name().eq_ignore_ascii_case(name.trim())).collect();
+    pub fn of_instruction(
+        target: Target,
+        name: &str,
+        input: Option<ElementType>,
+        operand: Operand,
+    ) -> Result<Self> {
+        let named: Vec<Instruction> = target
+            .instructions()
+            .filter(|it| it.name().eq_ignore_ascii_case(name.trim()))
+            .collect();
         if named.is_empty() {
             let mut names: Vec<String> = target.instructions().map(|it| it.name()).collect();
             names.dedup();
             return Err(Error::unknown("instruction", name, names.iter().map(String::as_str)));
         }
         let side = if operand == Operand::B { Operand::B } else { Operand::A };
-        let instruction = named.iter().find(|it| input.is_none_or(|input| it.element_type(side) == Some(input)));
-        let instruction = instruction.ok_or_else(|| Error::invalid(name, "it does not take that type; leave the type out"))?;
-        let element = instruction.element_type(operand).ok_or_else(|| Error::invalid(name, "it has no scales; choose a, b, c or d"))?;
-        Ok(Self::new(format!("{operand:?} of {}", instruction.name()), target, element, instruction.placements(operand)))
+        let instruction =
+            named.iter().find(|it| input.is_none_or(|input| it.element_type(side) == Some(input)));
+        let instruction = instruction.ok_or_else(|| {
+            Error::invalid(name, "it does not take that type; leave the type out")
+        })?;
+        let element = instruction
+            .element_type(operand)
+            .ok_or_else(|| Error::invalid(name, "it has no scales; choose a, b, c or d"))?;
+        Ok(Self::new(
+            format!("{operand:?} of {}", instruction.name()),
+            target,
+            element,
+            instruction.placements(operand),
+        ))
     }
 
     /// A fragment in the default element order. Its registers are the words of its array `x`.
-    pub fn of_fragment(target: Target, role: Role, shape: Shape, element: ElementType) -> Result<Self> {
+    pub fn of_fragment(
+        target: Target,
+        role: Role,
+        shape: Shape,
+        element: ElementType,
+    ) -> Result<Self> {
         let place = |((lane, slot), (row, col)): ((usize, usize), (usize, usize))| {
             let position = slot * element.bits();
             Placement { block: 0, row, col, lane, reg: position / 32, bit: position % 32 }
         };
-        let placements = LaneMap::new(target, role, shape, element)?.elements().map(place).collect();
+        let placements =
+            LaneMap::new(target, role, shape, element)?.elements().map(place).collect();
         Ok(Self::new(format!("{role:?} of a {shape} fragment"), target, element, placements))
     }
 
@@ -100,7 +138,9 @@ impl Chart {
         let mut text = ["row", "col", "lane", "reg", "bit", "block"][..columns].join("\t");
         for it in &self.placements {
             text.push('\n');
-            text += &[it.row, it.col, it.lane, it.reg, it.bit, it.block].map(|field| field.to_string())[..columns].join("\t");
+            text += &[it.row, it.col, it.lane, it.reg, it.bit, it.block]
+                .map(|field| field.to_string())[..columns]
+                .join("\t");
         }
         text
     }
@@ -108,7 +148,9 @@ impl Chart {
     /// The holders of each element that has any, by block, row and column.
     pub(super) fn cells(&self) -> BTreeMap<[usize; 3], Vec<Placement>> {
         let mut cells: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        self.placements.iter().for_each(|it| cells.entry([it.block, it.row, it.col]).or_default().push(*it));
+        self.placements
+            .iter()
+            .for_each(|it| cells.entry([it.block, it.row, it.col]).or_default().push(*it));
         cells
     }
 
@@ -125,7 +167,11 @@ impl Chart {
     }
 
     pub(super) fn legend(&self) -> &'static str {
-        if self.element_bits < 32 { "lane, then register.lowest bit" } else { "lane, then register" }
+        if self.element_bits < 32 {
+            "lane, then register.lowest bit"
+        } else {
+            "lane, then register"
+        }
     }
 }
 
@@ -134,12 +180,16 @@ impl fmt::Display for Chart {
         let [blocks, rows, cols] = self.extents;
         f.write_str(&self.title)?;
         if !self.is_whole {
-            return self.placements.iter().try_for_each(|Placement { block, row, col, lane, reg, bit }| {
-                let block = if blocks > 1 { format!("block {block}, ") } else { String::new() };
-                write!(f, "\n{block}row {row}, col {col}: lane {lane}, reg {reg}, bit {bit}")
-            });
+            return self.placements.iter().try_for_each(
+                |Placement { block, row, col, lane, reg, bit }| {
+                    let block = if blocks > 1 { format!("block {block}, ") } else { String::new() };
+                    write!(f, "\n{block}row {row}, col {col}: lane {lane}, reg {reg}, bit {bit}")
+                },
+            );
         }
-        let label = |(at, holders): (_, Vec<_>)| (at, format!("{}:{}", Self::lanes_of(&holders), self.register(&holders[0])));
+        let label = |(at, holders): (_, Vec<_>)| {
+            (at, format!("{}:{}", Self::lanes_of(&holders), self.register(&holders[0])))
+        };
         let labels: BTreeMap<[usize; 3], String> = self.cells().into_iter().map(label).collect();
         let width = labels.values().map(String::len).max().unwrap_or(0) + 1;
         write!(f, " ({})", self.legend())?;
@@ -151,7 +201,13 @@ impl fmt::Display for Chart {
             (0..cols).try_for_each(|col| write!(f, "{col:width$}"))?;
             for row in 0..rows {
                 write!(f, "\n{row:4}")?;
-                (0..cols).try_for_each(|col| write!(f, "{:>width$}", labels.get(&[block, row, col]).map_or("", String::as_str)))?;
+                (0..cols).try_for_each(|col| {
+                    write!(
+                        f,
+                        "{:>width$}",
+                        labels.get(&[block, row, col]).map_or("", String::as_str)
+                    )
+                })?;
             }
         }
         Ok(())

@@ -15,14 +15,31 @@ use crate::toolchain::write_file;
 
 /// NumPy's codes for the types that it has.
 const NUMPY_TYPES: [(&str, &str); 12] = [
-    ("f64", "<f8"), ("f32", "<f4"), ("tf32", "<f4"), ("f16", "<f2"), ("i8", "|i1"), ("u8", "|u1"),
-    ("i16", "<i2"), ("u16", "<u2"), ("i32", "<i4"), ("u32", "<u4"), ("i64", "<i8"), ("u64", "<u8"),
+    ("f64", "<f8"),
+    ("f32", "<f4"),
+    ("tf32", "<f4"),
+    ("f16", "<f2"),
+    ("i8", "|i1"),
+    ("u8", "|u1"),
+    ("i16", "<i2"),
+    ("u16", "<u2"),
+    ("i32", "<i4"),
+    ("u32", "<u4"),
+    ("i64", "<i8"),
+    ("u64", "<u8"),
 ];
 
 enum Contents {
     /// Of any rank, and of any number type that NumPy has.
-    Array { code: TypeStr, shape: Vec<u64> },
-    Matrix { element: ElementType, rows: usize, cols: usize },
+    Array {
+        code: TypeStr,
+        shape: Vec<u64>,
+    },
+    Matrix {
+        element: ElementType,
+        rows: usize,
+        cols: usize,
+    },
 }
 
 /// A kernel's array, in row-major order, and its `FILE.npy` or `FILE.safetensors:TENSOR`.
@@ -36,14 +53,23 @@ pub struct FileBuffer {
 fn plain_array(file: &[u8]) -> Option<(TypeStr, Vec<u64>, &[u8])> {
     // The parser recurses on brackets, and multiplies the extents unchecked.
     let text = file.get(10..)?.split(|byte| *byte == b'}').next()?;
-    if text.len() > 128 || text.iter().filter(|byte| byte.is_ascii_digit()).count() > 20 || text.iter().filter(|byte| b"([{".contains(byte)).count() > 4 {
+    if text.len() > 128
+        || text.iter().filter(|byte| byte.is_ascii_digit()).count() > 20
+        || text.iter().filter(|byte| b"([{".contains(byte)).count() > 4
+    {
         return None;
     }
     let mut rest = file;
     let header = NpyHeader::from_reader(&mut rest).ok()?;
     let DType::Plain(code) = header.dtype() else { return None };
-    let is_number = matches!(code.type_char(), TypeChar::Float | TypeChar::Int | TypeChar::Uint | TypeChar::Bool);
-    let bytes = header.shape().iter().try_fold(code.size_field(), |bytes, extent| bytes.checked_mul(*extent))?;
+    let is_number = matches!(
+        code.type_char(),
+        TypeChar::Float | TypeChar::Int | TypeChar::Uint | TypeChar::Bool
+    );
+    let bytes = header
+        .shape()
+        .iter()
+        .try_fold(code.size_field(), |bytes, extent| bytes.checked_mul(*extent))?;
     let is_plain = is_number && header.order() == Order::C && code.endianness() != Endianness::Big;
     Some((code, header.shape().to_vec(), rest.get(..bytes as usize).filter(|_| is_plain)?))
 }
@@ -52,33 +78,60 @@ impl FileBuffer {
     /// Reads the file `name` onto `device`.
     pub fn read(device: &Device, name: &str) -> Result<Self> {
         let is_file = fs::metadata(name).is_ok_and(|found| found.is_file());
-        let whole = if is_file { fs::read(name).map_err(Error::io("read", name))? } else { Vec::new() };
+        let whole =
+            if is_file { fs::read(name).map_err(Error::io("read", name))? } else { Vec::new() };
         if let Some((code, shape, bytes)) = plain_array(&whole) {
-            return Ok(Self { name: name.to_owned(), contents: Contents::Array { code, shape }, buffer: device.upload(bytes)? });
+            return Ok(Self {
+                name: name.to_owned(),
+                contents: Contents::Array { code, shape },
+                buffer: device.upload(bytes)?,
+            });
         }
         let file: MatrixFile = name.parse()?;
         let matrix = file.load(None).or_else(|error| file.load_vector(None).map_err(|_| error))?;
         let matrix = matrix.into_layout(Layout::RowMajor)?;
-        let contents = Contents::Matrix { element: matrix.element_type(), rows: matrix.rows(), cols: matrix.cols() };
+        let contents = Contents::Matrix {
+            element: matrix.element_type(),
+            rows: matrix.rows(),
+            cols: matrix.cols(),
+        };
         Ok(Self { name: name.to_owned(), contents, buffer: device.upload(matrix.bytes())? })
     }
 
     /// Zeros of `shape`, for the file `name`. `element` names one of our types, or in a `.npy` file
     /// an integer of up to 64 bits. A `.safetensors` file gets a matrix with the last extent's columns.
     pub fn zeros(device: &Device, name: &str, element: &str, shape: &[usize]) -> Result<Self> {
-        let own = device.target().and_then(|target| target.fp8()).map_or_else(|| element.parse(), |fp8| fp8.element_type(element));
+        let own = device
+            .target()
+            .and_then(|target| target.fp8())
+            .map_or_else(|| element.parse(), |fp8| fp8.element_type(element));
         let spelling = own.as_ref().map_or(element.to_lowercase(), |own| own.name().to_owned());
-        let code = NUMPY_TYPES.iter().find(|(known, _)| *known == spelling).and_then(|(_, code)| code.parse::<TypeStr>().ok());
+        let code = NUMPY_TYPES
+            .iter()
+            .find(|(known, _)| *known == spelling)
+            .and_then(|(_, code)| code.parse::<TypeStr>().ok());
         let count = shape.iter().try_fold(8usize, |count, extent| count.checked_mul(*extent));
-        let count = count.ok_or_else(|| Error::invalid(name, "it has over 2^61 elements; use a smaller shape"))? / 8;
-        let (contents, bytes) = match code.filter(|_| !name.to_lowercase().contains(".safetensors")) {
+        let count = count.ok_or_else(|| {
+            Error::invalid(name, "it has over 2^61 elements; use a smaller shape")
+        })? / 8;
+        let (contents, bytes) = match code.filter(|_| !name.to_lowercase().contains(".safetensors"))
+        {
             Some(code) => {
                 let bytes = count * code.size_field() as usize;
-                (Contents::Array { code, shape: shape.iter().map(|extent| *extent as u64).collect() }, bytes)
+                (
+                    Contents::Array {
+                        code,
+                        shape: shape.iter().map(|extent| *extent as u64).collect(),
+                    },
+                    bytes,
+                )
             }
             None => {
                 let (element, cols) = (own?, shape.last().copied().unwrap_or(1));
-                (Contents::Matrix { element, rows: count / cols.max(1), cols }, element.bytes(count) as usize)
+                (
+                    Contents::Matrix { element, rows: count / cols.max(1), cols },
+                    element.bytes(count) as usize,
+                )
             }
         };
         Ok(Self { name: name.to_owned(), contents, buffer: device.zeros(ElementType::U8, bytes)? })
@@ -102,9 +155,15 @@ impl FileBuffer {
     pub fn save(&self) -> Result<()> {
         match &self.contents {
             Contents::Array { code, shape } => {
-                let (mut file, bytes) = (Vec::new(), self.buffer.bytes(0..self.buffer.size_bytes())?);
-                let options = npyz::WriteOptions::new_header_only().dtype(DType::Plain(code.clone()));
-                let written = options.shape(shape).writer(&mut file).write_header_only().and_then(|file| file.write_all(&bytes));
+                let (mut file, bytes) =
+                    (Vec::new(), self.buffer.bytes(0..self.buffer.size_bytes())?);
+                let options =
+                    npyz::WriteOptions::new_header_only().dtype(DType::Plain(code.clone()));
+                let written = options
+                    .shape(shape)
+                    .writer(&mut file)
+                    .write_header_only()
+                    .and_then(|file| file.write_all(&bytes));
                 written.map_err(Error::io("write", &self.name))?;
                 write_file(self.name.as_ref(), &file)
             }

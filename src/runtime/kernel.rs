@@ -70,7 +70,8 @@ impl Device {
             // SAFETY: it is the compiler's whole output.
             let mut kernels = unsafe { self.load_kernels(code, &symbols) }?;
             for ((kernel, entry), name) in kernels.iter_mut().zip(entries).zip(names) {
-                (kernel.name, kernel.parameter_sizes) = (name.to_string(), Some(entry.parameter_sizes));
+                (kernel.name, kernel.parameter_sizes) =
+                    (name.to_string(), Some(entry.parameter_sizes));
             }
             return Ok(kernels);
         }
@@ -140,7 +141,10 @@ impl Kernel {
     /// As for [`launch`](Self::launch).
     pub unsafe fn profile(&self, launch: Launch, arguments: &[Argument<'_>]) -> Result<Profile> {
         if self.device.is_gpu() {
-            let rule = format!("only the emulator takes a profile; use emu:{}", self.device.kernel_target()?);
+            let rule = format!(
+                "only the emulator takes a profile; use emu:{}",
+                self.device.kernel_target()?
+            );
             return Err(Error::invalid(self.device.name(), rule));
         }
         // SAFETY: passed on from the caller.
@@ -149,7 +153,13 @@ impl Kernel {
 
     /// # Safety
     /// As for [`launch`](Self::launch).
-    unsafe fn start(&self, stream: &Stream, launch: Launch, arguments: &[Argument<'_>], profiles: bool) -> Result<Profile> {
+    unsafe fn start(
+        &self,
+        stream: &Stream,
+        launch: Launch,
+        arguments: &[Argument<'_>],
+        profiles: bool,
+    ) -> Result<Profile> {
         self.device.check_owns("stream", stream.device())?;
         launch.check(self.device.kernel_target()?)?;
         self.check(arguments)?;
@@ -165,7 +175,8 @@ impl Kernel {
         match (&self.code, self.device.driver()) {
             (Code::Emulated(function), _) => {
                 let shared_bytes = launch.shared_bytes as usize;
-                let buffers: Vec<_> = arguments.iter().zip(1..).flat_map(|(it, number)| it.buffers(number)).collect();
+                let buffers: Vec<_> =
+                    arguments.iter().zip(1..).flat_map(|(it, number)| it.buffers(number)).collect();
                 let grid = emulator::Grid {
                     blocks: launch.grid.0,
                     threads: launch.block.0,
@@ -178,7 +189,9 @@ impl Kernel {
             }
             // SAFETY: as above; the function and the stream are of this device, and live.
             (Code::Gpu { function, .. }, Some(driver)) => unsafe {
-                driver.launch(*function, &launch, stream.handle(), pointers).map(|()| Profile::default())
+                driver
+                    .launch(*function, &launch, stream.handle(), pointers)
+                    .map(|()| Profile::default())
             },
             (Code::Gpu { .. }, None) => unreachable!("only a driver loads GPU code"),
         }

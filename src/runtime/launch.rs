@@ -59,7 +59,10 @@ impl Launch {
             return refuse(format!("a block has from 1 to {MOST_THREADS} threads, not {threads}"));
         }
         if target.vendor() == Vendor::Nvidia && block[2] > 64 {
-            return refuse(format!("{target} takes a block of at most 64 threads along z, not {}", block[2]));
+            return refuse(format!(
+                "{target} takes a block of at most 64 threads along z, not {}",
+                block[2]
+            ));
         }
         let most_blocks = match target.vendor() {
             // AMD counts a grid in threads, in 32 bits.
@@ -117,7 +120,9 @@ impl<'a> Argument<'a> {
     pub(super) fn buffers(&self, number: usize) -> Vec<Reachable> {
         match (self.region, self.value) {
             (Some(region), _) => vec![Reachable { region, argument: number }],
-            (None, Value::Scalar { bits, .. }) => Reachable::from_words(number, &bits.to_ne_bytes()),
+            (None, Value::Scalar { bits, .. }) => {
+                Reachable::from_words(number, &bits.to_ne_bytes())
+            }
             (None, Value::Bytes(bytes)) => Reachable::from_words(number, bytes),
         }
     }

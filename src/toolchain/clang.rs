@@ -91,8 +91,13 @@ impl Compiler for Clang {
                 "-includehip/hip_runtime.h".into(),
             ]),
             None => flags.extend(
-                ["-nogpuinc", "-nogpulib", "-mprintf-kind=buffered", "-includewavemma-internal/prelude/hip.hpp"]
-                    .map(Into::into),
+                [
+                    "-nogpuinc",
+                    "-nogpulib",
+                    "-mprintf-kind=buffered",
+                    "-includewavemma-internal/prelude/hip.hpp",
+                ]
+                .map(Into::into),
             ),
         }
         let output: &[&str] = match emit {

@@ -30,9 +30,13 @@ pub(crate) fn check_kernel_name(name: &str) -> Result<()> {
     let mut depth = 0;
     let closes_at_the_end = arguments.char_indices().all(|(index, letter)| {
         depth += i32::from(letter == '<') - i32::from(letter == '>');
-        (is_word(letter) || "<>, -".contains(letter)) && (depth == 0) == (index + 1 == arguments.len())
+        (is_word(letter) || "<>, -".contains(letter))
+            && (depth == 0) == (index + 1 == arguments.len())
     });
-    if base.starts_with(|first: char| !first.is_ascii_digit()) && base.chars().all(is_word) && closes_at_the_end {
+    if base.starts_with(|first: char| !first.is_ascii_digit() && first != ':')
+        && base.chars().all(is_word)
+        && closes_at_the_end
+    {
         return Ok(());
     }
     Err(Error::invalid(
@@ -55,7 +59,8 @@ pub(crate) fn demangled(symbol: &str) -> String {
 }
 
 pub(super) fn parse(code: &[u8]) -> Result<object::File<'_>> {
-    object::File::parse(code).map_err(|cause| Error::missing("compiler", format!("its output is not ELF: {cause}")))
+    object::File::parse(code)
+        .map_err(|cause| Error::missing("compiler", format!("its output is not ELF: {cause}")))
 }
 
 /// The symbols of the kernels in an AMD code object, a cubin, or a library for the emulator.
@@ -64,8 +69,16 @@ pub(super) fn kernel_symbols(code: &[u8]) -> Result<Vec<String>> {
     let file = parse(code)?;
     let name = |symbol: object::Symbol| Some(symbol.name().ok()?.to_owned());
     let mut symbols: Vec<String> = if file.symbol_by_name("wavemma_start").is_some() {
-        let exported = file.dynamic_symbols().filter(|it| it.is_definition() && it.kind() == SymbolKind::Text);
-        exported.filter_map(name).filter(|name| !name.starts_with("wavemma_") && !name.starts_with("_ZNSt") && !name.starts_with("_ZSt")).collect()
+        let exported =
+            file.dynamic_symbols().filter(|it| it.is_definition() && it.kind() == SymbolKind::Text);
+        exported
+            .filter_map(name)
+            .filter(|name| {
+                !name.starts_with("wavemma_")
+                    && !name.starts_with("_ZNSt")
+                    && !name.starts_with("_ZSt")
+            })
+            .collect()
     } else {
         let kernel = |symbol: object::Symbol| match symbol.flags() {
             SymbolFlags::Elf { st_other, .. } if st_other.0 & CUDA_ENTRY != 0 => name(symbol),
@@ -85,13 +98,20 @@ fn matching<'a>(symbols: &'a [String], name: &str) -> Result<&'a String> {
         alike.next().filter(|_| alike.next().is_none())
     };
     // A template's arguments may be spelled through aliases, which its symbol does not keep.
-    let found = only(|name| name.replace(' ', "")).or_else(|| only(|name| name.split_inclusive('<').take(1).collect()));
-    found.map(|index| &symbols[index]).ok_or_else(|| Error::unknown("kernel", name, names.iter().map(String::as_str)))
+    let found = only(|name| name.replace(' ', ""))
+        .or_else(|| only(|name| name.split_inclusive('<').take(1).collect()));
+    found
+        .map(|index| &symbols[index])
+        .ok_or_else(|| Error::unknown("kernel", name, names.iter().map(String::as_str)))
 }
 
 /// Turns a refusal of the text that we added into a list of the kernels that there are. `plain`
 /// compiles the source without it.
-pub(super) fn explained(error: Error, kernels: &[&str], plain: impl FnOnce() -> Result<Vec<u8>>) -> Error {
+pub(super) fn explained(
+    error: Error,
+    kernels: &[&str],
+    plain: impl FnOnce() -> Result<Vec<u8>>,
+) -> Error {
     if !matches!(&error, Error::Compile { log, .. } if log.contains(ADDED)) {
         return error;
     }
@@ -105,15 +125,19 @@ pub(super) fn explained(error: Error, kernels: &[&str], plain: impl FnOnce() -> 
 }
 
 /// The code of `source` for a GPU, and where its `kernels` are.
-pub(crate) fn compile_kernels(source: &Source, target: Target, kernels: &[&str]) -> Result<(Vec<u8>, Vec<Entry>)> {
+pub(crate) fn compile_kernels(
+    source: &Source,
+    target: Target,
+    kernels: &[&str],
+) -> Result<(Vec<u8>, Vec<Entry>)> {
     let mut text = SIZES.to_owned();
     for (index, name) in kernels.iter().enumerate() {
-        let signature = format!("wavemma_signature<decltype(&{name} )>");
+        let signature = format!("wavemma_signature<decltype(&::{name} )>");
         text += &format!(
             "extern \"C\" {{ __device__ {signature}::sizes wavemma_sizes_{index} = {signature}::value; }}\n"
         );
         if name.contains('<') {
-            text += &format!("__device__ auto wavemma_instance_{index} = &{name} ;\n");
+            text += &format!("__device__ auto wavemma_instance_{index} = &::{name} ;\n");
         }
     }
     let code = compile(&appended(source.clone(), &text), target, Emit::Object)
@@ -126,7 +150,12 @@ pub(crate) fn compile_kernels(source: &Source, target: Target, kernels: &[&str])
             section.data_range(table.address(), table.size()).ok()?
         });
         // A table of one zero has no bytes in the file.
-        let sizes = bytes.unwrap_or_default().as_chunks().0.iter().map(|size| u32::from_le_bytes(*size) as usize);
+        let sizes = bytes
+            .unwrap_or_default()
+            .as_chunks()
+            .0
+            .iter()
+            .map(|size| u32::from_le_bytes(*size) as usize);
         let parameter_sizes = sizes.take_while(|size| *size != 0).collect();
         Ok(Entry { symbol: matching(&symbols, name)?.clone(), parameter_sizes })
     };
@@ -148,9 +177,13 @@ mod tests {
         for target in ["gfx942", "sm_90"].map(Target::named) {
             let names = ["plain", "ns::empty", "scale<int16_t, 3>"];
             let (_, entries) = compile_kernels(&source, target, &names).unwrap();
-            let found: Vec<_> = entries.iter().map(|it| (&*it.symbol, &*it.parameter_sizes)).collect();
-            let expected: [(&str, &[usize]); 3] =
-                [("plain", &[8, 2, 16]), ("_ZN2ns5emptyEv", &[]), ("_Z5scaleIsLi3EEvPT_S0_", &[8, 2])];
+            let found: Vec<_> =
+                entries.iter().map(|it| (&*it.symbol, &*it.parameter_sizes)).collect();
+            let expected: [(&str, &[usize]); 3] = [
+                ("plain", &[8, 2, 16]),
+                ("_ZN2ns5emptyEv", &[]),
+                ("_Z5scaleIsLi3EEvPT_S0_", &[8, 2]),
+            ];
             assert_eq!(found, expected, "{target}");
             let error = compile_kernels(&source, target, &["plan"]).unwrap_err().to_string();
             assert!(error.contains("ns::empty, plain"), "{error}");

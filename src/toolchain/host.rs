@@ -90,7 +90,7 @@ pub(super) fn prepared(source: &Source, target: Target, kernels: &[&str], build:
     if kernels.is_empty() {
         return source;
     }
-    let entry = |name| format!("wavemma_emulator::entry_of<&{name} >(), ");
+    let entry = |name| format!("wavemma_emulator::entry_of<&::{name} >(), ");
     let list: String = kernels.iter().map(entry).collect();
     let declaration = format!(
         "extern \"C\" __attribute__((visibility(\"default\"))) \
@@ -176,7 +176,8 @@ impl Compiler for Host {
         }
         workspace.write("kernel.o", &object)?;
 
-        let mut flags: Vec<String> = [COMMON_FLAGS, LINK_FLAGS].into_iter().flat_map(words).collect();
+        let mut flags: Vec<String> =
+            [COMMON_FLAGS, LINK_FLAGS].into_iter().flat_map(words).collect();
         flags.push(format!("-DWAVEMMA_WAVE_SIZE={}", target.wave_size()));
         flags.push(format!("-DWAVEMMA_SHARED_BYTES={}", target.shared_bytes()));
         let kinds = [CHECKS, DEBUG].into_iter().filter(|name| has(source, name));
@@ -185,10 +186,13 @@ impl Compiler for Host {
         let others = needs.dynamic_arrays.iter().filter(|name| *name != "wavemma_dynamic_shared");
         flags.extend(others.map(|name| format!("-Wl,--defsym={name}=wavemma_dynamic_shared")));
         let clusters = needs.clusters.iter();
-        flags.extend(clusters.map(|(name, size)| format!("-Wl,--defsym=wavemma_cluster_{name}={size}")));
+        flags.extend(
+            clusters.map(|(name, size)| format!("-Wl,--defsym=wavemma_cluster_{name}={size}")),
+        );
         if needs.has_entries {
             // The other kernels go, and their shared arrays with them.
-            let exports = "{ global: wavemma_entries; wavemma_start; wavemma_shared_base; local: *; };";
+            let exports =
+                "{ global: wavemma_entries; wavemma_start; wavemma_shared_base; local: *; };";
             workspace.write("exports.map", exports.as_bytes())?;
             flags.push("-Wl,--version-script=exports.map".to_owned());
         }

@@ -134,7 +134,8 @@ pub(crate) fn compile_for_emulator(
         build(host, &host::prepared(&source, target, kernels, kind), target, Emit::Object)
             .map_err(|error| stand_ins::explained(error, &source, true))
     };
-    with(kernels, kind).map_err(|error| entries::explained(error, kernels, || with(&[], Build::default())))
+    with(kernels, kind)
+        .map_err(|error| entries::explained(error, kernels, || with(&[], Build::default())))
 }
 
 /// Fails if `target`'s own compiler would refuse `source` or lacks one of its `kernels`. The
@@ -197,7 +198,9 @@ fn build(compiler: &dyn Compiler, source: &Source, target: Target, emit: Emit) -
         let _task = Task::start(format!("compiling {} for {target}", source.name), 1);
         match compiler.has_hip_headers() {
             true => compiler.run(source, target, &flags, emit),
-            false => compiler.run(&stand_ins::with_hip_headers(source.clone()), target, &flags, emit),
+            false => {
+                compiler.run(&stand_ins::with_hip_headers(source.clone()), target, &flags, emit)
+            }
         }
     })
 }

@@ -44,7 +44,9 @@ pub(super) fn explained(mut error: Error, source: &Source, for_emulator: bool) -
         ["inline asm", " in asm", "in 'asm'", "Assembler messages", "instruction mnemonic"];
     let Error::Compile { log, .. } = &mut error else { return error };
     let undeclared = |line: &str| line.contains("declared") && line.contains("__builtin_amdgcn_");
-    let launches = log.contains("<<<") || log.contains("hipLaunchKernel") || (source.text.contains("<<<") && log.contains("'<'"));
+    let launches = log.contains("<<<")
+        || log.contains("hipLaunchKernel")
+        || (source.text.contains("<<<") && log.contains("'<'"));
     let note = if launches {
         "host code, such as a `<<<>>>` launch, is not taken. Keep the kernels in a file of their own, \
          and launch them with `wavemma run` or `Kernel::launch`"

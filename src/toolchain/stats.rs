@@ -40,7 +40,20 @@ const CLASSES: [(&str, &[&str]); 8] = [
     ("scratch", &["scratch_", "ld.local", "st.local"]),
     ("constant", &["s_load", "ld.param", "ld.const"]),
     ("global memory", &["global_", "buffer_", "flat_", "ld.", "st.", "atom.", "red.", "cp.async"]),
-    ("wait", &["s_wait", "s_barrier", "s_nop", "s_delay", "bar.", "barrier", "mbarrier", "wgmma.", "fence"]),
+    (
+        "wait",
+        &[
+            "s_wait",
+            "s_barrier",
+            "s_nop",
+            "s_delay",
+            "bar.",
+            "barrier",
+            "mbarrier",
+            "wgmma.",
+            "fence",
+        ],
+    ),
     ("branch", &["s_branch", "s_cbranch", "s_endpgm", "s_swappc", "bra", "call", "ret"]),
     ("scalar", &["s_"]),
 ];
@@ -53,7 +66,9 @@ fn class_of(instruction: &str) -> &'static str {
 impl fmt::Display for KernelStats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n  registers      {} vector", self.kernel, self.registers)?;
-        for (count, kind) in [(self.accumulator_registers, "accumulator"), (self.scalar_registers, "scalar")] {
+        for (count, kind) in
+            [(self.accumulator_registers, "accumulator"), (self.scalar_registers, "scalar")]
+        {
             if count > 0 {
                 write!(f, ", {count} {kind}")?;
             }
@@ -69,7 +84,8 @@ impl fmt::Display for KernelStats {
                 write!(f, "\n    {class:13}{total:5}")?;
             }
             if class == "matrix" || class.ends_with("memory") {
-                let each: Vec<_> = members.map(|(name, count)| format!("  {count} {name}")).collect();
+                let each: Vec<_> =
+                    members.map(|(name, count)| format!("  {count} {name}")).collect();
                 f.write_str(&each.join(","))?;
             }
         }
@@ -79,7 +95,9 @@ impl fmt::Display for KernelStats {
 
 fn tally<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<String, u32> {
     let mut counts = BTreeMap::new();
-    for name in names.filter(|name| name.starts_with(|first: char| first.is_ascii_lowercase()) && !name.ends_with(':')) {
+    for name in names.filter(|name| {
+        name.starts_with(|first: char| first.is_ascii_lowercase()) && !name.ends_with(':')
+    }) {
         *counts.entry(name.trim_end_matches(';').to_owned()).or_default() += 1;
     }
     counts
@@ -91,7 +109,15 @@ fn of_amd(assembly: &str, symbol: &str) -> KernelStats {
     let (body, after) = rest.split_once("\n.Lfunc_end").unwrap_or_default();
     let comments = after.split("-- Begin function").next().unwrap_or_default();
     let figure = |key: &str| {
-        comments.lines().find_map(|line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(": ")?.split(' ').next()?.parse().ok())
+        comments.lines().find_map(|line| {
+            line.strip_prefix("; ")?
+                .strip_prefix(key)?
+                .strip_prefix(": ")?
+                .split(' ')
+                .next()?
+                .parse()
+                .ok()
+        })
     };
     KernelStats {
         kernel: demangled(symbol),
@@ -114,7 +140,9 @@ fn cubin_attribute(mut records: &[u8], wanted: u8, symbol: usize) -> Option<u32>
         let length = if format == WITH_LENGTH { u16::from_le_bytes([low, high]) } else { 0 };
         let (payload, rest) = rest.split_at_checked(length.into())?;
         match payload.as_chunks().0 {
-            &[owner, value] if attribute == wanted && u32::from_le_bytes(owner) as usize == symbol => {
+            &[owner, value]
+                if attribute == wanted && u32::from_le_bytes(owner) as usize == symbol =>
+            {
                 return Some(u32::from_le_bytes(value));
             }
             _ => records = rest,
@@ -127,7 +155,8 @@ fn of_nvidia(ptx: &str, cubin: &object::File, symbol: &str, target: Target) -> K
     const STACK_BYTES: u8 = 0x12;
     const REGISTERS_A_QUARTER: u32 = 512;
     const REGISTER_GRANULE: u32 = 8;
-    let records = cubin.section_by_name(".nv.info").and_then(|it| it.data().ok()).unwrap_or_default();
+    let records =
+        cubin.section_by_name(".nv.info").and_then(|it| it.data().ok()).unwrap_or_default();
     let number = cubin.symbol_by_name(symbol).map_or(0, |it| it.index().0);
     let registers = cubin_attribute(records, REGISTER_COUNT, number).unwrap_or(0);
     let most_waves = match target.compute_capability() {
@@ -136,16 +165,26 @@ fn of_nvidia(ptx: &str, cubin: &object::File, symbol: &str, target: Target) -> K
         _ => 12,
     };
     let rest = ptx.split_once(&format!(".entry {symbol}(")).map_or("", |(_, rest)| rest);
-    let body = rest.split_once("\n{").map_or("", |(_, rest)| rest.split("\n\n}").next().unwrap_or_default());
+    let body = rest
+        .split_once("\n{")
+        .map_or("", |(_, rest)| rest.split("\n\n}").next().unwrap_or_default());
     let lines = body.lines().map(|line| line.split("//").next().unwrap_or_default());
-    let statements = lines.flat_map(|line| line.split_inclusive(';')).filter(|statement| statement.ends_with(';'));
-    let names = statements.filter_map(|it| it.split([' ', '\t', '{', '}']).find(|word| !word.is_empty() && !word.starts_with('@') && !word.ends_with(':')));
+    let statements = lines
+        .flat_map(|line| line.split_inclusive(';'))
+        .filter(|statement| statement.ends_with(';'));
+    let names = statements.filter_map(|it| {
+        it.split([' ', '\t', '{', '}'])
+            .find(|word| !word.is_empty() && !word.starts_with('@') && !word.ends_with(':'))
+    });
     KernelStats {
         kernel: demangled(symbol),
         registers,
         scratch_bytes: cubin_attribute(records, STACK_BYTES, number).unwrap_or(0),
-        shared_bytes: cubin.section_by_name(&format!(".nv.shared.{symbol}")).map_or(0, |it| it.size() as u32),
-        occupancy: (REGISTERS_A_QUARTER / registers.max(1).next_multiple_of(REGISTER_GRANULE)).min(most_waves),
+        shared_bytes: cubin
+            .section_by_name(&format!(".nv.shared.{symbol}"))
+            .map_or(0, |it| it.size() as u32),
+        occupancy: (REGISTERS_A_QUARTER / registers.max(1).next_multiple_of(REGISTER_GRANULE))
+            .min(most_waves),
         instructions: tally(names),
         ..KernelStats::default()
     }
@@ -153,7 +192,8 @@ fn of_nvidia(ptx: &str, cubin: &object::File, symbol: &str, target: Target) -> K
 
 /// Compiles `source` for a GPU, which need not be present, and describes each of its kernels.
 pub fn stats(source: &Source, target: Target) -> Result<Vec<KernelStats>> {
-    let (code, text) = (compile(source, target, Emit::Object)?, compile(source, target, Emit::Assembly)?);
+    let (code, text) =
+        (compile(source, target, Emit::Object)?, compile(source, target, Emit::Assembly)?);
     let (file, text) = (parse(&code)?, String::from_utf8_lossy(&text));
     let describe = |symbol: &String| match target.vendor() {
         Vendor::Amd => of_amd(&text, symbol),

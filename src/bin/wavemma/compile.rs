@@ -55,17 +55,28 @@ impl Compile {
         if let Some(output) = self.output.as_ref().and_then(|path| path.canonicalize().ok())
             && files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == output))
         {
-            return Err(Failure::Usage(format!("{} is a source; name another output", output.display())));
+            return Err(Failure::Usage(format!(
+                "{} is a source; name another output",
+                output.display()
+            )));
         }
         let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let is_text = self.emit.map_or(matches!(extension, Some("s" | "ptx")), |emit| emit == Output::Asm);
-        let code = toolchain::compile(&source, target, if is_text { Emit::Assembly } else { Emit::Object })?;
+        let is_text =
+            self.emit.map_or(matches!(extension, Some("s" | "ptx")), |emit| emit == Output::Asm);
+        let code = toolchain::compile(
+            &source,
+            target,
+            if is_text { Emit::Assembly } else { Emit::Object },
+        )?;
         let reports = self.stats || self.json;
         match &self.output {
             Some(path) => toolchain::write_file(path, &code)?,
             None if is_text => terminal::result(String::from_utf8_lossy(&code).trim_end()),
             None if reports => {}
-            None => terminal::note(format_args!("{} compiles for {target}; -o FILE keeps the code", self.source.file.display())),
+            None => terminal::note(format_args!(
+                "{} compiles for {target}; -o FILE keeps the code",
+                self.source.file.display()
+            )),
         }
         if reports {
             show_stats(&toolchain::stats(&source, target)?, self.json);

@@ -78,13 +78,16 @@ pub struct Layout {
 }
 
 fn position(text: &str) -> Result<(usize, usize), &'static str> {
-    let parsed = text.split_once(',').and_then(|(row, col)| Some((row.trim().parse().ok()?, col.trim().parse().ok()?)));
+    let parsed = text
+        .split_once(',')
+        .and_then(|(row, col)| Some((row.trim().parse().ok()?, col.trim().parse().ok()?)));
     parsed.ok_or("write a row and a column, such as 3,5")
 }
 
 impl Layout {
     fn chart(&self, target: Target, matrix: Matrix) -> Outcome<Chart> {
-        let element = self.dtype.as_ref().map(|name| element_type(name, Some(target))).transpose()?;
+        let element =
+            self.dtype.as_ref().map(|name| element_type(name, Some(target))).transpose()?;
         let (operand, role) = match matrix {
             Matrix::A => (Operand::A, Some(Role::MatrixA)),
             Matrix::B => (Operand::B, Some(Role::MatrixB)),
@@ -95,8 +98,14 @@ impl Layout {
         };
         let mut chart = match (&self.instruction, self.shape.zip(element), role) {
             (Some(name), ..) => Chart::of_instruction(target, name, element, operand)?,
-            (None, Some((shape, element)), Some(role)) => Chart::of_fragment(target, role, shape, element)?,
-            _ => return Err(Failure::Usage("scales are shown for an --instruction only".to_owned())),
+            (None, Some((shape, element)), Some(role)) => {
+                Chart::of_fragment(target, role, shape, element)?
+            }
+            _ => {
+                return Err(Failure::Usage(
+                    "scales are shown for an --instruction only".to_owned(),
+                ));
+            }
         };
         if let Some((row, col)) = self.element {
             chart = chart.element(row, col)?;
@@ -110,7 +119,10 @@ impl Layout {
     pub fn run(self) -> Outcome {
         let target: Target = self.target.parse()?;
         let target = target.with_wave_size(self.wave.unwrap_or(target.wave_size()))?;
-        let text = match (self.matrix.map(|matrix| self.chart(target, matrix)).transpose()?, self.format) {
+        let text = match (
+            self.matrix.map(|matrix| self.chart(target, matrix)).transpose()?,
+            self.format,
+        ) {
             (None, _) => {
                 let mut names: Vec<String> = target.instructions().map(|it| it.name()).collect();
                 names.dedup();

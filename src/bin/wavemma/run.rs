@@ -64,9 +64,12 @@ pub struct Run {
 }
 
 fn extents(text: &str) -> Result<Dim3, String> {
-    let parts: Result<Vec<u32>, _> = text.split([',', 'x']).map(|part| part.trim().parse()).collect();
+    let parts: Result<Vec<u32>, _> =
+        text.split([',', 'x']).map(|part| part.trim().parse()).collect();
     match parts.as_deref() {
-        Ok(parts) if parts.len() <= 3 && !parts.contains(&0) => Ok(Dim3([0, 1, 2].map(|axis| *parts.get(axis).unwrap_or(&1)))),
+        Ok(parts) if parts.len() <= 3 && !parts.contains(&0) => {
+            Ok(Dim3([0, 1, 2].map(|axis| *parts.get(axis).unwrap_or(&1))))
+        }
         _ => Err("write one to three numbers from 1 to 2^32 - 1, such as 4,2".to_owned()),
     }
 }
@@ -86,8 +89,12 @@ impl Run {
         let mut values = values.collect::<Outcome<Vec<_>>>()?;
         // SAFETY: to run the user's own code is what this command is for.
         let kernel = unsafe { device.kernel(&source, &self.kernel) }?;
-        if matches!(device.name(), DeviceName::Emulator(_)) && !toolchain::check_for_gpu(&source, target, &[&self.kernel])? {
-            terminal::note(format_args!("no compiler here builds for {target}, so only the emulator's has seen this source"));
+        if matches!(device.name(), DeviceName::Emulator(_))
+            && !toolchain::check_for_gpu(&source, target, &[&self.kernel])?
+        {
+            terminal::note(format_args!(
+                "no compiler here builds for {target}, so only the emulator's has seen this source"
+            ));
         }
         if self.stats {
             show_stats(&toolchain::stats(&source, target)?, self.json);
@@ -105,7 +112,9 @@ impl Run {
         device.synchronize()?;
         values.iter().try_for_each(Value::save)?;
         if self.json {
-            terminal::json(&serde_json::json!({ "kernel": self.kernel, "device": device.name().to_string(), "profile": profile }));
+            terminal::json(
+                &serde_json::json!({ "kernel": self.kernel, "device": device.name().to_string(), "profile": profile }),
+            );
         } else if let Some(profile) = profile {
             terminal::result(profile);
         }

@@ -14,7 +14,9 @@ pub enum Value {
 }
 
 fn number(kind: &str, text: &str) -> Option<Argument<'static>> {
-    fn parsed<T: std::str::FromStr + Into<Argument<'static>>>(text: &str) -> Option<Argument<'static>> {
+    fn parsed<T: std::str::FromStr + Into<Argument<'static>>>(
+        text: &str,
+    ) -> Option<Argument<'static>> {
         text.parse::<T>().ok().map(Into::into)
     }
     match kind {
@@ -43,8 +45,11 @@ impl Value {
             "in" => return Ok(Self::Input(FileBuffer::read(device, rest)?)),
             "inout" => FileBuffer::read(device, rest)?,
             "out" => {
-                let [shape, element, name] = rest.rsplitn(3, ':').collect::<Vec<_>>()[..] else { return Err(malformed()) };
-                let shape: Result<Vec<usize>, _> = shape.split(['x', 'X', ',']).map(str::parse).collect();
+                let [shape, element, name] = rest.rsplitn(3, ':').collect::<Vec<_>>()[..] else {
+                    return Err(malformed());
+                };
+                let shape: Result<Vec<usize>, _> =
+                    shape.split(['x', 'X', ',']).map(str::parse).collect();
                 FileBuffer::zeros(device, name, element, &shape.map_err(|_| malformed())?)?
             }
             kind => return number(kind, rest).map(Self::Number).ok_or_else(malformed),

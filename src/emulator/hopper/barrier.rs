@@ -44,10 +44,18 @@ impl Barrier {
 }
 
 impl Cluster<'_> {
-    pub(super) fn init_barrier(&mut self, at: At, offset: usize, arrivals: usize) -> Result<(), String> {
+    pub(super) fn init_barrier(
+        &mut self,
+        at: At,
+        offset: usize,
+        arrivals: usize,
+    ) -> Result<(), String> {
         self.memory.shared(offset, BARRIER_BYTES)?;
         if !(1..1 << 20).contains(&arrivals) {
-            return Err(format!("a barrier counts from 1 to 2^20 - 1 arrivals, not {}", arrivals as i32));
+            return Err(format!(
+                "a barrier counts from 1 to 2^20 - 1 arrivals, not {}",
+                arrivals as i32
+            ));
         }
         let site = self.site(at);
         let barrier = Barrier {
@@ -66,21 +74,38 @@ impl Cluster<'_> {
     }
 
     /// The barrier at `offset` in `block`, if `at` may use it.
-    pub(super) fn barrier(&mut self, at: At, block: usize, offset: usize) -> Result<&mut Barrier, String> {
+    pub(super) fn barrier(
+        &mut self,
+        at: At,
+        block: usize,
+        offset: usize,
+    ) -> Result<&mut Barrier, String> {
         let size = self.function.cluster_size;
         let Some(waves) = self.waves.chunks(self.waves_per_block).nth(block) else {
-            return Err(format!("it addresses block {block} of a cluster of {size}; set the size with __cluster_dims__"));
+            return Err(format!(
+                "it addresses block {block} of a cluster of {size}; set the size with __cluster_dims__"
+            ));
         };
         if self.function.is_checked && waves.iter().all(|wave| wave.live == 0) {
-            return Err(format!("it signals block {block} of its cluster, which has left the kernel; call synchronize_cluster before leaving"));
+            return Err(format!(
+                "it signals block {block} of its cluster, which has left the kernel; call synchronize_cluster before leaving"
+            ));
         }
-        let is_ready = |it: &&mut Barrier| !self.function.is_checked || self.order.follows(at, it.init);
+        let is_ready =
+            |it: &&mut Barrier| !self.function.is_checked || self.order.follows(at, it.init);
         self.hopper.barriers.get_mut(&(block, offset)).filter(is_ready).ok_or_else(|| {
-            "it uses a barrier that may be uninitialised; call init, then synchronize_cluster".to_owned()
+            "it uses a barrier that may be uninitialised; call init, then synchronize_cluster"
+                .to_owned()
         })
     }
 
-    pub(super) fn arrive(&mut self, at: At, block: usize, offset: usize, bytes: usize) -> Result<(), String> {
+    pub(super) fn arrive(
+        &mut self,
+        at: At,
+        block: usize,
+        offset: usize,
+        bytes: usize,
+    ) -> Result<(), String> {
         self.barrier(at, block, offset)?;
         let barrier = self.hopper.barriers.get_mut(&(block, offset)).expect("it was just found");
         barrier.missing_arrivals = barrier.missing_arrivals.checked_sub(1).ok_or(
@@ -88,7 +113,8 @@ impl Cluster<'_> {
         )?;
         barrier.expected_bytes += bytes;
         self.order.release(at.wave, &mut barrier.arriving);
-        if barrier.missing_arrivals == 0 && barrier.expected_bytes == 0 && barrier.copies.is_empty() {
+        if barrier.missing_arrivals == 0 && barrier.expected_bytes == 0 && barrier.copies.is_empty()
+        {
             barrier.end_phase();
         }
         Ok(())
@@ -102,13 +128,19 @@ impl Cluster<'_> {
     fn try_wait(&mut self, at: At) -> Result<bool, String> {
         let (request, block) = (self.request(at), self.waves[at.wave].block);
         self.barrier(at, block, request.index as usize)?;
-        let barrier = self.hopper.barriers.get_mut(&(block, request.index as usize)).expect("it was just found");
+        let barrier = self
+            .hopper
+            .barriers
+            .get_mut(&(block, request.index as usize))
+            .expect("it was just found");
         if u64::from(barrier.phases_ended) % 2 == request.value % 2 {
             let (coming, expected) = (barrier.coming_bytes(), barrier.expected_bytes);
             if barrier.missing_arrivals > 0 || coming < expected {
                 return Ok(false);
             } else if coming > expected {
-                return Err(format!("the stage that it waits for expects {expected} bytes, but its copies bring {coming}; give acquire their sum"));
+                return Err(format!(
+                    "the stage that it waits for expects {expected} bytes, but its copies bring {coming}; give acquire their sum"
+                ));
             }
             barrier.copies.drain(..).try_for_each(|(.., copy)| copy.load(&mut self.memory))?;
             barrier.end_phase();
@@ -120,7 +152,8 @@ impl Cluster<'_> {
     }
 
     pub(in crate::emulator) fn endless_wait(&mut self, at: At) -> Fault {
-        let barrier = &self.hopper.barriers[&(self.waves[at.wave].block, self.request(at).index as usize)];
+        let barrier =
+            &self.hopper.barriers[&(self.waves[at.wave].block, self.request(at).index as usize)];
         let message = format!(
             "a deadlock: it waits at a barrier that lacks {} of its {} arrivals and {} bytes, and no thread can bring them",
             barrier.missing_arrivals,

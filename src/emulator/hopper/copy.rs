@@ -31,12 +31,27 @@ impl TensorMap {
     const MARK: usize = 0x7465_6E73;
 
     /// `None` for what the driver refuses too.
-    pub(crate) fn new(address: usize, element_bytes: usize, extents: [usize; 3], stride_bytes: [usize; 2], box_lines: usize) -> Option<Self> {
-        let is_valid = [address, stride_bytes[0], stride_bytes[1]].iter().all(|it| it.is_multiple_of(CHUNK_BYTES))
+    pub(crate) fn new(
+        address: usize,
+        element_bytes: usize,
+        extents: [usize; 3],
+        stride_bytes: [usize; 2],
+        box_lines: usize,
+    ) -> Option<Self> {
+        let is_valid = [address, stride_bytes[0], stride_bytes[1]]
+            .iter()
+            .all(|it| it.is_multiple_of(CHUNK_BYTES))
             && stride_bytes.iter().all(|stride| *stride < 1 << 40)
             && extents.iter().all(|extent| (1..=1 << 32).contains(extent))
             && (1..=MOST_LINES).contains(&box_lines);
-        is_valid.then_some(Self { mark: Self::MARK, address, element_bytes, extents, stride_bytes, box_lines })
+        is_valid.then_some(Self {
+            mark: Self::MARK,
+            address,
+            element_bytes,
+            extents,
+            stride_bytes,
+            box_lines,
+        })
     }
 }
 
@@ -62,13 +77,20 @@ impl Transfer {
     }
 
     fn runs(&self) -> impl Iterator<Item = Run> {
-        let (TensorMap { address, element_bytes, extents, stride_bytes, box_lines, .. }, [x, y, z]) = (self.map, self.origin);
+        let (TensorMap { address, element_bytes, extents, stride_bytes, box_lines, .. }, [x, y, z]) =
+            (self.map, self.origin);
         let inside = |at: i64, extent| usize::try_from(at).ok().filter(|at| *at < extent);
         let first = x * element_bytes as i64;
-        let (start, end) = (first.max(0), (first + LINE_BYTES as i64).min((extents[0] * element_bytes) as i64));
+        let (start, end) =
+            (first.max(0), (first + LINE_BYTES as i64).min((extents[0] * element_bytes) as i64));
         (0..box_lines).filter(move |_| start < end).filter_map(move |line| {
-            let skipped = inside(y + line as i64, extents[1])? * stride_bytes[0] + inside(z, extents[2])? * stride_bytes[1];
-            Some(Run { offset: line * LINE_BYTES + (start - first) as usize, address: address + skipped + start as usize, bytes: (end - start) as usize })
+            let skipped = inside(y + line as i64, extents[1])? * stride_bytes[0]
+                + inside(z, extents[2])? * stride_bytes[1];
+            Some(Run {
+                offset: line * LINE_BYTES + (start - first) as usize,
+                address: address + skipped + start as usize,
+                bytes: (end - start) as usize,
+            })
         })
     }
 
@@ -83,7 +105,8 @@ impl Transfer {
         for run in self.runs() {
             // SAFETY: the launch's caller vouches for its maps, and the checks have seen the run.
             let line = unsafe { slice::from_raw_parts(run.address as *const u8, run.bytes) };
-            for (chunk, offset) in line.chunks(CHUNK_BYTES).zip((run.offset..).step_by(CHUNK_BYTES)) {
+            for (chunk, offset) in line.chunks(CHUNK_BYTES).zip((run.offset..).step_by(CHUNK_BYTES))
+            {
                 tile[self.place(offset)..][..chunk.len()].copy_from_slice(chunk);
             }
         }
@@ -95,7 +118,9 @@ impl Transfer {
         for run in self.runs() {
             // SAFETY: as in `load`.
             let line = unsafe { slice::from_raw_parts_mut(run.address as *mut u8, run.bytes) };
-            for (chunk, offset) in line.chunks_mut(CHUNK_BYTES).zip((run.offset..).step_by(CHUNK_BYTES)) {
+            for (chunk, offset) in
+                line.chunks_mut(CHUNK_BYTES).zip((run.offset..).step_by(CHUNK_BYTES))
+            {
                 chunk.copy_from_slice(&tile[self.place(offset)..][..chunk.len()]);
             }
         }
@@ -105,17 +130,29 @@ impl Transfer {
 
 impl Cluster<'_> {
     fn transfer(&mut self, copy: &BoxCopy) -> Result<Transfer, String> {
-        let map: TensorMap = bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&copy.map)[..size_of::<TensorMap>()]);
+        let map: TensorMap =
+            bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&copy.map)[..size_of::<TensorMap>()]);
         if map.mark != TensorMap::MARK {
             return Err("its tensor map was not made by this device".to_owned());
         }
-        let transfer = Transfer { map, origin: copy.origin.map(i64::from), shared: copy.shared as usize };
-        if !transfer.shared.is_multiple_of(LINE_BYTES) || transfer.origin[0] * map.element_bytes as i64 % CHUNK_BYTES as i64 != 0 {
-            return Err(format!("a misaligned copy: a box starts on {CHUNK_BYTES} bytes of its line, and on {LINE_BYTES} of shared memory"));
+        let transfer =
+            Transfer { map, origin: copy.origin.map(i64::from), shared: copy.shared as usize };
+        if !transfer.shared.is_multiple_of(LINE_BYTES)
+            || transfer.origin[0] * map.element_bytes as i64 % CHUNK_BYTES as i64 != 0
+        {
+            return Err(format!(
+                "a misaligned copy: a box starts on {CHUNK_BYTES} bytes of its line, and on {LINE_BYTES} of shared memory"
+            ));
         }
         self.memory.shared(transfer.shared, transfer.bytes())?;
-        match transfer.runs().find(|run| self.function.is_checked && !self.memory.is_in_a_buffer(run.address, run.bytes)) {
-            Some(run) => Err(format!("it copies {} bytes out of bounds, at {}", run.bytes, self.memory.describe(run.address))),
+        match transfer.runs().find(|run| {
+            self.function.is_checked && !self.memory.is_in_a_buffer(run.address, run.bytes)
+        }) {
+            Some(run) => Err(format!(
+                "it copies {} bytes out of bounds, at {}",
+                run.bytes,
+                self.memory.describe(run.address)
+            )),
             None => Ok(transfer),
         }
     }
@@ -147,7 +184,9 @@ impl Cluster<'_> {
         let bytes = transfer.shared..transfer.shared + transfer.bytes();
         for block in lanes_in(if loads { request.mask } else { 1 << self.waves[at.wave].block }) {
             let stamp = if loads {
-                self.barrier(at, block, copy.barrier as usize).map_err(refuse)?.add_copy(at, site, transfer)
+                self.barrier(at, block, copy.barrier as usize)
+                    .map_err(refuse)?
+                    .add_copy(at, site, transfer)
             } else {
                 let queue = self.stores(at);
                 queue.pending.push_back((queue.stamp(site), transfer));
@@ -155,7 +194,12 @@ impl Cluster<'_> {
             };
             self.watch(at, block, bytes.clone(), loads, stamp)?;
             if let Some(costs) = &mut self.costs {
-                costs.traffic(Access { site, offset: Some(bytes.start), bytes: bytes.len(), writes: loads });
+                costs.traffic(Access {
+                    site,
+                    offset: Some(bytes.start),
+                    bytes: bytes.len(),
+                    writes: loads,
+                });
             }
         }
         if let Some(costs) = &mut self.costs {

@@ -67,11 +67,18 @@ impl Cluster<'_> {
         let (index, value) = (request.index as usize, request.value as usize);
         let answer = match request.what {
             Operation::SharedAddress => self.memory.shared_offset(value, 1).ok_or_else(|| {
-                format!("it needs a pointer into shared memory, but this is out of bounds, at {}", self.memory.describe(value))
+                format!(
+                    "it needs a pointer into shared memory, but this is out of bounds, at {}",
+                    self.memory.describe(value)
+                )
             }),
-            Operation::SharedPointer => self.memory.shared(index, value).map(|bytes| bytes.as_mut_ptr() as usize),
+            Operation::SharedPointer => {
+                self.memory.shared(index, value).map(|bytes| bytes.as_mut_ptr() as usize)
+            }
             Operation::BarrierInit => self.init_barrier(at, index, value).map(|()| 0),
-            Operation::BarrierArrive => self.arrive(at, request.mask as usize, index, value).map(|()| 0),
+            Operation::BarrierArrive => {
+                self.arrive(at, request.mask as usize, index, value).map(|()| 0)
+            }
             _ => return self.serve_copy(at, request),
         };
         let answer = answer.map_err(|message| self.fault(at, message))?;
@@ -83,8 +90,12 @@ impl Cluster<'_> {
     pub(super) fn check_nothing_is_pending(&self) -> Result<(), Fault> {
         let Hopper { barriers, stores, multiplies } = &self.hopper;
         let loads = barriers.values().filter_map(barrier::Barrier::first_unawaited);
-        let stores = stores.iter().filter_map(|(&(wave, lane), it)| Some((At { wave, lane }, it.first_site()?)));
-        let multiplies = multiplies.iter().filter_map(|(&wave, it)| Some((At { wave, lane: 0 }, it.queue.first_site()?)));
+        let stores = stores
+            .iter()
+            .filter_map(|(&(wave, lane), it)| Some((At { wave, lane }, it.first_site()?)));
+        let multiplies = multiplies
+            .iter()
+            .filter_map(|(&wave, it)| Some((At { wave, lane: 0 }, it.queue.first_site()?)));
         let message = "the block ends with no wait for this asynchronous operation; wait for its stage, drain its queue, or wait_for its sum";
         let first = loads.chain(stores).chain(multiplies).next();
         first.map_or(Ok(()), |(at, site)| Err(Fault { at, site, message: message.to_owned() }))

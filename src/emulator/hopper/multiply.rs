@@ -45,24 +45,42 @@ impl Factor {
         let field = |shift: u32| (self.descriptor >> shift & 0x3FFF) as usize * CHUNK_BYTES;
         let (start, next_box, next_lines) = (field(0), field(16), field(32));
         let size = self.element.bits() / 8;
-        let (lines, length) = if self.transposed { (self.depth(), self.count) } else { (self.count, self.depth()) };
-        let starts = (0..lines).flat_map(move |line| (0..length).step_by(CHUNK_BYTES / size).map(move |at| (line, at)));
+        let (lines, length) =
+            if self.transposed { (self.depth(), self.count) } else { (self.count, self.depth()) };
+        let starts = (0..lines).flat_map(move |line| {
+            (0..length).step_by(CHUNK_BYTES / size).map(move |at| (line, at))
+        });
         starts.map(move |(line, at)| {
             let (outer, depth) = if self.transposed { (at, line) } else { (line, at) };
-            let (line, byte) = if self.transposed { (line, (self.first + at) * size) } else { (self.first + line, at * size) };
-            let offset = line / 8 * next_lines + line % 8 * LINE_BYTES + byte / LINE_BYTES * next_box + byte % LINE_BYTES;
+            let (line, byte) = if self.transposed {
+                (line, (self.first + at) * size)
+            } else {
+                (self.first + line, at * size)
+            };
+            let offset = line / 8 * next_lines
+                + line % 8 * LINE_BYTES
+                + byte / LINE_BYTES * next_box
+                + byte % LINE_BYTES;
             (swizzled(start + offset), outer, depth)
         })
     }
 
     /// Its values, each at `place(outer, depth)`.
-    fn read(self, memory: &mut Memory, place: impl Fn(usize, usize) -> usize) -> Result<Vec<f64>, String> {
+    fn read(
+        self,
+        memory: &mut Memory,
+        place: impl Fn(usize, usize) -> usize,
+    ) -> Result<Vec<f64>, String> {
         let (bits, decode) = (self.element.bits(), Executor::decoder(self.element));
         let mut values = vec![0.0; self.count * self.depth()];
         for (offset, outer, depth) in self.chunks() {
             let chunk = memory.shared(offset, CHUNK_BYTES)?;
             for index in 0..8 * CHUNK_BYTES / bits {
-                let at = if self.transposed { place(outer + index, depth) } else { place(outer, depth + index) };
+                let at = if self.transposed {
+                    place(outer + index, depth)
+                } else {
+                    place(outer, depth + index)
+                };
                 values[at] = decode(packing::read(chunk, bits, index));
             }
         }
@@ -128,7 +146,11 @@ impl Multiplies {
             for (register, place) in product.slots() {
                 // SAFETY: the lane passed this many sums, and is stopped.
                 let code = unsafe { register.replace(u32::MAX) };
-                sums[place] = if product.is_integer() { f64::from(code as i32) } else { f32::from_bits(code).into() };
+                sums[place] = if product.is_integer() {
+                    f64::from(code as i32)
+                } else {
+                    f32::from_bits(code).into()
+                };
             }
             sums
         });
@@ -145,7 +167,11 @@ impl Multiplies {
             }
             let Some(sums) = self.sums.remove(&key(product)) else { continue };
             for (register, place) in product.slots() {
-                let code = if product.is_integer() { sums[place] as i32 as u32 } else { (sums[place] as f32).to_bits() };
+                let code = if product.is_integer() {
+                    sums[place] as i32 as u32
+                } else {
+                    (sums[place] as f32).to_bits()
+                };
                 // SAFETY: the sums are on the stack of a lane that is stopped.
                 unsafe { register.write(code) };
             }
@@ -161,7 +187,11 @@ impl Cluster<'_> {
     }
 
     /// Every lane of `wave` waits at `request`.
-    pub(in crate::emulator) fn serve_warp_group(&mut self, wave: usize, request: &Request) -> Result<(), Fault> {
+    pub(in crate::emulator) fn serve_warp_group(
+        &mut self,
+        wave: usize,
+        request: &Request,
+    ) -> Result<(), Fault> {
         let at = At { wave, lane: 0 };
         match request.what {
             Operation::GroupMultiply => self.start_product(at)?,
@@ -182,9 +212,13 @@ impl Cluster<'_> {
         let (asked, registers) = (of(0), std::array::from_fn(|lane| of(lane).sums));
         let in_block = at.wave % self.waves_per_block;
         if (in_block + 1).next_multiple_of(GROUP_WAVES) > self.waves_per_block {
-            return Err(self.fault(at, "a warp group's multiply needs four whole waves; launch a multiple of 128 threads"));
+            return Err(self.fault(
+                at,
+                "a warp group's multiply needs four whole waves; launch a multiple of 128 threads",
+            ));
         } else if asked.descriptors.iter().any(|descriptor| descriptor >> 62 != SWIZZLE_128) {
-            return Err(self.fault(at, "a warp group's multiply is emulated only with the 128-byte swizzle"));
+            return Err(self
+                .fault(at, "a warp group's multiply is emulated only with the 128-byte swizzle"));
         }
         let extents = [(in_block % GROUP_WAVES * EDGE, EDGE), (0, asked.width as usize)];
         let factors = [0, 1].map(|side| Factor {
@@ -198,13 +232,29 @@ impl Cluster<'_> {
         let stamp = self.multiplies(at.wave).queue.stamp(site);
         if self.function.is_checked {
             for (offset, ..) in factors.into_iter().flat_map(Factor::chunks) {
-                self.memory.shared(offset, CHUNK_BYTES).map_err(|message| Fault { at, site, message })?;
-                self.watch(at, self.waves[at.wave].block, offset..offset + CHUNK_BYTES, false, stamp)?;
+                self.memory.shared(offset, CHUNK_BYTES).map_err(|message| Fault {
+                    at,
+                    site,
+                    message,
+                })?;
+                self.watch(
+                    at,
+                    self.waves[at.wave].block,
+                    offset..offset + CHUNK_BYTES,
+                    false,
+                    stamp,
+                )?;
             }
         }
         if let Some(costs) = self.costs.as_mut().filter(|_| in_block.is_multiple_of(GROUP_WAVES)) {
             let [a, b] = factors;
-            costs.instruction(format!("wgmma.m64n{}k{}.{}.{}", b.count, a.depth(), a.element, b.element));
+            costs.instruction(format!(
+                "wgmma.m64n{}k{}.{}.{}",
+                b.count,
+                a.depth(),
+                a.element,
+                b.element
+            ));
             let bytes = (GROUP_WAVES * EDGE + b.count) * DEPTH_BYTES;
             costs.traffic(Access { site, offset: Some(0), bytes, writes: false });
         }
