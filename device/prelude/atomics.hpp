@@ -35,18 +35,26 @@ WAVEMMA_ATOMIC(atomicOr, __atomic_fetch_or(atomically(address), value, __ATOMIC_
 WAVEMMA_ATOMIC(atomicXor, __atomic_fetch_xor(atomically(address), value, __ATOMIC_RELAXED))
 #if defined(__clang__)
 WAVEMMA_ATOMIC(atomicAdd, __atomic_fetch_add(atomically(address), value, __ATOMIC_RELAXED))
+WAVEMMA_ATOMIC(atomicMin, __atomic_fetch_min(atomically(address), value, __ATOMIC_RELAXED))
+WAVEMMA_ATOMIC(atomicMax, __atomic_fetch_max(atomically(address), value, __ATOMIC_RELAXED))
 #else
+WAVEMMA_ATOMIC(atomicMin, update(address, [=](T old) { return value < old ? value : old; }))
+WAVEMMA_ATOMIC(atomicMax, update(address, [=](T old) { return old < value ? value : old; }))
 WAVEMMA_ATOMIC(atomicAdd, update(address, [=](T old) { return old + value; }))
 #endif
 WAVEMMA_ATOMIC(atomicSub, atomicAdd(address, T(0) - value))
 WAVEMMA_ATOMIC(unsafeAtomicAdd, atomicAdd(address, value))
-WAVEMMA_ATOMIC(atomicExch, update(address, [=](T) { return value; }))
-WAVEMMA_ATOMIC(atomicMin, update(address, [=](T old) { return value < old ? value : old; }))
-WAVEMMA_ATOMIC(atomicMax, update(address, [=](T old) { return old < value ? value : old; }))
 WAVEMMA_ATOMIC(atomicInc, update(address, [=](T old) { return old >= value ? 0 : old + 1; }))
 WAVEMMA_ATOMIC(atomicDec,
                update(address, [=](T old) { return old == 0 || old > value ? value : old - 1; }))
 #undef WAVEMMA_ATOMIC
+
+template <class T>
+__device__ __forceinline__ T atomicExch(T* address, typename wavemma_prelude::same<T>::type value) {
+    T old;
+    __atomic_exchange(wavemma_prelude::atomically(address), &value, &old, __ATOMIC_RELAXED);
+    return old;
+}
 
 template <class T>
 __device__ __forceinline__ T atomicCAS(T* address, typename wavemma_prelude::same<T>::type old,

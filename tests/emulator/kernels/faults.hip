@@ -178,7 +178,7 @@ KERNEL(assertion) {
 }
 
 // clang-format off
-__device__ float recurse(float* out, int depth) { return depth ? *out * recurse(out, depth - 1) - *out : 0; }  // overflow
+__device__ float recurse(int depth) { volatile float held[1024]; held[depth & 1023] = 1; return depth ? recurse(depth - 1) * held[depth & 1023] : 0; }  // overflow
 // clang-format on
 
-KERNEL(overflow) { out[SELF] = recurse(out + SELF, planted ? -1 : 5); }
+KERNEL(overflow) { out[SELF] = recurse(planted ? -1 : 5); }

@@ -29,8 +29,8 @@ extern "C" __global__ void product(const __grid_constant__ tensor_map a,
     }
     if (planted != 1) memory.barriers.wait(stage);  // 2
     warp_group::sum<32, SUM> sum;
-    warp_group::mma_async(sum, memory.a, 0, memory.b, false);        // 1
-    if (planted == 3 && threadIdx.x == 0) memory.a(0, 0) = INPUT{};  // 3
+    warp_group::mma_async(sum, memory.a, 0, memory.b, false);   // 1
+    if (planted == 3 && threadIdx.x == 0) memory.a(0, 0) = {};  // 3
     if (planted != 4) warp_group::wait_for(sum);
     auto& queue = memory.queues[warp_group::wave()];
     queue.store(d, sum, {16 * warp_group::wave(), 0}, 0);  // 5
