@@ -131,11 +131,17 @@ impl Executor {
     /// Writes `lane`'s share of the last product to its D registers.
     pub(crate) fn result(&self, lane: usize, bytes: &mut [u8]) {
         let slots = self.d.map.slots();
-        for (slot, &place) in self.sum.places[lane * slots..][..slots].iter().enumerate() {
+        let places = &self.sum.places[lane * slots..][..slots];
+        if self.d.element == ElementType::F32 {
+            for (word, &place) in bytes.as_chunks_mut().0.iter_mut().zip(places) {
+                *word = (self.sum.values[usize::from(place)] as f32).to_le_bytes();
+            }
+            return;
+        }
+        for (slot, &place) in places.iter().enumerate() {
             let value = self.sum.values[usize::from(place)];
             let code = match self.d.element {
                 ElementType::I32 => value as i64 as u64,
-                ElementType::F32 => ElementType::F32.encode(value),
                 element => element.encode(value),
             };
             packing::write(bytes, self.d.stride, slot, code);
@@ -158,6 +164,7 @@ impl Executor {
             (0..1 << 16).map(|code| ElementType::F16.decode(code) as f32).collect()
         });
         let of_f16: &[f32] = if element == ElementType::F16 { &OF_F16 } else { &[] };
+        #[inline(always)]
         move |code| match element {
             ElementType::F16 => of_f16[usize::from(code as u16)].into(),
             ElementType::Bf16 => f32::from_bits((code as u32) << 16).into(),
@@ -167,6 +174,20 @@ impl Executor {
 
     /// `sum += a * b` on row-major matrices of `N` columns.
     pub(crate) fn add_product<const N: usize>(a: &[f64], b: &[f64], sum: &mut [f64]) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx") {
+            #[target_feature(enable = "avx")]
+            fn with_avx<const N: usize>(a: &[f64], b: &[f64], sum: &mut [f64]) {
+                Executor::add_rows::<N>(a, b, sum);
+            }
+            // SAFETY: the processor has the feature.
+            return unsafe { with_avx::<N>(a, b, sum) };
+        }
+        Self::add_rows::<N>(a, b, sum);
+    }
+
+    #[inline(always)]
+    fn add_rows<const N: usize>(a: &[f64], b: &[f64], sum: &mut [f64]) {
         let b_rows = b.as_chunks::<N>().0;
         for (a_row, sum_row) in a.chunks_exact(b_rows.len()).zip(sum.as_chunks_mut::<N>().0) {
             let mut total = *sum_row;

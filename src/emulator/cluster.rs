@@ -170,9 +170,16 @@ impl<'a> Cluster<'a> {
         }
         let mut moved = false;
         loop {
+            let mut at_wave_barrier = 0;
             for lane in lanes_in(std::mem::take(&mut self.waves[wave].ready)) {
-                self.advance(At { wave, lane })?;
+                let stop = self.advance(At { wave, lane })?;
+                at_wave_barrier += usize::from(stop == Some(Operation::WaveBarrier));
                 moved = true;
+            }
+            // Most meetings are these, and need no second look at each lane.
+            if at_wave_barrier == self.wave_size && !self.function.is_checked {
+                self.waves[wave].ready = self.waves[wave].live;
+                continue;
             }
             if let Some(costs) = &mut self.costs {
                 costs.end_turn();
@@ -183,25 +190,28 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    /// Runs a lane until it must wait.
-    fn advance(&mut self, at: At) -> Result<(), Fault> {
+    /// Runs a lane until it must wait, and gives the meeting that it waits for, if any.
+    #[inline(always)]
+    fn advance(&mut self, at: At) -> Result<Option<Operation>, Fault> {
         use Operation::*;
         loop {
             self.steps += STEPS_PER_REQUEST;
             let request = match self.waves[at.wave].lanes[at.lane].advance() {
-                Ok(Some(request)) if (request.what as u32) < BarrierWait as u32 => return Ok(()),
+                Ok(Some(request)) if (request.what as u32) < BarrierWait as u32 => {
+                    return Ok(Some(request.what));
+                }
                 Ok(Some(request)) => *request,
                 Ok(None) => {
                     self.waves[at.wave].live &= !(1 << at.lane);
-                    return Ok(());
+                    return Ok(None);
                 }
                 Err(trap) => return Err(self.explain(at, &trap)),
             };
             match request.what {
                 Read | Write | Atomic => self.access(at, &request)?,
                 BarrierWait if self.barrier_is_open(at)? => {}
-                BarrierWait => return Ok(()),
-                GiveWay => return self.give_way(at),
+                BarrierWait => return Ok(None),
+                GiveWay => return self.give_way(at).map(|()| None),
                 Fail | Print => {
                     // SAFETY: the prelude passes a C string.
                     let text = unsafe { c_text(request.details.cast()) }.unwrap_or_default();

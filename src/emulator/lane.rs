@@ -108,7 +108,7 @@ impl Lane {
     }
 
     /// Runs to the next request, or to the kernel's end, or until the processor objects.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self) -> Result<Option<&Request>, Box<Trap>> {
         signal::watch(Some((self.coroutine.trap_handler(), self.stack.end)));
         let stop = self.coroutine.resume(());

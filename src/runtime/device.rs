@@ -155,7 +155,11 @@ impl Device {
             DeviceName::Gpu(Backend::Cuda, index) => on_gpu(cuda::open(index)?),
             DeviceName::Gpu(Backend::Hip, index) => on_gpu(hip::open(index)?),
             DeviceName::Cpu => (None, on_host("the host's processor", None)),
-            DeviceName::Emulator(target) => (None, on_host("emulated on the host", Some(target))),
+            DeviceName::Emulator(target) => {
+                let own = on_host("emulated on the host", Some(target));
+                // A persistent kernel has a block for each unit, and needs room for a few clusters.
+                (None, Properties { compute_units: own.compute_units.max(4), ..own })
+            }
         };
         Ok(Self(Arc::new(Shared { name, properties, driver, emulator_options })))
     }
@@ -182,7 +186,7 @@ impl Device {
         })
     }
 
-    /// The GPU's compute units or multiprocessors, or the host's threads.
+    /// The GPU's compute units or multiprocessors, or the host's threads; an emulator has at least 4.
     pub fn compute_units(&self) -> usize {
         self.0.properties.compute_units
     }

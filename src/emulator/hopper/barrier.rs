@@ -139,7 +139,7 @@ impl Cluster<'_> {
                 return Ok(false);
             } else if coming > expected {
                 return Err(format!(
-                    "the stage that it waits for expects {expected} bytes, but its copies bring {coming}; give acquire their sum"
+                    "the stage that it waits for expects {expected} bytes, but its copies bring {coming}; give expect their sum"
                 ));
             }
             barrier.copies.drain(..).try_for_each(|(.., copy)| copy.load(&mut self.memory))?;

@@ -23,7 +23,8 @@ extern "C" __global__ void product(const __grid_constant__ tensor_map a,
     synchronize_workgroup();
     if (threadIdx.x == 0) {
         const int bytes = sizeof(memory.a) + sizeof(memory.b) + (planted == 2 ? 16 : 0);
-        const arrival landed = memory.barriers.acquire(stage, bytes);
+        memory.barriers.acquire(stage);
+        const arrival landed = memory.barriers.expect(stage, bytes);
         load_async(memory.a, a, {0, 0}, landed);
         load_async(memory.b, b, {0, 0}, landed);
     }
