@@ -1,9 +1,12 @@
 //! What the lanes of a wave do together.
 
+use std::rc::Rc;
+
 use super::abi::{Operation, Request};
 use super::cluster::{Cluster, Fault};
 use super::lane::Lane;
 use super::order::At;
+use super::trace::Place;
 
 /// Sets of lanes are masks.
 pub(super) struct Wave {
@@ -114,7 +117,7 @@ impl Cluster<'_> {
     /// source first, so that they may catch up with the others.
     fn next_meeting(&mut self, wave: usize) -> Option<(Request, u64)> {
         let (whole, live) = (first_lanes(self.wave_size), self.waves[wave].live);
-        let mut earliest: Option<(Vec<(u32, u32)>, Request, u64)> = None;
+        let mut earliest: Option<(Rc<Place>, Request, u64)> = None;
         let mut rest = live;
         while let Some(lane) = lanes_in(rest).next() {
             let at = At { wave, lane };
@@ -140,8 +143,8 @@ impl Cluster<'_> {
             let place = self.sites.place(site);
             // The library's calls need every lane.
             let may_go = !(place.in_library && self.function.is_checked);
-            if may_go && earliest.as_ref().is_none_or(|(path, ..)| place.path < *path) {
-                earliest = Some((place.path.clone(), request, lanes));
+            if may_go && earliest.as_ref().is_none_or(|(other, ..)| place.path < other.path) {
+                earliest = Some((place, request, lanes));
             }
         }
         earliest.map(|(_, request, lanes)| (request, lanes))
