@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::driver::{Driver, Properties};
 use super::tensor_map::{TensorBoxes, TensorMap};
 use super::{cuda, hip};
+use crate::emulator::Options;
 use crate::error::{Error, Result};
 use crate::target::Target;
 use crate::toolchain::{CompilerFor, find_compiler};
@@ -94,6 +95,7 @@ struct Shared {
     properties: Properties,
     /// `None` where the host does the work.
     driver: Option<Box<dyn Driver>>,
+    emulator_options: Options,
 }
 
 /// An open device. Clones are cheap, and all that is made on it keeps it open.
@@ -129,6 +131,18 @@ impl Device {
 
     /// Opens exactly this device.
     pub fn named(name: DeviceName) -> Result<Self> {
+        match name {
+            DeviceName::Emulator(target) => Self::emulator(target, Options::from_environment()?),
+            _ => Self::with_options(name, Options::default()),
+        }
+    }
+
+    /// Opens `emu:TARGET` with settings of your own.
+    pub fn emulator(target: Target, options: Options) -> Result<Self> {
+        Self::with_options(DeviceName::Emulator(target), options)
+    }
+
+    fn with_options(name: DeviceName, emulator_options: Options) -> Result<Self> {
         let on_host = |product: &str, target| Properties {
             product: product.to_owned(),
             target,
@@ -141,9 +155,13 @@ impl Device {
             DeviceName::Gpu(Backend::Cuda, index) => on_gpu(cuda::open(index)?),
             DeviceName::Gpu(Backend::Hip, index) => on_gpu(hip::open(index)?),
             DeviceName::Cpu => (None, on_host("the host's processor", None)),
-            DeviceName::Emulator(target) => (None, on_host("emulated on the host", Some(target))),
+            DeviceName::Emulator(target) => {
+                let own = on_host("emulated on the host", Some(target));
+                // A persistent kernel has a block for each unit, and needs room for a few clusters.
+                (None, Properties { compute_units: own.compute_units.max(4), ..own })
+            }
         };
-        Ok(Self(Arc::new(Shared { name, properties, driver })))
+        Ok(Self(Arc::new(Shared { name, properties, driver, emulator_options })))
     }
 
     /// The name that opens this device.
@@ -168,7 +186,7 @@ impl Device {
         })
     }
 
-    /// The GPU's compute units or multiprocessors, or the host's threads.
+    /// The GPU's compute units or multiprocessors, or the host's threads; an emulator has at least 4.
     pub fn compute_units(&self) -> usize {
         self.0.properties.compute_units
     }
@@ -192,6 +210,9 @@ impl Device {
     }
 
     pub(crate) fn tensor_map(&self, boxes: &TensorBoxes) -> Result<TensorMap> {
+        if !self.is_gpu() && self.target().and_then(Target::compute_capability) >= Some(90) {
+            return boxes.for_emulator();
+        }
         let encoded = self.driver().and_then(|driver| driver.tensor_map(boxes));
         encoded.unwrap_or_else(|| Err(Error::unsupported(self.name(), "has no tensor copy engine")))
     }
@@ -205,6 +226,10 @@ impl Device {
             what,
             format!("it is on {}, but the work is on {}; make it there", owner.name(), self.name()),
         ))
+    }
+
+    pub(super) fn emulator_options(&self) -> Options {
+        self.0.emulator_options
     }
 
     pub(super) fn driver(&self) -> Option<&dyn Driver> {

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::program::{Program, fingerprint, versions_of};
+use super::program::{Program, Workspace, fingerprint, versions_of};
 use super::{Compiler, CompilerInfo, Emit, Source};
 use crate::error::Result;
 use crate::target::Target;
@@ -69,13 +69,15 @@ impl Compiler for Clang {
         &self.program.identity
     }
 
+    fn has_hip_headers(&self) -> bool {
+        self.rocm.is_some()
+    }
+
     fn flags(&self, source: &Source, target: Target, emit: Emit) -> Vec<String> {
         // Version 5 loads on every ROCm from 5.7 on; generic targets need 6.
         let object_version = if target.name().ends_with("generic") { 6 } else { 5 };
         let mut flags: Vec<String> =
-            ["-xhip", "--offload-device-only", "--no-gpu-bundle-output", "-O3", "-std=c++17"]
-                .map(Into::into)
-                .into();
+            ["-xhip", "--offload-device-only", "-O3", "-std=c++17"].map(Into::into).into();
         flags.push(format!("--offload-arch={}", target.compiler_id()));
         flags.push(format!("-mcode-object-version={object_version}"));
         flags.push(format!("-DWAVEMMA_WAVE_SIZE={}", target.wave_size()));
@@ -89,18 +91,26 @@ impl Compiler for Clang {
                 "-includehip/hip_runtime.h".into(),
             ]),
             None => flags.extend(
-                ["-nogpuinc", "-nogpulib", "-includewavemma-internal/prelude/hip.hpp"]
-                    .map(Into::into),
+                [
+                    "-nogpuinc",
+                    "-nogpulib",
+                    "-mprintf-kind=buffered",
+                    "-includewavemma-internal/prelude/hip.hpp",
+                ]
+                .map(Into::into),
             ),
         }
-        if emit == Emit::Assembly {
-            flags.push("-S".into());
-        }
+        let output: &[&str] = match emit {
+            Emit::Object => &["--no-gpu-bundle-output"],
+            Emit::CompressedObject => &["--gpu-bundle-output", "--offload-compress"],
+            Emit::Assembly => &["--no-gpu-bundle-output", "-S"],
+        };
+        flags.extend(output.iter().map(ToString::to_string));
         flags.extend(source.define_flags());
         flags
     }
 
     fn run(&self, source: &Source, target: Target, flags: &[String], _: Emit) -> Result<Vec<u8>> {
-        self.program.compile(source, target, flags)
+        Workspace::new(&self.program, source, target)?.compile(flags)
     }
 }
