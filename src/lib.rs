@@ -5,6 +5,7 @@
 //! - [`Device`] compiles a [`Source`] and launches it, on a GPU or on an emulator of any [`Target`].
 //! - [`matmul`] and [`Plan`] multiply matrices with kernels of our own.
 //! - [`Geometry`] and [`fragment`] say what a target can multiply, and which lane holds what.
+//! - [`build`] compiles your kernels in `build.rs`, for the targets that `GPU_TARGETS` chooses.
 //! - [`probe`](mod@probe) says what this machine has, and [`bench`](mod@bench) how fast it is.
 //!
 //! ```
@@ -17,6 +18,7 @@
 //! ```
 
 pub mod bench;
+pub mod build;
 pub mod catalogue;
 mod codegen;
 mod cpu;
@@ -47,5 +49,5 @@ pub use matrix::{Matrix, MatrixFile};
 pub use numeric::{Element, ElementType, bf16, f16};
 pub use problem::*;
 pub use runtime::*;
-pub use target::{Fp8Encoding, Target, Vendor, on};
+pub use target::{Fp8Encoding, Target, TargetChoice, Vendor, chosen_types as on};
 pub use toolchain::Source;

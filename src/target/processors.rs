@@ -1,7 +1,7 @@
 //! The table of processors. Rust and the C++ headers both come from it, and nothing is inferred
 //! from a name's prefix: a processor that has no row is unknown.
 
-use super::Vendor;
+use super::id::Vendor;
 
 /// Processors with the same matrix instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,29 +80,42 @@ const XNACK: &[&str] = &["xnack"];
 
 /// Makes the table, and a Rust type for each of its rows.
 macro_rules! processors {
-    ($($type:ident = $row:expr;)*) => {
-        pub(crate) const PROCESSORS: &[Processor] = &[$($row),*];
+    ($($type:ident = row($name:literal, $($column:expr),*) $(.$method:ident($value:expr))*;)*) => {
+        pub(crate) const PROCESSORS: &[Processor] =
+            &[$(row($name, $($column),*) $(.$method($value))*),*];
 
-        enum Position {
-            $($type),*
-        }
-
-        /// Targets as types, for [`Fragment`](crate::fragment::Fragment).
-        pub mod on {
-            pub use crate::target::tag::{TargetTag, Wave64};
-            use crate::target::{Target, tag::Sealed};
-            use super::{PROCESSORS, Position};
+        /// Every processor's type. Only those of the chosen targets are tags.
+        pub(crate) mod on {
+            pub use crate::target::tag::TargetTag;
 
             $(
-                #[doc = concat!("The processor ", stringify!($type), ", at its default wave size.")]
+                #[doc = concat!("The processor ", $name, ", at its default wave size.")]
                 #[derive(Clone, Copy, Debug)]
                 pub struct $type;
 
-                impl Sealed for $type {}
+                impl crate::target::tag::Sealed for $type {}
 
+                #[cfg(wavemma_target = $name)]
                 impl TargetTag for $type {
-                    const TARGET: Target = Target::of(&PROCESSORS[Position::$type as usize]);
+                    const TARGET: crate::Target = crate::Target::named($name);
                 }
+            )*
+        }
+
+        /// Targets as types, for [`Fragment`](crate::fragment::Fragment).
+        ///
+        /// Only those that `GPU_TARGETS` chose at build time can be named.
+        pub mod chosen_types {
+            pub use crate::target::tag::{TargetTag, Wave64};
+
+            $(
+                #[cfg(wavemma_target = $name)]
+                pub use super::on::$type;
+
+                // An alias is checked where it is used, so the error points at the user's line.
+                #[cfg(not(wavemma_target = $name))]
+                #[doc = concat!("Left out of this build: add ", $name, " to `GPU_TARGETS`.")]
+                pub type $type = <super::on::$type as crate::target::tag::Chosen>::Tag;
             )*
         }
     };
@@ -159,7 +172,10 @@ processors! {
 }
 
 /// What `all` means in a list of targets.
-pub(super) const DEFAULT_TARGETS: &[&str] = &[
+pub(crate) const DEFAULT_TARGETS: &[&str] = &[
     "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1100", "gfx1101", "gfx1102", "gfx1150", "gfx1151",
     "gfx1152", "gfx1153", "gfx1200", "gfx1201", "gfx1250",
 ];
+
+/// The default under the address sanitizer, which needs retried page faults.
+pub(crate) const SANITIZER_TARGETS: &[&str] = &["gfx90a:xnack+", "gfx942:xnack+", "gfx950:xnack+"];

@@ -2,11 +2,25 @@
 
 use std::marker::PhantomData;
 
-use super::Target;
+use super::id::Target;
 
 pub trait Sealed {}
 
+/// Implemented by nothing: the name of a target that was left out needs it.
+#[diagnostic::on_unimplemented(
+    message = "the target `{Self}` was left out of this build of wavemma",
+    label = "not in GPU_TARGETS",
+    note = "add it to the GPU_TARGETS environment variable, as in `GPU_TARGETS='all;sm_90' cargo build`"
+)]
+pub trait Chosen {
+    type Tag;
+}
+
 /// A type that stands for a target.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a target of this build of wavemma",
+    note = "use a type from `wavemma::on`, and add its target to the GPU_TARGETS environment variable"
+)]
 pub trait TargetTag: Sealed {
     /// The same target as a run-time value.
     const TARGET: Target;

@@ -1,17 +1,20 @@
-//! The public headers as files, for other build systems.
+//! Our headers and a user's source, in the forms that other builds take.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
-use super::{HEADERS, cache};
+use super::{HEADERS, Source, cache};
 use crate::error::{Error, Result};
 
+/// Where HIP's headers are absent, the drop-in for rocWMMA includes our prelude in their place.
 fn public_headers() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    HEADERS.iter().filter(|(name, _)| !name.starts_with("wavemma-internal/"))
+    HEADERS.iter().filter(|(name, _)| {
+        name.strip_prefix("wavemma-internal/").is_none_or(|rest| rest.starts_with("prelude/"))
+    })
 }
 
-/// The folder to pass to `-I`. It is written into the cache, under a name that changes with the
-/// headers, and mended if it has been damaged.
+/// The folder to pass to `-I`, which holds `wavemma/` and `rocwmma/`. It is written into the cache,
+/// under a name that changes with the headers, and mended if it has been damaged.
 pub fn include_dir() -> Result<PathBuf> {
     let name = format!("include-{}", &cache::Key::new().name()[..16]);
     let folder = cache::folder().unwrap_or_else(env::temp_dir).join(name);
@@ -22,4 +25,16 @@ pub fn include_dir() -> Result<PathBuf> {
         }
     }
     std::path::absolute(&folder).map_err(Error::io("find", folder))
+}
+
+impl Source {
+    /// A Rust expression that makes this source with no file at hand, given the crate's `path`.
+    pub(crate) fn to_rust(&self, path: &str) -> Result<String> {
+        let Self { name, text, defines, headers, .. } = self.gathered()?.0;
+        let calls = [("define", defines), ("header", headers)].map(|(method, pairs)| {
+            let call = |(name, text)| format!("\n        .{method}({name:?}, {text:?})");
+            pairs.into_iter().map(call).collect::<String>()
+        });
+        Ok(format!("{path}::Source::new({name:?}, {text:?}){}", calls.concat()))
+    }
 }

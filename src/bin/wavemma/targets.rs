@@ -1,19 +1,37 @@
-use wavemma::Target;
+use serde_json::json;
+use wavemma::TargetChoice;
 
 use crate::{Outcome, terminal};
 
-/// Resolve a list of targets, and print one a line
+/// Resolve a list of targets as a build would, and print one a line
 #[derive(clap::Args)]
 #[command(after_help = "Example: wavemma targets 'gfx942:xnack-;gfx1201'")]
 pub struct Targets {
-    /// Targets separated by semicolons, commas or spaces
-    #[arg(default_value = "all")]
-    list: String,
+    /// Targets, `all` or `native`, separated by semicolons, commas or spaces [default: $GPU_TARGETS]
+    list: Option<String>,
+    /// Print one JSON object a line, with each target's wave size and capabilities
+    #[arg(long)]
+    json: bool,
 }
 
 impl Targets {
     pub fn run(self) -> Outcome {
-        Target::parse_list(&self.list)?.iter().for_each(terminal::result);
+        let choice = self
+            .list
+            .as_deref()
+            .map_or_else(TargetChoice::from_environment, TargetChoice::from_list)?;
+        choice.warnings.iter().for_each(|it| terminal::note(format_args!("warning: {it}")));
+        for target in choice.targets {
+            if self.json {
+                terminal::json(&json!({
+                    "target": target,
+                    "wave_size": target.wave_size(),
+                    "capabilities": Vec::from_iter(target.capabilities()),
+                }));
+            } else {
+                terminal::result(target);
+            }
+        }
         Ok(())
     }
 }

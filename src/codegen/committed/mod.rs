@@ -1,5 +1,6 @@
 //! The generated files that live in the repository, and the test that keeps them current.
 
+mod processor_table;
 mod support_table;
 mod tables;
 mod targets;
@@ -53,7 +54,9 @@ fn files() -> BTreeMap<PathBuf, String> {
         (Path::new(HEADER_FOLDER).join(name), format!("// {NOTICE}\n#pragma once\n\n{text}"))
     };
     let page = format!("<!-- {NOTICE} -->\n{}", support_table::page());
-    headers.into_iter().map(header).chain([("docs/support.md".into(), page)]).collect()
+    let table = format!("# {NOTICE}\n{}", processor_table::text());
+    let others = [("docs/support.md".into(), page), ("cmake-compat/processors.tsv".into(), table)];
+    headers.into_iter().map(header).chain(others).collect()
 }
 
 #[test]

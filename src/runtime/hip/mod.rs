@@ -8,6 +8,8 @@
     clippy::undocumented_unsafe_blocks
 )]
 mod generated;
+#[cfg(feature = "hip-sys")]
+mod interop;
 
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr;
@@ -30,10 +32,11 @@ fn check(api: &Api, call: &'static str, status: hipError_t) -> Result<()> {
     }
     // SAFETY: the runtime returns a static string for any code.
     let text = unsafe { c_text(api.hipGetErrorString(status)) };
-    Err(Error::Driver {
-        call,
-        message: format!("{} (HIP error {status})", text.unwrap_or_default()),
-    })
+    Err(failure(call, status, text))
+}
+
+fn failure(call: &'static str, status: hipError_t, text: Option<String>) -> Error {
+    Error::Driver { call, message: format!("{} (HIP error {status})", text.unwrap_or_default()) }
 }
 
 /// Calls the runtime, and turns its status into a `Result`.
