@@ -29,6 +29,9 @@ inline constexpr aligned_to<Bytes> aligned{};
 
 namespace detail {
 
+// The tile spans under 2^32 elements, as rocWMMA has it. That spares a lane a few registers.
+struct narrow_offsets {};
+
 template <class Option>
 inline constexpr int alignment_in = 0;
 template <int Bytes>
@@ -36,7 +39,7 @@ inline constexpr int alignment_in<aligned_to<Bytes>> = Bytes;
 
 template <class Option>
 inline constexpr bool is_option =
-    is_same<Option, layout_t> || is_same<Option, bounds> ||
+    is_same<Option, layout_t> || is_same<Option, bounds> || is_same<Option, narrow_offsets> ||
     (alignment_in<Option> > 0 && power_of_two_in(alignment_in<Option>) == alignment_in<Option>);
 
 template <class Wanted, class First, class... Rest>
@@ -58,6 +61,7 @@ WAVEMMA_DEVICE void transfer_lines(Tile& tile, Unit* data, size_t stride, Option
     using lines = conditional_t<RowMajor, typename F::map, transposed_map<typename F::map>>;
     constexpr int alignment = greatest(sizeof(Unit), least((0 | ... | alignment_in<Options>), 16));
     constexpr int line_count = lines::value.rows, line_length = lines::value.cols;
+    using offset = conditional_t<(is_same<Options, narrow_offsets> || ...), unsigned, size_t>;
     const int wave = F::scheduler::wave_index();
     if constexpr ((is_same<Options, bounds> || ...)) {
         const bounds edge = pick<bounds>(options...);
@@ -68,12 +72,12 @@ WAVEMMA_DEVICE void transfer_lines(Tile& tile, Unit* data, size_t stride, Option
                              int(edge.cols < 0         ? 0
                                  : edge.cols < F::cols ? edge.cols
                                                        : F::cols)};
-            transfer<lines, alignment, true>(tile, data, stride, wave,
-                                             RowMajor ? limit : limit.swapped());
+            transfer<lines, alignment, true, offset>(tile, data, stride, wave,
+                                                     RowMajor ? limit : limit.swapped());
             return;
         }
     }
-    transfer<lines, alignment, false>(tile, data, stride, wave, {line_count, line_length});
+    transfer<lines, alignment, false, offset>(tile, data, stride, wave, {line_count, line_length});
 }
 
 template <class F, class Tile, class Unit, class... Options>

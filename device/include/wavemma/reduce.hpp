@@ -70,8 +70,8 @@ WAVEMMA_DEVICE Result reduce(const F& tile, const Operation& operation) {
             WAVEMMA_UNROLL
             for (Wide& total : totals.x) {
                 const Wide other = shuffle(total, lane ^ mask);
-                const Wide low = upper ? other : total, high = upper ? total : other;
-                total = both ? Wide(operation(low, high)) : low;
+                // Ordering the two by lane would make NVIDIA's compiler branch around the shuffles.
+                total = both ? Wide(operation(total, other)) : upper ? other : total;
             }
             merged |= mask;
         }

@@ -93,16 +93,27 @@ WAVEMMA_DEVICE void move_run(const registers<T, Map>& tile, int slot, storage_t<
     }
 }
 
+// gfx1250's deep operands leave few registers to spare. Its compiler cannot tell that this is
+// lane_id(), so it keeps nothing that the loads derived from that alive until a later store.
+WAVEMMA_DEVICE int lane_id_for_store() {
+#if defined(__gfx1250__)
+    return int(__builtin_amdgcn_mbcnt_lo(~0u, WAVEMMA_WAVE_SIZE) % WAVEMMA_WAVE_SIZE);
+#else
+    return lane_id();
+#endif
+}
+
 // Loads `tile`, or stores it if it is const. `Lines` is its map with memory's lines as the rows.
 // Elements past `limit` are skipped; unless `Bounded`, that is the tile's own declared size.
-template <class Lines, int Alignment, bool Bounded, class Tile, class Unit>
+template <class Lines, int Alignment, bool Bounded, class Offset, class Tile, class Unit>
 WAVEMMA_DEVICE void transfer(Tile& tile, Unit* data, size_t stride, int wave, step limit) {
     using T = typename Tile::element_type;
     constexpr int length = find_runs(Lines::value, element<T>::bits).length;
     constexpr int spacing = find_runs(Lines::value, element<T>::bits).spacing;
+    const int lane = is_same<Tile, const Tile> ? lane_id_for_store() : lane_id();
     const step origin =
-        position_of<Lines, part::lanes>(lane_id()) + position_of<Lines, part::waves>(wave);
-    const size_t start = size_t(unsigned(origin.row)) * stride + unsigned(origin.col);
+        position_of<Lines, part::lanes>(lane) + position_of<Lines, part::waves>(wave);
+    const size_t start = Offset(unsigned(origin.row)) * Offset(stride) + unsigned(origin.col);
 
     static_for<Tile::num_elements / length>([&](auto run) WAVEMMA_INLINE {
         constexpr int slot = run_shape{length, spacing}.first_slot(run.value);

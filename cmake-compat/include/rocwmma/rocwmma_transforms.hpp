@@ -1,0 +1,4 @@
+// The transforms come with the main header.
+#pragma once
+
+#include "rocwmma.hpp"
