@@ -1,0 +1,56 @@
+# wavemma_add_kernels(<name> SOURCES <file>... [REQUIRES <capability>] [OPTIONS <flag>...])
+#
+# Adds the target <name>_kernels. It compiles each file for each of WAVEMMA_TARGETS, or for those
+# with the capability, to <name>/<file's stem>.<target>.co in the current binary folder, and its
+# WAVEMMA_OBJECTS property lists those files. It needs neither ROCm nor CMake's HIP language.
+function(wavemma_add_kernels name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" REQUIRES "SOURCES;OPTIONS")
+  if(NOT given_SOURCES OR given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "wavemma_add_kernels takes a name, SOURCES, and optionally REQUIRES and OPTIONS")
+  endif()
+  set(targets ${WAVEMMA_TARGETS})
+  if(given_REQUIRES)
+    wavemma_targets_with(targets ${given_REQUIRES})
+  endif()
+  set(emit object)
+  if(BUILD_OFFLOAD_COMPRESS AND WAVEMMA_CAN_COMPRESS)
+    set(emit compressed)
+  endif()
+
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  set(objects "")
+  set(listings "")
+  foreach(source IN LISTS given_SOURCES)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source STEM LAST_ONLY stem)
+    foreach(target IN LISTS targets)
+      string(REPLACE ":" "_" label ${target})
+      set(output ${folder}/${stem}.${label})
+      _wavemma_add_rule(${output}.co ${source} ${target} ${emit} ${given_OPTIONS})
+      list(APPEND objects ${output}.co)
+      if(ROCWMMA_BUILD_ASSEMBLY)
+        _wavemma_add_rule(${output}.s ${source} ${target} assembly ${given_OPTIONS})
+        list(APPEND listings ${output}.s)
+      endif()
+    endforeach()
+  endforeach()
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_target(${name}_kernels ALL DEPENDS ${objects} ${listings})
+  set_target_properties(${name}_kernels PROPERTIES WAVEMMA_OBJECTS "${objects}")
+endfunction()
+
+function(_wavemma_add_rule output source target emit)
+  _wavemma_compile_command(command ${target} ${emit})
+  if(NOT command)
+    message(FATAL_ERROR "wavemma: no compiler for ${target}. AMD's targets need ROCm, or clang-22 and "
+                        "lld-22 (WAVEMMA_CLANG); NVIDIA's need nvcc (WAVEMMA_NVCC).")
+  endif()
+  cmake_path(GET output FILENAME file)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${command} ${ARGN} ${source} -o ${output} -MD -MT ${output} -MF ${output}.d
+    DEPENDS ${source}
+    DEPFILE ${output}.d
+    COMMENT "Compiling ${file}"
+    VERBATIM)
+endfunction()
