@@ -1,0 +1,64 @@
+//! Each sample checks its own result, so running it is the test.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use crate::bare_clang;
+use crate::common::{assert_mentions, finish, repository};
+
+/// Where the examples are. `cargo test` builds them, unless it was asked for one test program.
+static EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
+    if let Some(cargo) = env::var_os("CARGO") {
+        let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+        finish(Command::new(cargo).args(["build", "--examples", "--profile", profile])).succeeded();
+    }
+    env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples")
+});
+
+fn run_all(device: &str) {
+    let folders =
+        fs::read_dir(repository().join("samples")).unwrap().map(|entry| entry.unwrap().path());
+    let samples = Vec::from_iter(folders.filter(|folder| folder.join("main.rs").exists()));
+    assert!(samples.len() >= 11);
+    for sample in samples {
+        let report = finish(Command::new(EXAMPLES.join(sample.file_name().unwrap())).arg(device));
+        assert_mentions(&report.succeeded(), &["elements are right"]);
+    }
+}
+
+#[test]
+fn every_sample_is_right_on_cdna() {
+    run_all("emu:gfx942");
+}
+
+#[test]
+fn every_sample_is_right_on_rdna() {
+    run_all("emu:gfx1100");
+}
+
+#[test]
+fn every_sample_is_right_on_nvidia() {
+    run_all("emu:sm_90");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn every_sample_is_right_on_a_gpu() {
+    run_all(&crate::common::gpu().name().to_string());
+}
+
+#[test]
+fn attention_uses_no_scratch() {
+    for name in ["gfx942", "gfx1100", "gfx1201"] {
+        let mut clang = bare_clang(name);
+        clang.args([
+            "-includewavemma/generated/target.hpp",
+            "-includewavemma-internal/prelude/hip.hpp",
+        ]);
+        let assembly =
+            finish(clang.arg(repository().join("samples/attention/attention.hip"))).succeeded();
+        assert!(assembly.contains("; ScratchSize: 0\n"), "{name}");
+    }
+}
