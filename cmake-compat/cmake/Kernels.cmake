@@ -46,9 +46,16 @@ function(_wavemma_add_rule output source target emit)
                         "lld-22 (WAVEMMA_CLANG); NVIDIA's need nvcc (WAVEMMA_NVCC).")
   endif()
   cmake_path(GET output FILENAME file)
+  string(REPLACE " " "\\ " rule "${output}")
+  if(target MATCHES "^sm_")
+    set(list_headers -MD -MT ${rule} -MF ${output}.d)
+  else()
+    # clang's driver drops -MD when it compiles device code alone.
+    set(list_headers -Xclang -dependency-file -Xclang ${output}.d -Xclang -MT -Xclang ${rule})
+  endif()
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${command} ${ARGN} ${source} -o ${output} -MD -MT ${output} -MF ${output}.d
+    COMMAND ${command} ${ARGN} ${source} -o ${output} ${list_headers}
     DEPENDS ${source}
     DEPFILE ${output}.d
     COMMENT "Compiling ${file}"

@@ -6,10 +6,15 @@ using namespace rocwmma;
 
 constexpr uint32_t W = Constants::AMDGCN_WAVE_SIZE, edge = 64;
 
+__device__ double* pool() {
+    __shared__ __align__(16) double memory[edge * edge];
+    return memory;
+}
+
 // The top left of `in` as a fragment, by way of memory of its own type and layout.
 template <class F>
 __device__ F fetch(const float* in) {
-    __shared__ __align__(16) GetDataType_t<F> memory[edge * edge];
+    auto* memory = reinterpret_cast<GetDataType_t<F>*>(pool());
     for (uint32_t i = threadIdx.x; i < edge * edge; i += W)
         memory[GetDataLayout_t<F>::fromMatrixCoord(make_coord2d(i / edge, i % edge), edge)] =
             convert<GetDataType_t<F>>(in[i]);

@@ -47,7 +47,7 @@ fn bare_clang(target: &str) -> Command {
         .args(["-Wall", "-Wextra", "-Werror", "-I"])
         .arg(wavemma::toolchain::include_dir().unwrap());
     match target {
-        "host" => clang.arg("--offload-host-only"),
+        "host" => clang.args(["--offload-host-only", "-Xclang", "-fsyntax-only"]),
         _ => clang.arg("--offload-device-only").arg(format!("--offload-arch={target}")),
     };
     clang

@@ -99,9 +99,11 @@ fn a_bad_list_is_refused_with_the_way_out() {
         ("gfx942:xnack+:xnack-", "set xnack once"),
         ("gfx942:ecc+", "features are sramecc and xnack"),
         ("gfx942;gfx942:xnack+", "must all set the same features"),
-        ("gfx942:wave32", "no waves of 32 lanes"),
     ] {
         assert_refused(&[("GPU_TARGETS", list)], &[words]);
+    }
+    for answer in answers(&[("GPU_TARGETS", "gfx942:wave32")]) {
+        answer.failed(1, &["no waves of 32 lanes"]);
     }
 }
 
