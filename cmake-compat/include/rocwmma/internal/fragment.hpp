@@ -87,11 +87,9 @@ public:
     WAVEMMA_HOST_DEVICE static constexpr uint32_t size() { return num_elements; }
     WAVEMMA_HOST_DEVICE static constexpr uint32_t height() { return is_b ? shape::k : shape::m; }
     WAVEMMA_HOST_DEVICE static constexpr uint32_t width() { return is_a ? shape::k : shape::n; }
-    // The emulator's blockDim is a macro.
-#pragma push_macro("blockDim")
-#undef blockDim
+#if !defined(blockDim)  // a macro, on the emulator
     WAVEMMA_HOST_DEVICE static constexpr uint32_t blockDim() { return is_a ? shape::m : shape::n; }
-#pragma pop_macro("blockDim")
+#endif
     WAVEMMA_HOST_DEVICE static constexpr uint32_t kDim() {
         return is_a || is_b ? shape::k : shape::m;
     }

@@ -80,7 +80,12 @@ typedef unsigned long long uint64_t;
 #define __builtin_amdgcn_workgroup_id_y() (blockIdx.y)
 #define __builtin_amdgcn_workgroup_id_z() (blockIdx.z)
 #endif
-#if !defined(amdgpu_flat_work_group_size) && !defined(WAVEMMA_EMULATOR)
-#define amdgpu_flat_work_group_size(fewest, most) launch_bounds(most)
 #endif
+
+// And its attribute for their size.
+#if defined(amdgpu_flat_work_group_size)
+#elif defined(WAVEMMA_EMULATOR)
+#define amdgpu_flat_work_group_size(fewest, most) used
+#elif defined(__CUDACC__)
+#define amdgpu_flat_work_group_size(fewest, most) launch_bounds(most)
 #endif

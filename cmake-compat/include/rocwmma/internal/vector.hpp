@@ -18,7 +18,7 @@ struct components {
     struct components<T, count, true> { \
         union {                         \
             T data[count];              \
-            __extension__ struct {      \
+            struct {                    \
                 T __VA_ARGS__;          \
             };                          \
         };                              \
