@@ -50,6 +50,16 @@ fn every_sample_is_right_on_a_gpu() {
 }
 
 #[test]
+fn the_manuals_rust_is_quoted_from_the_sample_crate() {
+    let read = |name: &str| fs::read_to_string(repository().join(name)).unwrap();
+    let sample = read("samples/embedded/build.rs") + &read("samples/embedded/src/main.rs");
+    let page = read("docs/embedding.md");
+    let blocks = Vec::from_iter(page.split("```").filter_map(|block| block.strip_prefix("rust\n")));
+    assert_eq!(blocks.len(), 2);
+    assert_mentions(&sample, &blocks);
+}
+
+#[test]
 fn attention_uses_no_scratch() {
     for name in ["gfx942", "gfx1100", "gfx1201"] {
         let mut clang = bare_clang(name);
