@@ -60,8 +60,8 @@ function(_wavemma_compile_command out target emit)
       list(APPEND command --rocm-path=${WAVEMMA_ROCM_PATH} -isystem${WAVEMMA_ROCM_PATH}/include
            -includehip/hip_runtime.h)
     else()
-      list(APPEND command -nogpuinc -nogpulib -includewavemma/generated/target.hpp
-           -include${WAVEMMA_PRELUDE_DIR}/hip.hpp)
+      list(APPEND command -nogpuinc -nogpulib -mprintf-kind=buffered
+           -includewavemma/generated/target.hpp -include${WAVEMMA_PRELUDE_DIR}/hip.hpp)
     endif()
     set(object --no-gpu-bundle-output)
     set(compressed --gpu-bundle-output --offload-compress)

@@ -16,13 +16,7 @@ struct scheduler_over {
 
 // The scheduler of a cooperative fragment whose layout was changed. Its elements stay where they
 // were loaded, so it must not pass for a fragment that was loaded in the new layout.
-template <class Scheduler>
-struct crosswise : Scheduler {};
-
-template <class Scheduler>
-inline constexpr bool is_crosswise = false;
-template <class Scheduler>
-inline constexpr bool is_crosswise<crosswise<Scheduler>> = true;
+using wavemma::detail::crosswise, wavemma::detail::is_crosswise;
 
 // One wave holds the tile, in the order that is quickest to move and with no copies.
 struct whole_wave : wavemma::detail::shared_by<1> {

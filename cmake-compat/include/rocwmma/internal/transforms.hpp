@@ -6,14 +6,7 @@
 namespace rocwmma {
 namespace detail {
 
-template <class Scheduler>
-struct crossed {
-    using type = crosswise<Scheduler>;
-};
-template <class Scheduler>
-struct crossed<crosswise<Scheduler>> {
-    using type = Scheduler;
-};
+using wavemma::detail::crossed;
 
 template <class F>
 struct transformed;
