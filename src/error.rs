@@ -161,7 +161,7 @@ impl Error {
             let wanted = name.to_lowercase();
             known.sort_by_cached_key(|&candidate| {
                 let lower = candidate.to_lowercase();
-                (!lower.contains(&wanted), strsim::levenshtein(&wanted, &lower), candidate)
+                (!lower.contains(&wanted), strsim::osa_distance(&wanted, &lower), candidate)
             });
             format!("the nearest are {}", known[..NEAREST].join(", "))
         };

@@ -51,3 +51,13 @@ pub use problem::*;
 pub use runtime::*;
 pub use target::{Fp8Encoding, Target, TargetChoice, Vendor, chosen_types as on};
 pub use toolchain::Source;
+
+/// The manual's Rust examples run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/tutorial.md")]
+    struct Tutorial;
+
+    #[doc = include_str!("../docs/gemm.md")]
+    struct Gemm;
+}

@@ -28,7 +28,7 @@ fn with_splits(config: Hopper, problem: &Canonical, units: usize) -> Vec<Hopper>
 /// The configurations that can run `problem` on `device`, the likely fastest first. There is always
 /// one.
 pub(crate) fn candidates(problem: &Canonical, device: &Device) -> Vec<Config> {
-    let is_hopper = device.is_gpu() && device.target().map(Target::family) == Some(Family::Sm90a);
+    let is_hopper = device.target().map(Target::family) == Some(Family::Sm90a);
     let unsplit = Hopper::unsplit().filter(|config| is_hopper && config.takes(problem));
     let hoppers = unsplit
         .flat_map(|config| with_splits(config, problem, device.compute_units()))

@@ -14,7 +14,6 @@ fn live() -> MutexGuard<'static, BTreeMap<usize, usize>> {
 /// While it lives, a kernel may reach the buffer through a pointer inside a struct.
 pub(crate) struct Listing(usize);
 
-#[expect(dead_code)]
 impl Listing {
     pub(crate) fn new(start: usize, bytes: usize) -> Self {
         live().insert(start, bytes);

@@ -39,7 +39,6 @@ mod trace;
 mod wave;
 
 pub(crate) use abi::Region;
-#[expect(unused_imports)]
 pub(crate) use buffers::Listing;
 pub(crate) use buffers::Reachable;
 pub(crate) use grid::Grid;

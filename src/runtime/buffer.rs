@@ -6,20 +6,22 @@ use std::ops::Range;
 
 use super::device::{Device, log_release};
 use super::driver::Handle;
+use crate::emulator::Listing;
 use crate::error::{Error, Result};
 use crate::numeric::{Element, ElementType, packing};
 
 /// What both GPU drivers give, so that a kernel sees the same on the emulator.
 const ALIGNMENT: usize = 256;
+/// On the emulator, an index that is off by less than this cannot reach another buffer.
+const RED_ZONE_BYTES: usize = 64 << 10;
 
 enum Memory {
     /// The buffer is `storage[start..]`.
-    Host {
-        storage: Vec<u8>,
-        start: usize,
-    },
+    Host { storage: Vec<u8>, start: usize, _listing: Listing },
     Gpu {
         address: u64,
+        /// Someone else frees it.
+        is_borrowed: bool,
     },
 }
 
@@ -41,14 +43,18 @@ impl Device {
         let too_large = || Error::OutOfMemory { bytes, place: self.name().to_string() };
         let memory = match self.driver() {
             None => {
+                let slack = ALIGNMENT + self.target().map_or(0, |_| RED_ZONE_BYTES);
                 let storage =
-                    packing::zeroed::<u8>(bytes + ALIGNMENT as u128).map_err(|_| too_large())?;
-                Memory::Host { start: storage.as_ptr().align_offset(ALIGNMENT), storage }
+                    packing::zeroed::<u8>(bytes + slack as u128).map_err(|_| too_large())?;
+                let start = storage.as_ptr().align_offset(ALIGNMENT);
+                let _listing = Listing::new(storage.as_ptr() as usize + start, bytes as usize);
+                Memory::Host { storage, start, _listing }
             }
             Some(driver) => {
                 // Drivers refuse to allocate nothing.
                 let size = isize::try_from(bytes.max(1)).map_err(|_| too_large())?;
-                Memory::Gpu { address: driver.allocate(size as usize)?.ok_or_else(too_large)? }
+                let address = driver.allocate(size as usize)?.ok_or_else(too_large)?;
+                Memory::Gpu { address, is_borrowed: false }
             }
         };
         let mut buffer = Buffer { device: self.clone(), element, len, memory };
@@ -67,6 +73,11 @@ impl Device {
 }
 
 impl Buffer {
+    #[cfg(feature = "hip-sys")]
+    pub(super) fn borrowed(device: Device, address: u64, element: ElementType, len: usize) -> Self {
+        Self { device, element, len, memory: Memory::Gpu { address, is_borrowed: true } }
+    }
+
     /// The device that it is on.
     pub fn device(&self) -> &Device {
         &self.device
@@ -133,7 +144,7 @@ impl Buffer {
     pub(super) fn fill_on(&mut self, stream: Handle, byte: u8) -> Result<()> {
         let (address, size) = (self.address(), self.size_bytes());
         match (self.device.driver(), &mut self.memory) {
-            (_, Memory::Host { storage, start }) => storage[*start..][..size].fill(byte),
+            (_, Memory::Host { storage, start, .. }) => storage[*start..][..size].fill(byte),
             // SAFETY: the range is this buffer's, which waits for the device before it is freed.
             (Some(driver), _) if size > 0 => unsafe { driver.fill(stream, address, byte, size) }?,
             _ => {}
@@ -161,7 +172,9 @@ impl Buffer {
         let (range, address) = (self.range(offset, bytes.len())?, self.address() + offset as u64);
         self.device.synchronize()?;
         match (self.device.driver(), &mut self.memory) {
-            (_, Memory::Host { storage, start }) => storage[*start..][range].copy_from_slice(bytes),
+            (_, Memory::Host { storage, start, .. }) => {
+                storage[*start..][range].copy_from_slice(bytes)
+            }
             // SAFETY: the range lies within this buffer.
             (Some(driver), _) if !range.is_empty() => unsafe { driver.upload(address, bytes) }?,
             _ => {}
@@ -194,7 +207,7 @@ impl Buffer {
 
     pub(crate) fn host_bytes(&self) -> Option<&[u8]> {
         match &self.memory {
-            Memory::Host { storage, start } => Some(&storage[*start..][..self.size_bytes()]),
+            Memory::Host { storage, start, .. } => Some(&storage[*start..][..self.size_bytes()]),
             Memory::Gpu { .. } => None,
         }
     }
@@ -202,7 +215,7 @@ impl Buffer {
     pub(crate) fn host_bytes_mut(&mut self) -> Option<&mut [u8]> {
         let size = self.size_bytes();
         match &mut self.memory {
-            Memory::Host { storage, start } => Some(&mut storage[*start..][..size]),
+            Memory::Host { storage, start, .. } => Some(&mut storage[*start..][..size]),
             Memory::Gpu { .. } => None,
         }
     }
@@ -210,16 +223,16 @@ impl Buffer {
     /// The address for a kernel that reads.
     pub(crate) fn address(&self) -> u64 {
         match &self.memory {
-            Memory::Host { storage, start } => (storage.as_ptr() as usize + start) as u64,
-            Memory::Gpu { address } => *address,
+            Memory::Host { storage, start, .. } => (storage.as_ptr() as usize + start) as u64,
+            Memory::Gpu { address, .. } => *address,
         }
     }
 
     /// The address for a kernel that writes.
     pub(crate) fn address_mut(&mut self) -> u64 {
         match &mut self.memory {
-            Memory::Host { storage, start } => (storage.as_mut_ptr() as usize + *start) as u64,
-            Memory::Gpu { address } => *address,
+            Memory::Host { storage, start, .. } => (storage.as_mut_ptr() as usize + *start) as u64,
+            Memory::Gpu { address, .. } => *address,
         }
     }
 }
@@ -228,6 +241,9 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         if let Some(driver) = self.device.driver() {
             log_release("the work on a buffer", driver.synchronize());
+            if matches!(self.memory, Memory::Gpu { is_borrowed: true, .. }) {
+                return;
+            }
             // SAFETY: the allocation is this buffer's, and no work is left that could use it.
             log_release("a buffer", unsafe { driver.free(self.address()) });
         }

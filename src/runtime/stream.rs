@@ -15,6 +15,8 @@ pub struct Stream {
     handle: Handle,
     /// Unlike a handle, it never recurs.
     id: u64,
+    /// Someone else destroys the handle.
+    is_borrowed: bool,
 }
 
 /// A point in a stream, for timing.
@@ -29,8 +31,13 @@ impl Device {
     /// A new stream.
     pub fn stream(&self) -> Result<Stream> {
         let handle = self.driver().map_or(Ok(Handle::NULL), Driver::create_stream)?;
+        Ok(self.stream_over(handle, false))
+    }
+
+    pub(super) fn stream_over(&self, handle: Handle, is_borrowed: bool) -> Stream {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        Ok(Stream { device: self.clone(), handle, id: NEXT_ID.fetch_add(1, Ordering::Relaxed) })
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Stream { device: self.clone(), handle, id, is_borrowed }
     }
 }
 
@@ -87,7 +94,7 @@ impl Event {
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        if let Some(driver) = self.device.driver() {
+        if let Some(driver) = self.device.driver().filter(|_| !self.is_borrowed) {
             // SAFETY: the handle is not used again; the driver finishes the queued work first.
             log_release("a stream", unsafe { driver.destroy_stream(self.handle) });
         }

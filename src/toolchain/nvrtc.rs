@@ -3,7 +3,7 @@
 use std::env;
 use std::ffi::{CString, c_char, c_int};
 use std::path::PathBuf;
-use std::ptr;
+use std::{ptr, thread};
 
 use cudarc::nvrtc::sys::nvrtcProgram;
 
@@ -154,6 +154,26 @@ impl Compiler for Nvrtc {
     }
 
     fn run(
+        &self,
+        source: &Source,
+        target: Target,
+        flags: &[String],
+        emit: Emit,
+    ) -> Result<Vec<u8>> {
+        /// NVRTC recurses deeply on templates, and overflows the 2 MiB of a Rust thread.
+        const STACK_BYTES: usize = 64 << 20;
+        thread::scope(|scope| {
+            let compile = || self.compile(source, target, flags, emit);
+            let started =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
+            let worker = started.map_err(Error::io("start a thread for", &self.info.path))?;
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+}
+
+impl Nvrtc {
+    fn compile(
         &self,
         source: &Source,
         target: Target,

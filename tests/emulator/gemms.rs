@@ -10,7 +10,6 @@ fn checked(name: &str) -> Device {
 }
 
 #[test]
-#[ignore = "needs buffers to be listed"]
 fn the_general_gemm_is_clean() {
     for (name, input) in
         [("gfx942", ElementType::F16), ("gfx1100", ElementType::I8), ("sm_80", ElementType::Bf16)]
@@ -26,7 +25,6 @@ fn the_general_gemm_is_clean() {
 
 /// Deep enough for each ring to wrap, and wide enough for each cluster to take several tiles.
 #[test]
-#[ignore = "needs buffers to be listed"]
 fn the_hopper_gemm_is_clean_in_each_major_cluster_and_route() {
     use ElementType::{Bf16, E4M3, F16, F32, I8, I32};
     use Layout::{ColMajor, RowMajor};

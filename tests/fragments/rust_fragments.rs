@@ -8,9 +8,9 @@ use wavemma::fragment::*;
 use wavemma::numeric::*;
 use wavemma::{Shape, Target, on};
 
-use crate::common::{assert_mentions, emulator, seeded, target};
+use crate::common::{assert_mentions, seeded, target};
 use crate::products::{self, Case, Memory, Operands};
-use crate::support::{Random, families, load_cases};
+use crate::support::{Random, families, load_cases, quick_emulator};
 
 fn typed<T: Element>(values: &[f64]) -> Vec<T> {
     values.iter().map(|&value| T::nearest(value)).collect()
@@ -44,7 +44,7 @@ fn multiply<
 type Product = (Geometry, fn(&Operands, usize) -> Vec<f64>);
 
 fn check_three_ways(target: Target, products: &[Product]) {
-    let device = emulator(&target.to_string());
+    let device = quick_emulator(target);
     let cases: Vec<Case> =
         products.iter().map(|&(geometry, _)| Case { geometry, order: "default_order" }).collect();
     for ((geometry, in_rust), kernel) in

@@ -1,5 +1,6 @@
 //! Test data and packing, written without the library's own helpers.
 
+use wavemma::emulator::{Checks, Options};
 use wavemma::{Argument, Buffer, Device, ElementType, Kernel, Launch, Target};
 
 use crate::common::target;
@@ -17,6 +18,12 @@ pub fn lane_layouts() -> Vec<Target> {
         .split(' ')
         .map(target)
         .collect()
+}
+
+/// The emulator's checks make these kernels slow to compile, so one target has them for all.
+pub fn quick_emulator(target: Target) -> Device {
+    let checks = if target.name() == "gfx942" { Checks::User } else { Checks::Off };
+    Device::emulator(target, Options::default().checks(checks))
 }
 
 pub fn cpp_type(element: ElementType) -> String {
@@ -128,7 +135,7 @@ macro_rules! on_every_device {
             #[test]
             fn on_the_emulator() {
                 for target in $targets {
-                    $check(&$crate::common::emulator(&target.to_string()));
+                    $check(&$crate::support::quick_emulator(target));
                 }
             }
 

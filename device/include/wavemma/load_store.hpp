@@ -141,7 +141,7 @@ WAVEMMA_DEVICE void load_matrix_sync(F& tile, const Unit* data, size_t stride, O
         using T = typename F::element_type;
         detail::registers<T, typename F::map>& held = tile;
         held = {};
-        detail::meet_for_load();
+        detail::meet_before_load(data);
         detail::transfer_fragment<F>(held, reinterpret_cast<const storage_t<T>*>(data), stride,
                                      options...);
         detail::meet_for_load();

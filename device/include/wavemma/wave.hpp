@@ -54,6 +54,15 @@ WAVEMMA_DEVICE void meet_for_load() {
 #endif
 }
 
+// The one before a load lets it see the other lanes' writes, so the emulator, to which each
+// rendezvous is dear, goes without it where the memory cannot be written.
+WAVEMMA_DEVICE void meet_before_load([[maybe_unused]] const void* data) {
+#if defined(WAVEMMA_EMULATOR)
+    if (wavemma_emulator::is_read_only(data)) return;
+#endif
+    meet_for_load();
+}
+
 // The wave's column and row among its workgroup's waves.
 WAVEMMA_DEVICE int wave_x() {
 #if WAVEMMA_TARGET_NVIDIA
