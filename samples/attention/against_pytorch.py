@@ -6,6 +6,7 @@ usage: wavemma compile samples/attention/attention.hip --target sm_90a -o attent
 import ctypes
 import statistics
 import sys
+from collections.abc import Callable
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -19,7 +20,7 @@ larger_than_l2 = torch.empty(1 << 28, dtype=torch.uint8, device="cuda")
 driver = ctypes.CDLL("libcuda.so.1")
 
 
-def call(name, *arguments):
+def call(name: str, *arguments: object) -> None:
     if status := getattr(driver, name)(*arguments):
         sys.exit(f"{name} failed with CUDA error {status}")
 
@@ -31,17 +32,17 @@ values = [ctypes.c_void_p(tensor.data_ptr()) for tensor in (q, k, v, o)] + [ctyp
 pointers = (ctypes.c_void_p * len(values))(*map(ctypes.addressof, values))
 
 
-def ours():
+def ours() -> torch.Tensor:
     call("cuLaunchKernel", kernel, HEADS, TOKENS // QUERIES_PER_BLOCK, 1, THREADS, 1, 1, 0, None, pointers, None)
     return o
 
 
-def flash():
+def flash() -> torch.Tensor:
     with sdpa_kernel(SDPBackend.FLASH_ATTENTION):
         return torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=True)
 
 
-def milliseconds(run):
+def milliseconds(run: Callable[[], object]) -> float:
     start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
     larger_than_l2.zero_()
     start.record()

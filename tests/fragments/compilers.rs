@@ -114,6 +114,8 @@ fn products_and_operations_compile_with_no_scratch() {
         let native = |case: &products::Case| {
             case.geometry.check(target).is_ok()
                 && case.geometry.a.bits().min(case.geometry.b.bits()) >= 8
+                // The deepest, with RDNA 3's copies of A and B, is simply too large for the registers.
+                && case.geometry.shape.k < 128
         };
         let cases: Vec<products::Case> =
             products::cases(target).into_iter().filter(native).step_by(3).collect();

@@ -23,7 +23,7 @@ pub fn lane_layouts() -> Vec<Target> {
 /// The emulator's checks make these kernels slow to compile, so one target has them for all.
 pub fn quick_emulator(target: Target) -> Device {
     let checks = if target.name() == "gfx942" { Checks::User } else { Checks::Off };
-    Device::emulator(target, Options::default().checks(checks))
+    Device::emulator(target, Options::default().checks(checks)).unwrap()
 }
 
 pub fn cpp_type(element: ElementType) -> String {
