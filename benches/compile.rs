@@ -97,8 +97,10 @@ fn main() -> Outcome<()> {
             costs.push(seconds);
             baselines.push(timed(compiler().arg(&empty))?.1);
         }
+        // The prelude's functions come first, with figures of their own.
+        let (_, kernel) = assembly.split_once("; Kernel info:").ok_or("no kernel in the output")?;
         let figure =
-            |key: &str| assembly.lines().find_map(|line| line.strip_prefix(key)).unwrap_or("0");
+            |key: &str| kernel.lines().find_map(|line| line.strip_prefix(key)).unwrap_or("0");
         let [vgprs, agprs, scratch] =
             ["; NumVgprs: ", "; NumAgprs: ", "; ScratchSize: "].map(figure);
         let ((matrix, all), cost) = (k_loop(&assembly), median(costs));

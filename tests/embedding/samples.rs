@@ -69,6 +69,8 @@ fn attention_uses_no_scratch() {
         ]);
         let assembly =
             finish(clang.arg(repository().join("samples/attention/attention.hip"))).succeeded();
-        assert!(assembly.contains("; ScratchSize: 0\n"), "{name}");
+        let (_, kernel) = assembly.split_once("; Kernel info:").unwrap();
+        let scratch = kernel.lines().find_map(|line| line.strip_prefix("; ScratchSize: "));
+        assert_eq!(scratch, Some("0"), "{name}");
     }
 }
