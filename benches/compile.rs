@@ -7,10 +7,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::process::Command;
 
-use wavemma::toolchain::{CompilerFor, find_compiler};
-use wavemma::{Target, Vendor};
+use wavemma::toolchain::{CompilerFor, KernelStats, find_compiler, stats};
+use wavemma::{Source, Target, Vendor};
 
 const RUNS: usize = 7;
+const SAMPLE: &str = "samples/hgemm/hgemm.hip";
 const FLAGS: &str = "-x hip --offload-device-only --no-gpu-bundle-output -nogpuinc -nogpulib -O3 -std=c++17 -S -o -";
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
@@ -70,6 +71,7 @@ fn main() -> Outcome<()> {
     let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir()?);
     let empty = folder.path().join("empty.hip");
     std::fs::write(&empty, "extern \"C\" __attribute__((global)) void empty() {}\n")?;
+    let source = Source::from_file(root.join(SAMPLE))?;
     let clang = find_compiler(CompilerFor::Gpu(Vendor::Amd))?;
     println!(
         "{}\n\n| target | VGPRs | AGPRs | scratch | K loop | of them matrix | CPU s | x empty |\n|{}",
@@ -87,7 +89,7 @@ fn main() -> Outcome<()> {
             command
         };
         let sample = format!(
-            "-DWAVEMMA_WAVE_SIZE={} -Idevice/include -includedevice/prelude/hip.hpp samples/hgemm/hgemm.hip",
+            "-DWAVEMMA_WAVE_SIZE={} -Idevice/include -includedevice/prelude/hip.hpp {SAMPLE}",
             target.wave_size()
         );
         let (mut assembly, mut costs, mut baselines) = (String::new(), Vec::new(), Vec::new());
@@ -97,15 +99,11 @@ fn main() -> Outcome<()> {
             costs.push(seconds);
             baselines.push(timed(compiler().arg(&empty))?.1);
         }
-        // The prelude's functions come first, with figures of their own.
-        let (_, kernel) = assembly.split_once("; Kernel info:").ok_or("no kernel in the output")?;
-        let figure =
-            |key: &str| kernel.lines().find_map(|line| line.strip_prefix(key)).unwrap_or("0");
-        let [vgprs, agprs, scratch] =
-            ["; NumVgprs: ", "; NumAgprs: ", "; ScratchSize: "].map(figure);
+        let kernel = stats(&source, target)?.pop().ok_or("no kernel in the sample")?;
+        let KernelStats { registers, accumulator_registers, scratch_bytes, .. } = kernel;
         let ((matrix, all), cost) = (k_loop(&assembly), median(costs));
         println!(
-            "| {target} | {vgprs} | {agprs} | {scratch} | {all} | {matrix} | {cost:.2} | {:.1} |",
+            "| {target} | {registers} | {accumulator_registers} | {scratch_bytes} | {all} | {matrix} | {cost:.2} | {:.1} |",
             cost / median(baselines)
         );
     }

@@ -5,7 +5,6 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use crate::bare_clang;
 use crate::common::{assert_mentions, finish, repository};
 
 /// Where the examples are. `cargo test` builds them, unless it was asked for one test program.
@@ -61,16 +60,11 @@ fn the_manuals_rust_is_quoted_from_the_sample_crate() {
 
 #[test]
 fn attention_uses_no_scratch() {
+    let source =
+        wavemma::Source::from_file(repository().join("samples/attention/attention.hip")).unwrap();
     for name in ["gfx942", "gfx1100", "gfx1201"] {
-        let mut clang = bare_clang(name);
-        clang.args([
-            "-includewavemma/generated/target.hpp",
-            "-includewavemma-internal/prelude/hip.hpp",
-        ]);
-        let assembly =
-            finish(clang.arg(repository().join("samples/attention/attention.hip"))).succeeded();
-        let (_, kernel) = assembly.split_once("; Kernel info:").unwrap();
-        let scratch = kernel.lines().find_map(|line| line.strip_prefix("; ScratchSize: "));
-        assert_eq!(scratch, Some("0"), "{name}");
+        let kernel = &wavemma::toolchain::stats(&source, name.parse().unwrap()).unwrap()[0];
+        assert!(kernel.registers > 0, "{name}: no figures were read");
+        assert_eq!(kernel.scratch_bytes, 0, "{name}");
     }
 }
