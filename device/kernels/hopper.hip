@@ -81,6 +81,11 @@ struct stage {
     }
 };
 
+// Whether tiles side by side share some columns, so that neither writes part of a sector.
+__device__ __forceinline__ bool overlaps(const schedule& work) {
+    return route_of_d == route::lines && sizeof(Output) == 4 && work.overlaps;
+}
+
 // A block's tile. The producer passes it on, which spares the consumers the divisions.
 struct job {
     int row, col, batch, matrix_of_d, first_k;
@@ -95,6 +100,7 @@ struct shared {
     union {
         store_queue<Output, D_BUFFERS> of_wave[consumer_waves];
         column_queue<Output, D_BUFFERS> of_group[consumers];
+        line_queue<Output> unaligned[route_of_d == route::lines ? consumer_waves : 1];
     } queues;
     column_queue<Output, D_BUFFERS>::meeting meetings[consumers];
 #endif
@@ -107,12 +113,13 @@ struct shared {
 __device__ __forceinline__ void produce(shared& memory, const problem& p, const schedule& work,
                                         [[maybe_unused]] const tensor_map& a, const tensor_map& b) {
     const cache_policy policy_a{work.eviction_a}, policy_b{work.eviction_b};
+    const int overlap = overlaps(work) ? line_queue<Output>::overlap_cols : 0;
     ring_position<stages> position;
     for (unsigned index = blockIdx.x / cluster_size; index < work.count;
          index += gridDim.x / cluster_size) {
         const place at = work[index];
         const job own{int(at.row * Column::size + Column::index()) * tile_m,
-                      int(at.col * Row::size + Row::index()) * tile_n, int(at.batch),
+                      int(at.col * Row::size + Row::index()) * (tile_n - overlap), int(at.batch),
                       int(at.batch * work.splits.value + at.part),
                       int((at.part + Pillar::index()) * work.steps) * tile_k};
         // A batch stride of zero repeats one matrix.
@@ -146,8 +153,14 @@ struct writer {
     shared& memory;
     const problem& p;
     const tensor_map& map;
-    int wave, turn;
-    tile_origin next;
+    bool overlaps;
+    int wave, turn = 0, first_col = 0;
+    tile_origin next{};
+
+    __device__ __forceinline__ void move_to(tile_origin origin) {
+        next = origin;
+        first_col = origin.col;
+    }
 
     // What is done to the whole tile before any of it waits.
     __device__ __forceinline__ auto begun(const Sums& sums) const {
@@ -171,7 +184,7 @@ struct writer {
     __device__ __forceinline__ void write(const Piece& piece) {
         Output* const first = p.d.at(LayoutD{}, next.batch, next.row, next.col);
         const bounds edge{p.m - next.row, p.n - next.col};
-        if constexpr (route_of_d == route::registers || Piece::cols != piece_cols)
+        if constexpr (route_of_d == route::registers || (by_engine && Piece::cols != piece_cols))
             store_matrix_sync(first, with_layout<LayoutD>(piece), p.d.stride, edge,
                               aligned<ALIGNMENT_D>);
 #if D_BUFFERS
@@ -181,9 +194,20 @@ struct writer {
             memory.queues.of_group[wave / warp_group::waves].store(
                 map, piece, next, turn ^= D_BUFFERS - 1, memory.meetings[wave / warp_group::waves]);
         else
-            memory.queues.of_wave[wave].store(first, piece, p.d.stride, edge);
+            memory.queues.unaligned[wave].store(first, piece, p.d.stride, edge, on_left(),
+                                                on_right(Piece::cols));
 #endif
         next.col += Piece::cols;
+    }
+
+    __device__ __forceinline__ beside on_left() const {
+        if (next.col > first_col) return beside::queued;
+        return overlaps && first_col > 0 ? beside::overlap : beside::nothing;
+    }
+
+    __device__ __forceinline__ beside on_right(int cols) const {
+        if (next.col - first_col < tile_n - cols) return beside::queued;
+        return overlaps ? beside::overlap : beside::nothing;
     }
 };
 
@@ -222,9 +246,9 @@ struct backlog {
     // Writes what cannot wait, and keeps the rest.
     __device__ __forceinline__ void take(const Tile& tile, writer& out, bool at_once) {
         if constexpr (spare_cols > 0) {
-            // A whole piece is the quicker to write. It overlaps the next, so not where D may hold
-            // C.
-            constexpr int cols = ADDS_C && spare_cols > 0 ? spare_cols : piece_cols;
+            // The copy engine takes whole pieces. That one overlaps the next, so not where D may
+            // hold C.
+            constexpr int cols = spare_cols > 0 && (ADDS_C || !by_engine) ? spare_cols : piece_cols;
             out.write(out.finished(warp_group::columns<cols>(tile, 0)));
             out.next.col -= cols - spare_cols;
         }
@@ -243,7 +267,7 @@ struct backlog {
 __device__ __forceinline__ void consume(shared& memory, const problem& p, const schedule& work,
                                         const tensor_map& d, int group) {
     const int wave = group * warp_group::waves + warp_group::wave();
-    writer out{memory, p, d, wave, 0, {}};
+    writer out{memory, p, d, overlaps(work), wave};
     backlog behind;
     // The groups write at different steps, so that the others keep the tensor cores busy.
     const unsigned turn = group * (work.write_mask + 1) / consumers;
@@ -321,7 +345,7 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
 
         if constexpr (Pillar::size > 1) {
             const auto write = [&](const Total::piece& total, int of_wave, int col) {
-                out.next = {own.row + 16 * of_wave, own.col + col, own.matrix_of_d};
+                out.move_to({own.row + 16 * of_wave, own.col + col, own.matrix_of_d});
                 out.write(out.finished(total));
             };
             memory.total.add(sums[0], wave, reinterpret_cast<Total::inbox&>(memory.inbox), write);
@@ -331,7 +355,7 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
             const bool is_last_tile = index + gridDim.x / cluster_size >= work.count;
 #pragma unroll
             for (int slab = 0; slab < slabs; ++slab) {
-                out.next = {row + slab * slab_rows, own.col, own.matrix_of_d};
+                out.move_to({row + slab * slab_rows, own.col, own.matrix_of_d});
                 behind.take(out.begun(sums[slab]), out, is_last_tile || slab + 1 < slabs);
             }
         }

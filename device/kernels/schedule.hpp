@@ -25,6 +25,7 @@ struct schedule {
     divisor per_matrix, per_band, band, last_band, splits;
     unsigned last_band_number;
     unsigned write_mask;  // one step in this many, plus one, writes a piece of the last tile
+    unsigned overlaps;
     wavemma::eviction eviction_a, eviction_b;
 
     // Tiles are numbered down bands, so that the blocks which run together share their panels of A

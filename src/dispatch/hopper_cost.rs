@@ -41,6 +41,8 @@ fn ending(hopper: Hopper, product: &Canonical) -> f64 {
     const COLUMN_STORE: f64 = 3.5e-5;
     const DIRECT_STORE: f64 = 8.0e-5;
     const TRANSPOSED_STORE: f64 = 8.35e-5;
+    /// For each line of a tile whose ends are parts of sectors.
+    const CUT_LINE: f64 = 9e-3;
     /// For each sum: sent across the cluster; and put through an activation that is not deferred.
     const SEND: f64 = 3.7e-5;
     const ACTIVATE: f64 = 2.2e-4;
@@ -59,6 +61,7 @@ fn ending(hopper: Hopper, product: &Canonical) -> f64 {
     };
     let sent = if hopper.cluster_k > 1 { hopper.tile_n } else { 0 };
     rows * ((storing + ACTIVATE * exposed as f64) / hopper.cluster_k as f64 + SEND * sent as f64)
+        + CUT_LINE * hopper.cut_lines(product) as f64
 }
 
 /// One stage of one block, which is 128 bytes of K, while so many clusters are busy.

@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::arguments::{Addresses, with_macros};
-use super::repack::Repack;
+use super::repack::{self, Repack};
 use super::{Config, reduce, resident_clusters, sparse_tiles};
 use crate::error::Result;
 use crate::problem::{Canonical, Operand, View};
@@ -85,7 +85,7 @@ impl Stages {
 pub(crate) struct Pipeline {
     pub config: Config,
     workspace_bytes: usize,
-    repacks: [Option<Kernel>; 2],
+    repack: Option<Kernel>,
     product: Kernel,
     reduce: Option<Kernel>,
 }
@@ -105,19 +105,19 @@ impl Pipeline {
         }
         // SAFETY: our kernels have no global variables, and the user vouches for the expression.
         let load = |source: Source, name| unsafe { device.kernel(&source, name) };
-        let [a, b] = stages.repacks.map(|repack| repack.map(|it| (it.source(), "repack")));
+        let repack = repack::source(stages.repacks).map(|source| (source, "repack"));
         let product = (stages.source(config, expression, device.kernel_target()?), "gemm");
         let reduce =
             stages.parts.map(|_| (with_macros(reduce::source(), problem, expression), "reduce"));
-        let mut kernels = [a, b, Some(product), reduce]
+        let mut kernels = [repack, Some(product), reduce]
             .into_par_iter()
             .map(|job| job.map(|(source, name)| load(source, name)).transpose())
             .collect::<Result<Vec<_>>>()?;
-        let [a, b, product, reduce] = [0, 1, 2, 3].map(|index| kernels[index].take());
+        let [repack, product, reduce] = [0, 1, 2].map(|index| kernels[index].take());
         Ok(Self {
             config,
             workspace_bytes: stages.workspace_bytes(),
-            repacks: [a, b],
+            repack,
             product: product.expect("there is always a product"),
             reduce,
         })
@@ -140,16 +140,14 @@ impl Pipeline {
     ) -> Result<()> {
         let (stages, mut inner) = (Stages::new(self.config, problem), operands);
         let [copy_a, copy_b, parts, _] = stages.offsets.map(|offset| workspace + offset as u64);
+        let copies =
+            [(0, &mut inner.a, copy_a), (1, &mut inner.b, copy_b)].map(|(side, address, copy)| {
+                stages.repacks[side].map(|it| (it, [std::mem::replace(address, copy), copy]))
+            });
         // SAFETY: passed on from the caller; each kernel gets the problem that it was compiled for.
         unsafe {
-            for (index, (address, copy)) in
-                [(&mut inner.a, copy_a), (&mut inner.b, copy_b)].into_iter().enumerate()
-            {
-                if let Some((repack, kernel)) =
-                    stages.repacks[index].zip(self.repacks[index].as_ref())
-                {
-                    repack.launch(kernel, stream, std::mem::replace(address, copy), copy)?;
-                }
+            if let Some(kernel) = &self.repack {
+                repack::launch(kernel, stream, copies)?;
             }
             if stages.parts.is_some() {
                 inner.d = parts;

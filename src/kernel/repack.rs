@@ -1,4 +1,4 @@
-//! The host's side of `repack.hip`, which copies an operand to where the copy engine can read it.
+//! The host's side of `repack.hip`, which copies operands to where the copy engine can read them.
 
 use super::arguments::{Operand, by_bytes};
 use crate::error::Result;
@@ -9,6 +9,15 @@ use crate::runtime::{Kernel, Launch, Stream, TensorBoxes};
 use crate::toolchain::Source;
 
 const THREADS: u32 = 256;
+
+/// What the kernel is told of one copy.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Job {
+    sides: [Operand; 2],
+    /// The source's lines, and their length.
+    extents: [u64; 2],
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Repack {
@@ -45,32 +54,45 @@ impl Repack {
         from.lines().div_ceil(lines) * from.line_length().div_ceil(length) * from.matrices()
     }
 
-    pub(super) fn source(self) -> Source {
-        Source::new("repack.hip", include_str!("../../device/kernels/repack.hip"))
-            .define("ELEMENT_TYPE", self.from.element.cpp_name())
-            .define("TILE_ROWS", self.tile().0)
-            .define("TILE_COLS", self.tile().1)
-            .define("ALIGNMENT", self.from.alignment())
-            .define("TRANSPOSES", self.from.layout != self.to.layout)
+    fn form(self) -> String {
+        let ((lines, length), transposes) = (self.tile(), self.from.layout != self.to.layout);
+        format!("{lines},{length},{},{transposes}", self.from.alignment())
     }
 
-    /// # Safety
-    /// The two addresses are of device memory that holds the two views.
-    pub(super) unsafe fn launch(
-        self,
-        kernel: &Kernel,
-        stream: &Stream,
-        from: u64,
-        to: u64,
-    ) -> Result<()> {
-        let sides = [Operand::new(from, self.from), Operand::new(to, self.to)];
-        let arguments = [
-            by_bytes(&sides[0]),
-            by_bytes(&sides[1]),
-            self.from.lines().into(),
-            self.from.line_length().into(),
-        ];
-        // SAFETY: these are the kernel's parameters, and it bounds every access by the sizes.
-        unsafe { kernel.launch(stream, Launch::new(self.blocks() as u32, THREADS), &arguments) }
+    fn job(self, [from, to]: [u64; 2]) -> Job {
+        Job {
+            sides: [Operand::new(from, self.from), Operand::new(to, self.to)],
+            extents: [self.from.lines() as u64, self.from.line_length() as u64],
+        }
     }
+}
+
+/// The one kernel that makes these copies, if there are any.
+pub(super) fn source(repacks: [Option<Repack>; 2]) -> Option<Source> {
+    let [a, b] = repacks;
+    let (first, last) = a.or(b).zip(b.or(a))?;
+    let source = Source::new("repack.hip", include_str!("../../device/kernels/repack.hip"))
+        .define("ELEMENT_TYPE", first.from.element.cpp_name())
+        .define("COPIES", repacks.iter().flatten().count())
+        .define("FIRST_FORM", first.form())
+        .define("LAST_FORM", last.form());
+    Some(source)
+}
+
+/// Each copy has the addresses of its two sides.
+///
+/// # Safety
+/// The kernel is these copies', and the addresses are of device memory that holds their views.
+pub(super) unsafe fn launch(
+    kernel: &Kernel,
+    stream: &Stream,
+    copies: [Option<(Repack, [u64; 2])>; 2],
+) -> Result<()> {
+    let [a, b] = copies;
+    let Some((first, last)) = a.or(b).zip(b.or(a)) else { return Ok(()) };
+    let jobs = [first, last].map(|(repack, addresses)| repack.job(addresses));
+    let arguments = [by_bytes(&jobs[0]), by_bytes(&jobs[1]), (first.0.blocks() as u32).into()];
+    let blocks: usize = copies.iter().flatten().map(|(repack, _)| repack.blocks()).sum();
+    // SAFETY: these are the kernel's parameters, and it bounds every access by the sizes.
+    unsafe { kernel.launch(stream, Launch::new(blocks as u32, THREADS), &arguments) }
 }

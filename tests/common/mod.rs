@@ -8,6 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use proptest::test_runner::{Config, RngSeed};
+use wavemma::emulator::{Checks, Options};
 use wavemma::{Device, DeviceName, Target};
 
 pub fn target(name: &str) -> Target {
@@ -16,6 +17,11 @@ pub fn target(name: &str) -> Target {
 
 pub fn emulator(name: &str) -> Device {
     Device::named(DeviceName::Emulator(target(name))).unwrap()
+}
+
+/// One that checks the crate's own kernels too.
+pub fn checked_emulator(name: &str) -> Device {
+    Device::emulator(target(name), Options::default().checks(Checks::All)).unwrap()
 }
 
 /// The first GPU, for tests that are ignored by default. Without one they fail.

@@ -1,13 +1,8 @@
 //! Our own GEMM kernels are right, and clean, with the checks on.
 
-use wavemma::emulator::{Checks, Options};
-use wavemma::{Data, Device, ElementType, Layout, Plan, Problem, Shape};
+use wavemma::{Data, ElementType, Layout, Plan, Problem, Shape};
 
-use crate::common::target;
-
-fn checked(name: &str) -> Device {
-    Device::emulator(target(name), Options::default().checks(Checks::All)).unwrap()
-}
+use crate::common::checked_emulator;
 
 #[test]
 fn the_general_gemm_is_clean() {
@@ -15,7 +10,7 @@ fn the_general_gemm_is_clean() {
         [("gfx942", ElementType::F16), ("gfx1100", ElementType::I8), ("sm_80", ElementType::Bf16)]
     {
         let plan = Plan::with_kernel(
-            &checked(name),
+            &checked_emulator(name),
             Problem::new(Shape::new(70, 131, 77), input),
             "general_64x64",
         );
@@ -28,7 +23,7 @@ fn the_general_gemm_is_clean() {
 fn the_hopper_gemm_is_clean_in_each_major_cluster_and_route() {
     use ElementType::{Bf16, E4M3, F16, F32, I8, I32};
     use Layout::{ColMajor, RowMajor};
-    let device = checked("sm_90a");
+    let device = checked_emulator("sm_90a");
     let cases = [
         ("hopper_64x64_1x1", [264, 200, 584], F16, [RowMajor, ColMajor], F32),
         ("hopper_128x128_2x1", [264, 200, 584], F16, [ColMajor, RowMajor], F16),

@@ -6,11 +6,10 @@ use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 use wavemma::Layout::{ColMajor, RowMajor};
 use wavemma::dispatch::Instance;
-use wavemma::emulator::{Checks, Options};
 use wavemma::toolchain::Emit;
 use wavemma::{Activation, Data, Device, ElementType, Fp8Encoding, Plan, Problem, Shape};
 
-use crate::common::{assert_mentions, gpu, target};
+use crate::common::{assert_mentions, checked_emulator, gpu, target};
 
 const TYPES: [&str; 9] = ["fp16", "fp16", "bf16", "fp8", "bf8", "int8", "tf32", "fp32", "fp64"];
 const PIPELINES: [(&str, &str); 5] = [
@@ -22,10 +21,6 @@ const PIPELINES: [(&str, &str); 5] = [
 ];
 const WAVES: [[usize; 2]; 7] = [[2, 2], [1, 4], [4, 1], [2, 4], [4, 2], [1, 8], [4, 4]];
 const EDGES: [[usize; 2]; 5] = [[16, 16], [16, 16], [32, 32], [4, 64], [64, 4]];
-
-fn checked(name: &str) -> Device {
-    Device::emulator(target(name), Options::default().checks(Checks::All)).unwrap()
-}
 
 fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.random_range(0..choices.len())]
@@ -91,14 +86,14 @@ fn a_sample_of_configurations_is_exact_and_clean_on_amd() {
         (12, "gfx1250", 1),
         (13, "gfx908", 1),
     ] {
-        check_sample(&checked(name), seed, count);
+        check_sample(&checked_emulator(name), seed, count);
     }
 }
 
 #[test]
 fn a_sample_of_configurations_is_exact_and_clean_on_nvidia() {
     for (seed, name, count) in [(14, "sm_80", 3), (19, "sm_90", 1), (22, "sm_75", 1)] {
-        check_sample(&checked(name), seed, count);
+        check_sample(&checked_emulator(name), seed, count);
     }
 }
 
@@ -149,7 +144,7 @@ fn each_option_changes_the_code() {
 fn a_kernel_that_cannot_run_a_problem_says_why() {
     let name =
         "gemm_fp16_rcr_compv4_default_intrawave_False_False_False_False_64x64x32_2x2x1_32x32x8";
-    let device = checked("gfx942");
+    let device = checked_emulator("gfx942");
     let of = |m, n, k| {
         Problem::new(Shape::new(m, n, k), ElementType::F16).layouts([RowMajor, ColMajor, RowMajor])
     };

@@ -7,7 +7,7 @@ use wavemma::ElementType::{self, *};
 use wavemma::Layout::{self, ColMajor, RowMajor};
 use wavemma::{Activation, Buffer, Data, Device, Inputs, Plan, Problem, Shape};
 
-use crate::common::{assert_mentions, emulator, gpu, seeded};
+use crate::common::{assert_mentions, checked_emulator, emulator, gpu, seeded};
 
 /// What is compiled into a kernel.
 #[derive(Clone, Copy, Debug)]
@@ -249,13 +249,42 @@ fn check_hopper_kernels(device: &Device) {
 
 #[test]
 fn hoppers_clusters_are_exact_and_race_free_on_the_emulator() {
-    check_hopper_kernels(&emulator("sm_90a"));
+    check_hopper_kernels(&checked_emulator("sm_90a"));
 }
 
 #[test]
 #[ignore = "needs a Hopper GPU"]
 fn hoppers_clusters_are_exact_on_the_gpu() {
     check_hopper_kernels(&gpu());
+}
+
+/// Rows at every offset into a sector, in blocks that have several tiles. D ends on either side of a
+/// tile's end, and of the 8 columns that tiles of 32-bit elements have in common.
+fn check_unaligned_rows(device: &Device) {
+    let kernels = [
+        ("hopper_64x48_1x2", 40, kind(I8, I32, "rcr", false, 1)),
+        ("hopper_128x64_1x1", 56, kind(F16, F32, "crr", false, 1)),
+        ("hopper_64x48_1x1", 48, kind(F16, F32, "rcr", true, 1)),
+        ("hopper_64x144_1x1", 144, kind(F16, F16, "rcr", false, 1)),
+        ("hopper_256x80_1x1", 80, kind(E4M3, Bf16, "rcr", false, 1)),
+    ];
+    kernels.into_par_iter().for_each(|(name, advance, kind)| {
+        let tiles = (2 * device.compute_units()).max(if advance < 64 { 20 } else { 0 });
+        for more in [0, 1, 8, 9, 37] {
+            check(device, Some(name), kind, (37, tiles * advance + more, 19, 1, 1)).unwrap();
+        }
+    });
+}
+
+#[test]
+fn unaligned_rows_of_d_are_exact_and_race_free_on_the_emulator() {
+    check_unaligned_rows(&checked_emulator("sm_90a"));
+}
+
+#[test]
+#[ignore = "needs a Hopper GPU"]
+fn unaligned_rows_of_d_are_exact_on_the_gpu() {
+    check_unaligned_rows(&gpu());
 }
 
 /// Each kind takes five candidates, evenly spaced from a start of its own.

@@ -13,6 +13,7 @@
 #if defined(__CUDA_ARCH_FEAT_SM90_ALL) || (defined(__CUDACC__) && !defined(__CUDA_ARCH__))
 #include "tile/cluster_sum.hpp"
 #include "tile/column_queue.hpp"
+#include "tile/line_queue.hpp"
 #include "tile/ring.hpp"
 #include "tile/tensor_copy.hpp"
 #include "tile/warp_group.hpp"

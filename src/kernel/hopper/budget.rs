@@ -1,6 +1,6 @@
 //! How a configuration spends its registers and its shared memory.
 
-use super::{GROUP_ROWS, Hopper, LINE_BYTES, STAGES, SWIZZLE_LINES};
+use super::{GROUP_ROWS, Hopper, LINE_BYTES, SECTOR_BYTES, STAGES, SWIZZLE_LINES};
 use crate::kernel::sparse_tiles;
 use crate::layout::Layout;
 use crate::numeric::ElementType::{self, F64};
@@ -43,19 +43,23 @@ impl Hopper {
     }
 
     /// The pieces of a finished tile that wait in registers while the next one starts. A wave that
-    /// writes D by itself would keep the tensor cores waiting instead.
+    /// writes D straight from them would keep the tensor cores waiting instead.
     pub(super) fn deferred(self, product: &Canonical) -> usize {
-        if !matches!(self.route(product), Route::Rows | Route::Columns) || self.splits > 1 {
+        const ADDRESS_REGISTERS: usize = 16;
+        let route = self.route(product);
+        if route == Route::Registers || self.splits > 1 {
             return 0;
         }
         let cols = Self::piece_cols(product);
-        let used = self.sum_registers(product) + self.scale_registers(product);
+        let used = self.sum_registers(product)
+            + self.scale_registers(product)
+            + if route == Route::Lines { ADDRESS_REGISTERS } else { 0 };
         let each = cols / 2 * Self::waiting_type(product).bits() / 32;
         // An epilogue in double precision needs the room itself.
         let spare = if product.has_epilogue() && product.scalar == F64 {
             0
         } else {
-            self.tile_registers() - used
+            self.tile_registers().saturating_sub(used)
         };
         (spare / each).min(self.tile_n / cols)
     }
@@ -116,14 +120,15 @@ impl Hopper {
         }
     }
 
-    fn fixed_bytes(self, d_buffers: usize) -> usize {
-        d_buffers * self.consumers() * GROUP_ROWS * LINE_BYTES + BARRIER_BYTES
+    fn fixed_bytes(self, product: &Canonical, d_buffers: usize) -> usize {
+        let carried = if self.route(product) == Route::Lines { SECTOR_BYTES } else { 0 };
+        d_buffers * self.consumers() * GROUP_ROWS * (LINE_BYTES + carried) + BARRIER_BYTES
     }
 
     /// The stages that fit beside `d_buffers`.
     fn room(self, product: &Canonical, d_buffers: usize) -> usize {
         let all = const { Target::named("sm_90a") }.shared_bytes() as usize;
-        (all - self.fixed_bytes(d_buffers)) / self.stage_bytes(product)
+        (all - self.fixed_bytes(product, d_buffers)) / self.stage_bytes(product)
     }
 
     pub(crate) fn stages(self, product: &Canonical) -> usize {
@@ -131,7 +136,8 @@ impl Hopper {
     }
 
     pub(super) fn shared_bytes(self, product: &Canonical) -> usize {
-        self.stages(product) * self.stage_bytes(product) + self.fixed_bytes(self.d_buffers(product))
+        self.stages(product) * self.stage_bytes(product)
+            + self.fixed_bytes(product, self.d_buffers(product))
     }
 
     pub(super) fn route(self, Canonical { d, .. }: &Canonical) -> Route {

@@ -79,6 +79,7 @@ impl Hopper {
             steps: self.steps(product),
             spacing: (self.steps(product) / self.deferred(product).max(1)).min(widest_spacing),
             band: BAND_ROWS / (self.tile_m * self.cluster_m),
+            overlap: self.overlap(product) > 0,
         };
         let (schedule, arguments) =
             (Schedule::new(tiles, streams), Arguments::new(product, operands));

@@ -16,6 +16,8 @@ use crate::runtime::TensorBoxes;
 use crate::toolchain::Source;
 
 const LINE_BYTES: usize = TensorBoxes::LINE_BYTES;
+/// What L2 writes at once.
+const SECTOR_BYTES: usize = 32;
 /// The swizzle's period, which a block's share of a tile is a multiple of.
 const SWIZZLE_LINES: usize = 8;
 /// What one warp group multiplies.
@@ -94,7 +96,7 @@ impl Hopper {
             && (self.parts() - 1) * self.steps(&product) < k.div_ceil(Self::tile_k(&product))
             && parts.is_none_or(|parts| parts.padded_bytes() <= LARGEST_PARTS_BYTES)
             && [product.a, product.b, product.d].into_iter().all(near)
-            && repacks.iter().flatten().all(|repack| repack.blocks() <= LARGEST_EXTENT)
+            && repacks.iter().flatten().all(|repack| repack.blocks() < LARGEST_EXTENT)
             && self.cluster_tiles(&product) <= LARGEST_EXTENT / self.cluster_size()
     }
 
@@ -109,10 +111,33 @@ impl Hopper {
     /// The clusters' tiles down and across one matrix of D. Here and below, `product` is what the
     /// kernel sees.
     pub(crate) fn grid(self, product: &Canonical) -> (usize, usize) {
+        let overlap = self.overlap(product);
         (
             product.d.rows.div_ceil(self.tile_m * self.cluster_m),
-            product.d.cols.div_ceil(self.tile_n * self.cluster_n),
+            (product.d.cols - overlap).div_ceil((self.tile_n - overlap) * self.cluster_n),
         )
+    }
+
+    /// The columns that tiles side by side both compute, so that each writes whole sectors of an
+    /// unaligned D. That pays where the stores take longer than the multiplies. It moves the tiles
+    /// off their blocks of scales, and one would read the C that its neighbour is overwriting.
+    fn overlap(self, product: &Canonical) -> usize {
+        const MOST_STEPS: usize = 12;
+        const FEWEST_TILES: usize = 16;
+        let pays = product.d.element.bits() == 32
+            && self.route(product) == Route::Lines
+            && self.steps(product) <= MOST_STEPS
+            && product.d.cols >= FEWEST_TILES * self.tile_n;
+        if pays && !product.scales_along_k() && !product.adds_c { SECTOR_BYTES / 4 } else { 0 }
+    }
+
+    /// The lines of D in a tile that start and end within a sector.
+    pub(crate) fn cut_lines(self, product: &Canonical) -> usize {
+        if product.d.alignment() >= TensorBoxes::ALIGNMENT || self.overlap(product) > 0 {
+            return 0;
+        }
+        let (rows, cols) = (self.tile_m.min(product.d.rows), self.tile_n.min(product.d.cols));
+        product.d.layout.by_line(rows, cols).0 / self.cluster_k
     }
 
     pub(crate) fn cluster_tiles(self, product: &Canonical) -> usize {

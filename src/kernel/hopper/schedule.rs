@@ -27,6 +27,7 @@ pub(super) struct Schedule {
     divisors: [Divisor; 5],
     last_band_number: u32,
     write_mask: u32,
+    overlaps: u32,
     streams: [u32; 2],
 }
 
@@ -42,12 +43,14 @@ pub(super) struct Tiles {
     pub spacing: usize,
     /// The height of those that are visited together.
     pub band: usize,
+    /// Whether those side by side have columns in common.
+    pub overlap: bool,
 }
 
 impl Schedule {
     /// `streams` says of A and B whether L2 should drop it first.
     pub(super) fn new(tiles: Tiles, streams: [bool; 2]) -> Self {
-        let Tiles { down, across, matrices, splits, steps, spacing, band } = tiles;
+        let Tiles { down, across, matrices, splits, steps, spacing, band, overlap } = tiles;
         let band = band.clamp(1, down);
         let last = (down - 1) / band;
         Self {
@@ -58,6 +61,7 @@ impl Schedule {
                 .map(Divisor::new),
             last_band_number: last as u32,
             write_mask: (1 << spacing.max(1).ilog2()) - 1,
+            overlaps: overlap.into(),
             streams: streams.map(u32::from),
         }
     }

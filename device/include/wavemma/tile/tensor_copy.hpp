@@ -121,24 +121,6 @@ public:
         }
     }
 
-    // The same for a row-major matrix that the copy engine cannot address. Neighbouring lanes write
-    // neighbouring elements, where a store from the accumulator's own layout would scatter.
-    template <class F>
-    WAVEMMA_DEVICE void store(T* data, const F& piece, size_t stride, bounds edge) {
-        synchronize_wave();
-        write(buffers[0], piece);
-        synchronize_wave();
-        const int lane = lane_id(), rows = detail::clamped(edge.rows, 16);
-        WAVEMMA_UNROLL
-        for (int first = 0; first < cols; first += 32) {
-            if (first + lane >= edge.cols) continue;
-            T* to = data + first + lane;
-            WAVEMMA_UNROLL
-            for (int row = 0; row < 16; ++row, to += stride)
-                if (row < rows) *to = buffers[0](row, first + lane);
-        }
-    }
-
     // Call it before leaving the kernel, which gives the shared memory away.
     WAVEMMA_DEVICE static void drain() {
         if (elect_one()) detail::hopper::wait_for_store_reads<0>();
