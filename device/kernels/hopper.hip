@@ -164,9 +164,7 @@ struct writer {
 
     // What is done to the whole tile before any of it waits.
     __device__ __forceinline__ auto begun(const Sums& sums) const {
-        if constexpr (!HAS_EPILOGUE)
-            return convert<Output>(sums);
-        else if constexpr (loads_first)
+        if constexpr (loads_first)
             return affine(sums, p, next.batch, next.row, next.col);
         else
             return sums;
@@ -211,11 +209,21 @@ struct writer {
     }
 };
 
+using Tile = decltype(static_cast<writer*>(nullptr)->begun({}));
+
+// Narrowed only as it is needed: a whole tile at once takes more registers than there are.
+template <int Cols>
+__device__ __forceinline__ auto cut(const Tile& tile, int first) {
+    if constexpr (HAS_EPILOGUE)
+        return warp_group::columns<Cols>(tile, first);
+    else
+        return convert<Output>(warp_group::columns<Cols>(tile, first));
+}
+
 // The last DEFERRED pieces of a tile, which wait in registers while the tensor cores start on the
 // next. The rest of their epilogue waits too.
 struct backlog {
-    using Tile = decltype(static_cast<writer*>(nullptr)->begun({}));
-    using Piece = warp_group::sum<piece_cols, Tile::element_type>;
+    using Piece = decltype(cut<piece_cols>({}, 0));
     static constexpr int room = DEFERRED > 0 ? DEFERRED : 1;
     // As whole words: left to itself, the compiler would give each 16 bits a register.
     struct words {
@@ -249,14 +257,13 @@ struct backlog {
             // The copy engine takes whole pieces. That one overlaps the next, so not where D may
             // hold C.
             constexpr int cols = spare_cols > 0 && (ADDS_C || !by_engine) ? spare_cols : piece_cols;
-            out.write(out.finished(warp_group::columns<cols>(tile, 0)));
+            out.write(out.finished(cut<cols>(tile, 0)));
             out.next.col -= cols - spare_cols;
         }
 #pragma unroll
         for (int piece = 0; piece < pieces; ++piece) {
             const int slot = piece - (pieces - DEFERRED);
-            const Piece part =
-                warp_group::columns<piece_cols>(tile, spare_cols + piece * piece_cols);
+            const Piece part = cut<piece_cols>(tile, spare_cols + piece * piece_cols);
             if (slot >= 0) memcpy(waiting + slot, &part, sizeof(Piece));
             if (slot < 0 || at_once) out.write(out.finished(part));
         }
