@@ -45,15 +45,17 @@ impl Hopper {
     /// The pieces of a finished tile that wait in registers while the next one starts. A wave that
     /// writes D straight from them would keep the tensor cores waiting instead.
     pub(super) fn deferred(self, product: &Canonical) -> usize {
-        const ADDRESS_REGISTERS: usize = 16;
+        /// For a wave that lines up 16-bit elements by itself.
+        const STAGING_REGISTERS: usize = 16;
         let route = self.route(product);
         if route == Route::Registers || self.splits > 1 {
             return 0;
         }
         let cols = Self::piece_cols(product);
+        let stages_halves = route == Route::Lines && product.d.element.bits() == 16;
         let used = self.sum_registers(product)
             + self.scale_registers(product)
-            + if route == Route::Lines { ADDRESS_REGISTERS } else { 0 };
+            + if stages_halves { STAGING_REGISTERS } else { 0 };
         let each = cols / 2 * Self::waiting_type(product).bits() / 32;
         // An epilogue in double precision needs the room itself.
         let spare = if product.has_epilogue() && product.scalar == F64 {

@@ -122,7 +122,7 @@ impl Hopper {
     /// unaligned D. That pays where the stores take longer than the multiplies. It moves the tiles
     /// off their blocks of scales, and one would read the C that its neighbour is overwriting.
     fn overlap(self, product: &Canonical) -> usize {
-        const MOST_STEPS: usize = 12;
+        const MOST_STEPS: usize = 8;
         const FEWEST_TILES: usize = 16;
         let pays = product.d.element.bits() == 32
             && self.route(product) == Route::Lines
