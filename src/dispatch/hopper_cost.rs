@@ -41,7 +41,7 @@ fn ending(hopper: Hopper, product: &Canonical) -> f64 {
     const COLUMN_STORE: f64 = 3.5e-5;
     const DIRECT_STORE: f64 = 8.0e-5;
     const TRANSPOSED_STORE: f64 = 8.35e-5;
-    /// For each line of a tile whose ends are parts of sectors.
+    /// For each line of a tile whose ends are parts of sectors. Estimated from one shape, apart from the fit.
     const CUT_LINE: f64 = 9e-3;
     /// For each sum: sent across the cluster; and put through an activation that is not deferred.
     const SEND: f64 = 3.7e-5;

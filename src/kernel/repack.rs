@@ -67,10 +67,14 @@ impl Repack {
     }
 }
 
+/// The kernel's two jobs, which with one copy are the same.
+fn first_and_last<T: Copy>([a, b]: [Option<T>; 2]) -> Option<(T, T)> {
+    a.or(b).zip(b.or(a))
+}
+
 /// The one kernel that makes these copies, if there are any.
 pub(super) fn source(repacks: [Option<Repack>; 2]) -> Option<Source> {
-    let [a, b] = repacks;
-    let (first, last) = a.or(b).zip(b.or(a))?;
+    let (first, last) = first_and_last(repacks)?;
     let source = Source::new("repack.hip", include_str!("../../device/kernels/repack.hip"))
         .define("ELEMENT_TYPE", first.from.element.cpp_name())
         .define("COPIES", repacks.iter().flatten().count())
@@ -88,8 +92,7 @@ pub(super) unsafe fn launch(
     stream: &Stream,
     copies: [Option<(Repack, [u64; 2])>; 2],
 ) -> Result<()> {
-    let [a, b] = copies;
-    let Some((first, last)) = a.or(b).zip(b.or(a)) else { return Ok(()) };
+    let Some((first, last)) = first_and_last(copies) else { return Ok(()) };
     let jobs = [first, last].map(|(repack, addresses)| repack.job(addresses));
     let arguments = [by_bytes(&jobs[0]), by_bytes(&jobs[1]), (first.0.blocks() as u32).into()];
     let blocks: usize = copies.iter().flatten().map(|(repack, _)| repack.blocks()).sum();

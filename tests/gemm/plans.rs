@@ -269,7 +269,8 @@ fn check_unaligned_rows(device: &Device) {
         ("hopper_256x80_1x1", 80, kind(E4M3, Bf16, "rcr", false, 1)),
     ];
     kernels.into_par_iter().for_each(|(name, advance, kind)| {
-        let tiles = (2 * device.compute_units()).max(if advance < 64 { 20 } else { 0 });
+        // Only a D of many tiles gets overlapping ones.
+        let tiles = (2 * device.compute_units()).max(20);
         for more in [0, 1, 8, 9, 37] {
             check(device, Some(name), kind, (37, tiles * advance + more, 19, 1, 1)).unwrap();
         }

@@ -80,11 +80,14 @@ private:
 
     template <class F>
     WAVEMMA_DEVICE void stage(const place& at, const F& piece) {
+        // As F::row and F::col, but from the pinned lane.
+        const detail::step own = detail::position_of<typename F::map, detail::part::lanes>(at.lane);
         WAVEMMA_UNROLL
         for (int slot = 0; slot < F::num_elements; ++slot) {
-            const unsigned row = at.lane / 4 + slot / 2 % 2 * 8;
-            T* const own = reinterpret_cast<T*>(staged[row] + at.shift(row)) + at.lane % 4 * 2;
-            own[slot / 4 * 8 + slot % 2] = piece.x[slot];
+            const detail::step on = detail::position_of<typename F::map, detail::part::slots>(slot);
+            const unsigned row = own.row + on.row;
+            T* const first = reinterpret_cast<T*>(staged[row] + at.shift(row)) + own.col;
+            first[on.col] = piece.x[slot];
         }
     }
 
