@@ -33,7 +33,7 @@ fn files_under(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
         let path = entry?.path();
         if path.is_dir() {
             files_under(&path, found)?;
-        } else if path.extension().is_some_and(|it| it == "hpp" || it == "h")
+        } else if path.extension().is_none_or(|it| it == "hpp" || it == "h")
             && !found.contains(&path)
         {
             found.push(path);

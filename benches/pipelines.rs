@@ -5,7 +5,7 @@
 
 mod assembly;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use assembly::{is_matrix, k_loop, matrix_count};
 use wavemma::Layout::{ColMajor, RowMajor};
@@ -14,15 +14,18 @@ use wavemma::emulator::{Checks, Options};
 use wavemma::toolchain::Emit;
 use wavemma::{Data, Device, ElementType, Inputs, Plan, Problem, Shape, Target};
 
-/// Each with the most other instructions that it may have for one matrix instruction.
-const TARGETS: [(&str, f64); 6] = [
-    ("gfx90a", 2.0),
-    ("gfx942", 2.0),
-    ("gfx950", 2.0),
-    ("gfx1100", 3.0),
-    ("gfx1201", 3.0),
-    ("gfx1250", 3.0),
+/// Each with the compute units of real cards, and the most other instructions that it may have for one
+/// matrix instruction.
+const TARGETS: [(&str, &[usize], f64); 6] = [
+    ("gfx90a", &[104, 110], 2.0),
+    ("gfx942", &[228, 304], 2.0),
+    ("gfx950", &[256], 2.0),
+    ("gfx1100", &[32, 40, 60, 84, 96], 3.0),
+    ("gfx1201", &[32, 56, 64], 3.0),
+    ("gfx1250", &[256], 3.0),
 ];
+/// The same where 8-bit floats must be widened.
+const WIDENING_LIMIT: f64 = 6.0;
 const LARGE: Shape = Shape::new(8192, 8192, 8192);
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
@@ -73,10 +76,29 @@ fn conflicts(device: &Device, name: &str, tile: Shape, input: ElementType) -> Ou
     Ok(long?.bank_conflicts - short?.bank_conflicts)
 }
 
+/// Each kernel that some of these cards get, and their compute units.
+fn chosen(
+    target: Target,
+    cards: &[usize],
+    input: ElementType,
+) -> Outcome<BTreeMap<String, Vec<String>>> {
+    let mut kernels = BTreeMap::<_, Vec<_>>::new();
+    for &units in cards {
+        let device = Device::emulator(target, Options::default().compute_units(units))?;
+        let name = Plan::candidates(&device, problem(LARGE, input))?.remove(0);
+        kernels.entry(name).or_default().push(units.to_string());
+    }
+    Ok(kernels)
+}
+
 /// Prints the kernel's row, and gives whether it is within the limits.
-fn report(target: Target, input: ElementType, limit: f64) -> Outcome<bool> {
+fn report(
+    target: Target,
+    input: ElementType,
+    (name, units): (String, Vec<String>),
+    limit: f64,
+) -> Outcome<bool> {
     let device = Device::emulator(target, Options::default().checks(Checks::All))?;
-    let name = Plan::candidates(&device, problem(LARGE, input))?.remove(0);
     let kernel = Instance::parse(&name, target)?;
     let tiling = kernel.tiling().ok_or("it is not a tiled kernel")?;
     let text = String::from_utf8(kernel.compile(Emit::Assembly)?)?;
@@ -93,7 +115,8 @@ fn report(target: Target, input: ElementType, limit: f64) -> Outcome<bool> {
     let copies = body.iter().filter(is_copy).count();
     let conflicts = conflicts(&device, &name, tiling.tile, input)?;
     println!(
-        "| {target} | {input} | {} | {} | {} | {} | {scratch} | {copies} | {conflicts} | {matrix} | {cover} | {others:.2} |",
+        "| {target} | {} | {input} | {} | {} | {} | {} | {scratch} | {copies} | {conflicts} | {matrix} | {cover} | {others:.2} |",
+        units.join(", "),
         tiling.pipeline,
         tiling.tile,
         tiling.warp,
@@ -104,16 +127,21 @@ fn report(target: Target, input: ElementType, limit: f64) -> Outcome<bool> {
 
 fn main() -> Outcome<()> {
     println!(
-        "| target | type | pipeline | tile | warp tile | registers | scratch | copies | conflicts | matrix | cover | others |\n|{}",
-        "---|".repeat(12)
+        "| target | units | type | pipeline | tile | warp tile | registers | scratch | copies | conflicts | matrix | cover | others |\n|{}",
+        "---|".repeat(13)
     );
     let mut missed = Vec::new();
-    for (name, limit) in TARGETS {
+    for (name, cards, limit) in TARGETS {
         let target: Target = name.parse()?;
-        let fp8 = target.fp8().map(|encoding| encoding.types()[0]);
-        for input in [ElementType::F16, ElementType::Bf16].into_iter().chain(fp8) {
-            if !report(target, input, limit)? {
-                missed.push(format!("{input} on {target}"));
+        let (fp8, fp8_limit) =
+            target.fp8().map_or((ElementType::E4M3, WIDENING_LIMIT), |it| (it.types()[0], limit));
+        for (input, limit) in
+            [(ElementType::F16, limit), (ElementType::Bf16, limit), (fp8, fp8_limit)]
+        {
+            for kernel in chosen(target, cards, input)? {
+                if !report(target, input, kernel, limit)? {
+                    missed.push(format!("{input} on {target}"));
+                }
             }
         }
     }

@@ -31,6 +31,7 @@ mod kernel;
 mod layout;
 mod matrix;
 pub mod numeric;
+mod output;
 pub mod probe;
 mod problem;
 pub mod progress;
@@ -52,6 +53,7 @@ pub use problem::{Activation, Convolution, Problem, Scales};
 pub use runtime::*;
 pub use target::{Fp8Encoding, Target, TargetChoice, Vendor, chosen_types as on};
 pub use toolchain::Source;
+pub use verify::{Expected, Verifier};
 
 /// The manual's Rust examples run as tests.
 #[cfg(doctest)]

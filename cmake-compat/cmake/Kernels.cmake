@@ -8,6 +8,10 @@ function(wavemma_add_kernels name)
   if(NOT given_SOURCES OR given_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "wavemma_add_kernels takes a name, SOURCES, and optionally REQUIRES and OPTIONS")
   endif()
+  get_property(refusal GLOBAL PROPERTY WAVEMMA_UNKNOWN_TARGET)
+  if(refusal)
+    message(FATAL_ERROR "${refusal}")
+  endif()
   set(targets ${WAVEMMA_TARGETS})
   if(given_REQUIRES)
     wavemma_targets_with(targets ${given_REQUIRES})
@@ -43,27 +47,11 @@ function(wavemma_add_kernels name)
   set_target_properties(${name}_kernels PROPERTIES WAVEMMA_OBJECTS "${objects}")
 endfunction()
 
-# Sets `out` to the flag for headers that stand in for HIP's, as in src/toolchain/stand_ins.rs.
-function(_wavemma_stand_ins out)
-  set(folder ${CMAKE_BINARY_DIR}/CMakeFiles/wavemma-stand-ins)
-  set(headers runtime runtime_api vector_types fp16 bf16 bfloat16 fp8)
-  set(parts hip hip hip fp16 bf16 bf16 fp8)
-  foreach(header part IN ZIP_LISTS headers parts)
-    file(CONFIGURE OUTPUT ${folder}/hip/hip_${header}.h @ONLY
-         CONTENT "#include \"@WAVEMMA_PRELUDE_DIR@/@part@.hpp\"\n")
-  endforeach()
-  set(${out} -isystem${folder} PARENT_SCOPE)
-endfunction()
-
 function(_wavemma_add_rule output source target emit)
   _wavemma_compile_command(command ${target} ${emit})
   if(NOT command)
     message(FATAL_ERROR "wavemma: no compiler for ${target}. AMD's targets need ROCm, or clang-22 and "
                         "lld-22 (WAVEMMA_CLANG); NVIDIA's need nvcc (WAVEMMA_NVCC).")
-  endif()
-  set(stand_ins "")
-  if("-nogpuinc" IN_LIST command)
-    _wavemma_stand_ins(stand_ins)
   endif()
   cmake_path(GET output FILENAME file)
   string(REPLACE " " "\\ " rule "${output}")
@@ -75,7 +63,7 @@ function(_wavemma_add_rule output source target emit)
   endif()
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${command} ${ARGN} ${stand_ins} ${source} -o ${output} ${list_headers}
+    COMMAND ${command} ${ARGN} ${source} -o ${output} ${list_headers}
     DEPENDS ${source}
     DEPFILE ${output}.d
     COMMENT "Compiling ${file}"

@@ -61,7 +61,7 @@ struct region {
 };
 
 struct lane_state {
-    triple thread, block, block_size, grid_size;
+    triple wavemma_thread, wavemma_block, wavemma_block_size, wavemma_grid_size;
     unsigned lane, cluster_rank, steps_per_turn, region_count;
     const region* regions;
     const void* const* arguments;
@@ -145,15 +145,12 @@ void store(void* to, const Chunk& value) {
 #endif
 }
 
-// Calls a kernel with arguments given by address, and tells the host their sizes.
+// Calls a kernel with arguments given by address.
 template <class Kernel>
 struct signature;
 
 template <class... Parameters>
 struct signature<void (*)(Parameters...)> {
-    // It ends with a zero.
-    static constexpr unsigned sizes[] = {sizeof(Parameters)..., 0};
-
     template <class T>
     static T read(unsigned index) {
         alignas(T) unsigned char bytes[sizeof(T)];
@@ -178,14 +175,16 @@ struct signature<void (*)(Parameters...) noexcept> : signature<void (*)(Paramete
 
 struct entry {
     void (*enter)();
-    const unsigned* parameter_sizes;
     const void* kernel;
 };
 
-template <auto Kernel>
-entry entry_of() {
-    using kernel = signature<decltype(Kernel)>;
-    return {kernel::template enter<Kernel>, kernel::sizes, reinterpret_cast<const void*>(Kernel)};
-}
-
 }  // namespace wavemma_emulator
+
+// For the text that follows the user's source, under the user's macros.
+using wavemma_entry = wavemma_emulator::entry;
+
+template <auto Kernel>
+wavemma_entry wavemma_entry_of() {
+    return {wavemma_emulator::signature<decltype(Kernel)>::template enter<Kernel>,
+            reinterpret_cast<const void*>(Kernel)};
+}

@@ -32,21 +32,21 @@ inline unsigned swap_halves(unsigned value) { return unsigned(shuffle(value, lan
 
 #define __builtin_amdgcn_wavefrontsize() unsigned(WAVEMMA_WAVE_SIZE)
 #define __builtin_amdgcn_ballot_w32(vote) unsigned(wavemma_emulator::ballot(vote))
-#define __builtin_amdgcn_ballot_w64 wavemma_emulator::ballot
+#define __builtin_amdgcn_ballot_w64(...) wavemma_emulator::ballot(__VA_ARGS__)
 #define __builtin_amdgcn_mbcnt_lo(mask, base) wavemma_emulator::count_below(0, mask, base)
 #define __builtin_amdgcn_mbcnt_hi(mask, base) wavemma_emulator::count_below(32, mask, base)
-#define __builtin_amdgcn_ds_bpermute wavemma_emulator::permute
-#define __builtin_amdgcn_readlane wavemma_emulator::read_lane
-#define __builtin_amdgcn_readfirstlane wavemma_emulator::read_first_lane
-#define __builtin_amdgcn_permlane64 wavemma_emulator::swap_halves
-#define __builtin_amdgcn_wave_barrier wavemma_emulator::wave_barrier
-#define __builtin_amdgcn_s_barrier wavemma_emulator::block_barrier
+#define __builtin_amdgcn_ds_bpermute(...) wavemma_emulator::permute(__VA_ARGS__)
+#define __builtin_amdgcn_readlane(...) wavemma_emulator::read_lane(__VA_ARGS__)
+#define __builtin_amdgcn_readfirstlane(...) wavemma_emulator::read_first_lane(__VA_ARGS__)
+#define __builtin_amdgcn_permlane64(...) wavemma_emulator::swap_halves(__VA_ARGS__)
+#define __builtin_amdgcn_wave_barrier(...) wavemma_emulator::wave_barrier(__VA_ARGS__)
+#define __builtin_amdgcn_s_barrier(...) wavemma_emulator::block_barrier(__VA_ARGS__)
 #define __builtin_amdgcn_s_sleep(time) wavemma_emulator::give_way()
-#define __builtin_amdgcn_exp2f __builtin_exp2f
-#define __builtin_amdgcn_logf __builtin_log2f
-#define __builtin_amdgcn_sqrtf __builtin_sqrtf
-#define __builtin_amdgcn_rsqf rsqrtf
-#define __builtin_amdgcn_rcpf __frcp_rn
+#define __builtin_amdgcn_exp2f(...) __builtin_exp2f(__VA_ARGS__)
+#define __builtin_amdgcn_logf(...) __builtin_log2f(__VA_ARGS__)
+#define __builtin_amdgcn_sqrtf(...) __builtin_sqrtf(__VA_ARGS__)
+#define __builtin_amdgcn_rsqf(...) rsqrtf(__VA_ARGS__)
+#define __builtin_amdgcn_rcpf(...) __frcp_rn(__VA_ARGS__)
 // Lanes take turns, so a block's memory is always in order, and there is nothing to schedule.
 #define __builtin_amdgcn_fence(order, ...) ((void)0)
 #define __builtin_amdgcn_s_waitcnt(counts) ((void)0)

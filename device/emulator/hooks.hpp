@@ -27,8 +27,8 @@ thread_local unsigned steps_left;
 void resume(const lane_state* self) {
     running = self;
 #if defined(WAVEMMA_DEBUG)
-    threadIdx = self->thread;
-    blockIdx = self->block;
+    threadIdx = self->wavemma_thread;
+    blockIdx = self->wavemma_block;
 #endif
 }
 

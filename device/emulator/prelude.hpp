@@ -27,10 +27,12 @@
 #define __noinline__
 #define __launch_bounds__(...)
 
-#define threadIdx (wavemma_emulator::state()->thread)
-#define blockIdx (wavemma_emulator::state()->block)
-#define blockDim (wavemma_emulator::state()->block_size)
-#define gridDim (wavemma_emulator::state()->grid_size)
+// These expand in the user's source, under the user's macros.
+[[gnu::always_inline]] inline auto* wavemma_state() { return wavemma_emulator::state(); }
+#define threadIdx (wavemma_state()->wavemma_thread)
+#define blockIdx (wavemma_state()->wavemma_block)
+#define blockDim (wavemma_state()->wavemma_block_size)
+#define gridDim (wavemma_state()->wavemma_grid_size)
 
 // The C library declares these names, and does not define them.
 #define __expf expf
@@ -80,7 +82,11 @@ T* atomically(T* address) {
 #define __fp16 char16_t
 #endif
 
-#include "wavemma-target.hpp"
+// The host writes it for each target.
+#include "target.hpp"
+
+#include "../prelude/platform.hpp"
+#include "has_builtin.hpp"
 
 #if defined(__CUDA_ARCH__)
 inline void __nanosleep(unsigned) { wavemma_emulator::give_way(); }
@@ -93,5 +99,6 @@ inline void __trap() { __builtin_trap(); }
 #define __cluster_dims__(...) WAVEMMA_CLUSTER(__VA_ARGS__, 1, 1, 1)
 #endif
 #else
+#include "../prelude/runtime_macros.hpp"
 #include "amd.hpp"
 #endif

@@ -15,6 +15,13 @@ __device__ __forceinline__ float logistic(float x) {
 }
 __device__ __forceinline__ double logistic(double x) { return 1 / (1 + exp(x / log2_e)); }
 
+// For the factor that a gate multiplies: at minus infinity the gate is zero, and so is the limit. A
+// NaN passes through the gate.
+__device__ __forceinline__ float bounded_below(float x) { return fmaxf(x, -0x1.fffffep127f); }
+__device__ __forceinline__ double bounded_below(double x) {
+    return fmax(x, -0x1.fffffffffffffp1023);
+}
+
 struct activation {
     Scalar first, second;
 
@@ -31,20 +38,21 @@ struct activation {
     }
 
     __device__ static Scalar sigmoid(Scalar x) { return logistic(x * Scalar(-log2_e)); }
-    __device__ static Scalar silu(Scalar x) { return x * sigmoid(x); }
+    __device__ static Scalar silu(Scalar x) { return bounded_below(x) * sigmoid(x); }
     __device__ static Scalar tanh(Scalar x) { return ::tanh(x); }
     __device__ Scalar scaled_tanh(Scalar x) const { return second * tanh(first * x); }
 
     // (1 + tanh(u)) / 2 is sigmoid(2u), which keeps its precision in the negative tail.
     __device__ static Scalar gelu(Scalar x) {
         constexpr double slope = -1.5957691216057308 * log2_e;
-        return x * logistic(x * (Scalar(slope) + Scalar(0.044715 * slope) * (x * x)));
+        return bounded_below(x) *
+               logistic(x * (Scalar(slope) + Scalar(0.044715 * slope) * (x * x)));
     }
 
     __device__ Scalar scaled_gelu(Scalar x) const { return first * gelu(x); }
 
     __device__ static Scalar gelu_erf(Scalar x) {
-        return x * (1 + erf(x * Scalar(0.7071067811865476))) / 2;
+        return bounded_below(x) * ((1 + erf(x * Scalar(0.7071067811865476))) / 2);
     }
 };
 
@@ -64,8 +72,10 @@ __device__ __forceinline__ auto affine(const F& sum, const problem& p, size_t ba
                                        size_t col) {
     using Values = typename F::template with_type<Scalar>;
     const bounds edge{p.m - row, p.n - col};
-    Values x = load_scales<false, Values>(p, batch, row, col).times(convert<Scalar>(sum)) *
-               Scalar(p.alpha);
+    Values x{};
+    if constexpr (ADDS_PRODUCT)
+        x = load_scales<false, Values>(p, batch, row, col).times(convert<Scalar>(sum)) *
+            Scalar(p.alpha);
     if constexpr (ADDS_C) {
         with_layout_t<typename F::template with_type<Output>, LayoutD> c;
         load_matrix_sync(c, p.c.at(LayoutD{}, batch, row, col), p.c.stride, edge);

@@ -32,6 +32,7 @@ extern "C" __global__ void __launch_bounds__(threads) gemm(const problem p) {
         SlabB slab_b;
         Sums sum;
         fill_fragment(sum, 0);
+        total<Sums> whole;
         // Each pass fetches the slabs at `k`, and multiplies those that the pass before fetched.
         for (size_t k = 0; k < p.k + depth; k += depth) {
             load_matrix_sync(slab_a, p.a.at(LayoutA{}, batch, row, k), p.a.stride,
@@ -49,6 +50,7 @@ extern "C" __global__ void __launch_bounds__(threads) gemm(const problem p) {
                     sum +=
                         load_scales<true, Sums>(p, batch, own_row, own_col, k - depth).times(step);
                 } else {
+                    whole.make_room<depth>(sum, k - depth);
                     mma_sync(sum, a, b, sum, allow_portable);
                 }
             }
@@ -59,7 +61,7 @@ extern "C" __global__ void __launch_bounds__(threads) gemm(const problem p) {
         }
 
         store_matrix_sync(p.d.at(row_major{}, batch, own_row, own_col),
-                          finish(sum, p, batch, own_row, own_col), p.d.stride,
+                          finish(whole.with(sum), p, batch, own_row, own_col), p.d.stride,
                           bounds{p.m - own_row, p.n - own_col}, aligned<ALIGNMENT_D>);
     }
 }

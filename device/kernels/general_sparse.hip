@@ -88,6 +88,7 @@ extern "C" __global__ void __launch_bounds__(threads) gemm(const problem p) {
         slab_of_a slab_a;
         SlabB slab_b;
         Sums sum{};
+        total<Sums> whole;
         // Each pass fetches the slabs at `k`, and multiplies those that the pass before fetched.
         for (size_t k = 0; k < p.k + depth; k += depth) {
             slab_a.load(p, batch, row, k);
@@ -98,6 +99,7 @@ extern "C" __global__ void __launch_bounds__(threads) gemm(const problem p) {
                 multiply(stage, memory, part_row, part_col);
                 sum += load_scales<true, Sums>(p, batch, own_row, own_col, k - depth).times(stage);
             } else if (k > 0) {
+                whole.make_room<depth>(sum, k - depth);
                 multiply(sum, memory, part_row, part_col);
             }
             synchronize_workgroup();
@@ -107,7 +109,7 @@ extern "C" __global__ void __launch_bounds__(threads) gemm(const problem p) {
         }
 
         store_matrix_sync(p.d.at(LayoutD{}, batch, own_row, own_col),
-                          finish(sum, p, batch, own_row, own_col), p.d.stride,
+                          finish(whole.with(sum), p, batch, own_row, own_col), p.d.stride,
                           bounds{p.m - own_row, p.n - own_col}, aligned<ALIGNMENT_D>);
     }
 }

@@ -38,5 +38,32 @@ struct problem {
     double activation[2];  // its numbers, in the order in which they are written
 };
 
+// The sums of all of K. EXACT_DEPTH is zero, or the most terms that surely fit in a Sum of
+// integers: they are then moved to doubles before they can wrap.
+template <class Sums>
+struct total {
+    typename Sums::template with_type<double> earlier{};
+
+    // Takes over `sum`, which is about to get the terms from `k` to `k + Step`, if it is time to.
+    template <int Step>
+    __device__ __forceinline__ void make_room(Sums& sum, size_t k) {
+        if constexpr (EXACT_DEPTH > 0) {
+            if (k / Step % (EXACT_DEPTH / Step) == 0) take(sum);
+        }
+    }
+
+    __device__ __forceinline__ void take(Sums& sum) {
+        earlier += convert<double>(sum);
+        sum = Sums{};
+    }
+
+    __device__ __forceinline__ auto with(const Sums& sum) const {
+        if constexpr (EXACT_DEPTH > 0)
+            return earlier + convert<double>(sum);
+        else
+            return sum;
+    }
+};
+
 // These need the above.
 #include "epilogue.hpp"

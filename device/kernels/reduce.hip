@@ -17,6 +17,7 @@ extern "C" __global__ void __launch_bounds__(target::wave_size)
     // The parts are padded to whole tiles, so that no load needs bounds, and none waits for
     // another.
     Tile sum{};
+    total<Tile> whole;
     for (unsigned first = 0; first < splits; first += in_flight) {
         Tile fetched[in_flight];
 #pragma unroll
@@ -26,9 +27,12 @@ extern "C" __global__ void __launch_bounds__(target::wave_size)
                              aligned<16>);
         }
 #pragma unroll
-        for (int i = 0; i < in_flight; ++i)
+        for (int i = 0; i < in_flight; ++i) {
+            if constexpr (EXACT_DEPTH > 0) whole.take(sum);
             if (first + i < splits) sum += fetched[i];
+        }
     }
-    store_matrix_sync(p.d.at(row_major{}, batch, row, col), finish(sum, p, batch, row, col),
-                      p.d.stride, bounds{p.m - row, p.n - col}, aligned<ALIGNMENT_D>);
+    store_matrix_sync(p.d.at(row_major{}, batch, row, col),
+                      finish(whole.with(sum), p, batch, row, col), p.d.stride,
+                      bounds{p.m - row, p.n - col}, aligned<ALIGNMENT_D>);
 }

@@ -1,8 +1,9 @@
 // The plain reference that results are checked against: no fragments and no matrix cores.
 //
 // For a window of `rows` x `cols` of the product it writes, row by row, each element's sum of
-// a * b and its sum of |a * b|, both in double. Steps count elements along each axis.
-// Launch: one block of 256 threads for each 64 x 64 of the window, along x.
+// a * b, of |a * b|, and of those |a * b| with a factor under FLUSHES_BELOW, in double. Steps count
+// elements along each axis. Launch: one block of 256 threads for each 64 x 64 of the window, along
+// x.
 #include <wavemma/types.hpp>
 
 constexpr int tile = 64, depth = 16, side = 16, each = tile / side;
@@ -39,7 +40,7 @@ extern "C" __global__ void __launch_bounds__(side* side)
     const size_t row = blockIdx.x / across * tile, col = blockIdx.x % across * tile;
     const int y = threadIdx.x / side, x = threadIdx.x % side;
 
-    double sum[each][each] = {}, magnitude[each][each] = {};
+    double sum[each][each] = {}, magnitude[each][each] = {}, flushable[each][each] = {};
     for (size_t k = 0; k < k_count; k += depth) {
         stage(panel_a, a, row, k, k_count);
         stage(panel_b, b, col, k, k_count);
@@ -51,6 +52,9 @@ extern "C" __global__ void __launch_bounds__(side* side)
                                  right = panel_b[along][x + j * side];
                     sum[i][j] += left * right;
                     magnitude[i][j] += fabs(left) * fabs(right);
+                    if constexpr (FLUSHES_BELOW > 0)
+                        if (fmin(fabs(left), fabs(right)) < FLUSHES_BELOW)
+                            flushable[i][j] += fabs(left * right);
                 }
             }
         }
@@ -60,8 +64,8 @@ extern "C" __global__ void __launch_bounds__(side* side)
         for (int j = 0; j < each; ++j) {
             const size_t r = row + y + i * side, c = col + x + j * side;
             if (r >= rows || c >= cols) continue;
-            out[2 * (r * cols + c)] = sum[i][j];
-            out[2 * (r * cols + c) + 1] = magnitude[i][j];
+            double* own = out + 3 * (r * cols + c);
+            own[0] = sum[i][j], own[1] = magnitude[i][j], own[2] = flushable[i][j];
         }
     }
 }

@@ -51,15 +51,44 @@ struct place {
     }
 };
 
-__device__ __forceinline__ float magnitude(code bits) {
+// Holds any element's magnitude exactly, and is ordered as its bits are.
+using real = REAL_TYPE;
+using real_bits = wavemma::detail::code_t<8 * sizeof(real)>;
+constexpr real largest = real(sizeof(real) == 4 ? 0x1.fffffep127 : 0x1.fffffffffffffp1023);
+
+__device__ __forceinline__ real magnitude(code bits) {
     T element;
     memcpy(&element, &bits, sizeof(bits));
-    return fabsf(wavemma::convert<float>(element));
+    return fabs(wavemma::convert<real>(element));
 }
 
-// Bit 4 * row + position of a mask says that the element stays.
+// Bit `position` of the mask says that the element stays. NaN ranks above infinity.
+__device__ __forceinline__ unsigned heaviest_pair(const real (&sizes)[group]) {
+    using wavemma::detail::bit_cast;
+    real_bits ranks[group];
+    unsigned beaten[group]{}, mask = 0;
+#pragma unroll
+    for (int at = 0; at < group; ++at) {
+        ranks[at] = min(bit_cast<real_bits>(sizes[at]), bit_cast<real_bits>(largest) + 2);
+#pragma unroll
+        for (int earlier = 0; earlier < at; ++earlier) {
+            const bool is_heavier = ranks[at] > ranks[earlier];
+            beaten[earlier] += is_heavier, beaten[at] += !is_heavier;
+        }
+    }
+#pragma unroll
+    for (int at = 0; at < group; ++at) mask |= unsigned(beaten[at] < 2) << at;
+    return mask;
+}
+
+// Eight numbers weigh less than one infinity, and eight of those less than one NaN.
+__device__ __forceinline__ real weight(real size) {
+    return size != size ? largest / 16 : fmin(size / 4096, largest / 256);
+}
+
+// Bit 4 * row + position of a tile's mask stands for that element.
 struct choice {
-    float sum;
+    real dropped;
     unsigned mask;
 };
 
@@ -68,19 +97,26 @@ __device__ constexpr bool has_three_in_a_column(unsigned mask) {
     return ((a & b & (c | d)) | (c & d & (a | b))) & 15;
 }
 
-// Tries every mask that goes on from `Mask`, in the order in which ties are settled.
-template <int Rows, unsigned Mask = 0, int Row = 0, int Rank = 0>
-__device__ __forceinline__ void search(const float (&sizes)[Rows][group], float sum, choice& best) {
-    if constexpr (Row == Rows) {
-        if (sum > best.sum) best = {sum, Mask};
+__device__ __forceinline__ bool has_three_in_a_row(unsigned mask) {
+    const unsigned a = mask, b = mask >> 1, c = mask >> 2, d = mask >> 3;
+    return ((a & b & (c | d)) | (c & d & (a | b))) & 0x1111;
+}
+
+// Tries every set of elements to drop that goes on from `Mask`, in the order in which ties are
+// settled. A sum of what stays would lose the small values beside a large one.
+template <unsigned Mask = 0, int Row = 0, int Rank = 0>
+__device__ __forceinline__ void search(const real (&weights)[group][group], real sum,
+                                       choice& best) {
+    if constexpr (Row == group) {
+        if (sum < best.dropped) best = {sum, Mask};
     } else if constexpr (Rank < 6) {
         // Each two digits are a pair of positions.
-        constexpr const char* pairs = Rows == 1 ? "010203121323" : "020301131223";
+        constexpr const char* pairs = "131223020301";
         constexpr int first = pairs[2 * Rank] - '0', second = pairs[2 * Rank + 1] - '0';
         constexpr unsigned mask = Mask | (1 << first | 1 << second) << group * Row;
         if constexpr (!has_three_in_a_column(mask))
-            search<Rows, mask, Row + 1>(sizes, sum + sizes[Row][first] + sizes[Row][second], best);
-        search<Rows, Mask, Row, Rank + 1>(sizes, sum, best);
+            search<mask, Row + 1>(weights, sum + weights[Row][first] + weights[Row][second], best);
+        search<Mask, Row, Rank + 1>(weights, sum, best);
     }
 }
 
@@ -91,8 +127,8 @@ __device__ __forceinline__ unsigned whole_weight(float size) {
     return size <= 448 && float(unsigned(steps)) == steps ? unsigned(steps) << 9 : not_whole;
 }
 
-// What `search` finds for a tile, in a sixth of the time. Exact sums can be taken in any order, so
-// each half needs only its best for each way of using the columns.
+// The elements that `search` leaves of a tile, in a sixth of the time. Exact sums can be taken in
+// any order, so each half needs only its best for each way of using the columns.
 __device__ __forceinline__ unsigned search_whole(const unsigned (&weights)[group][group]) {
     const auto pair = [](unsigned rank) { return 0xC6A395u >> 4 * rank & 15; };
     // How often each column is used, as four ternary digits.
@@ -124,6 +160,14 @@ struct quad {
 
     __device__ Code operator[](int at) const { return codes[at]; }
 
+    __device__ __forceinline__ unsigned non_zeros() const {
+        unsigned mask = 0;
+#pragma unroll
+        for (int at = 0; at < group; ++at)
+            mask |= unsigned((codes[at] & code(NON_ZERO_BITS)) != 0) << at;
+        return mask;
+    }
+
     // Clears those whose bits of `mask` are not set.
     __device__ __forceinline__ void keep(unsigned mask) {
 #pragma unroll
@@ -138,6 +182,13 @@ struct quad<unsigned char> {
     unsigned codes;
 
     __device__ unsigned char operator[](int at) const { return codes >> 8 * at & 0xFF; }
+
+    // The sum carries into the top of each byte that is not zero, and the product gathers those
+    // bits.
+    __device__ unsigned non_zeros() const {
+        const unsigned bits = codes & unsigned(NON_ZERO_BITS) * 0x01010101u;
+        return ((((bits & 0x7F7F7F7F) + 0x7F7F7F7F) | bits) & 0x80808080) * 0x204081 >> 28;
+    }
 
     // The first product puts each bit at the bottom of its byte.
     __device__ void keep(unsigned mask) { codes &= (mask * 0x204081 & 0x01010101) * 0xFF; }
@@ -184,25 +235,37 @@ __device__ __forceinline__ void prune(code* matrix, size_t rows, size_t cols) {
 #pragma unroll
     for (int tile = 0; tile < groups; ++tile) {
         const auto at = [&](int bit) { return runs[bit / group].at[tile][bit % group]; };
-        choice best{-1, Rows == 1 ? 0x3 : 0xAA55};
-        unsigned flags = not_whole;
-        if constexpr (has_table && Rows > 1) {
-            unsigned weights[group][group];
-            flags = 0;
+        const auto size = [&](int bit) { return has_table ? table[at(bit)] : magnitude(at(bit)); };
+        unsigned mask = 0;
+        if constexpr (Rows == 1) {
+            mask = heaviest_pair({size(0), size(1), size(2), size(3)});
+        } else {
+            unsigned flags = not_whole, non_zeros = 0;
+            if constexpr (has_table) {
+                unsigned weights[group][group];
+                flags = 0;
 #pragma unroll
-            for (int bit = 0; bit < group * group; ++bit)
-                flags |= weights[bit / group][bit % group] = weight_table[at(bit)];
-            if (!(flags & not_whole)) best.mask = search_whole(weights);
+                for (int bit = 0; bit < group * group; ++bit)
+                    flags |= weights[bit / group][bit % group] = weight_table[at(bit)];
+                if (!(flags & not_whole)) mask = search_whole(weights);
+            }
+            if (flags & not_whole) {
+                real weights[group][group];
+#pragma unroll
+                for (int bit = 0; bit < group * group; ++bit)
+                    weights[bit / group][bit % group] = weight(size(bit));
+                choice best{largest, 0};
+                search(weights, 0, best);
+                mask = ~best.mask;
+            }
+#pragma unroll
+            for (int row = 0; row < group; ++row)
+                non_zeros |= runs[row].at[tile].non_zeros() << group * row;
+            // Not every tile with two to a line fits under one of the masks.
+            if (!has_three_in_a_column(non_zeros) && !has_three_in_a_row(non_zeros)) mask = ~0u;
         }
-        if (flags & not_whole) {
-            float sizes[Rows][group];
 #pragma unroll
-            for (int bit = 0; bit < Rows * group; ++bit)
-                sizes[bit / group][bit % group] = has_table ? table[at(bit)] : magnitude(at(bit));
-            search<Rows>(sizes, 0, best);
-        }
-#pragma unroll
-        for (int row = 0; row < Rows; ++row) runs[row].at[tile].keep(best.mask >> group * row & 15);
+        for (int row = 0; row < Rows; ++row) runs[row].at[tile].keep(mask >> group * row & 15);
     }
 #pragma unroll
     for (int row = 0; row < Rows; ++row)

@@ -4,16 +4,16 @@
 namespace wavemma_prelude {
 
 // The address alone decides an atomic's type.
-template <class T>
+template <class Type>
 struct same {
-    using type = T;
+    using type = Type;
 };
 
 // Replaces the value with change(value), and returns the old one.
-template <class T, class Change>
-__device__ __forceinline__ T update(T* address, Change change) {
+template <class Type, class Change>
+__device__ __forceinline__ Type update(Type* address, Change change) {
     // A guess, and no load, which the emulator would take for a plain one.
-    T old{}, changed;
+    Type old{}, changed;
     atomically(address);
     do changed = change(old);
     while (!__atomic_compare_exchange(address, &old, &changed, false, __ATOMIC_RELAXED,
@@ -23,11 +23,12 @@ __device__ __forceinline__ T update(T* address, Change change) {
 
 }  // namespace wavemma_prelude
 
-#define WAVEMMA_ATOMIC(name, ...)                                                                  \
-    template <class T>                                                                             \
-    __device__ __forceinline__ T name(T* address, typename wavemma_prelude::same<T>::type value) { \
-        using namespace wavemma_prelude;                                                           \
-        return __VA_ARGS__;                                                                        \
+#define WAVEMMA_ATOMIC(name, ...)                                                            \
+    template <class Type>                                                                    \
+    __device__ __forceinline__ Type name(Type* address,                                      \
+                                         typename wavemma_prelude::same<Type>::type value) { \
+        using namespace wavemma_prelude;                                                     \
+        return __VA_ARGS__;                                                                  \
     }
 
 WAVEMMA_ATOMIC(atomicAnd, __atomic_fetch_and(atomically(address), value, __ATOMIC_RELAXED))
@@ -38,27 +39,29 @@ WAVEMMA_ATOMIC(atomicAdd, __atomic_fetch_add(atomically(address), value, __ATOMI
 WAVEMMA_ATOMIC(atomicMin, __atomic_fetch_min(atomically(address), value, __ATOMIC_RELAXED))
 WAVEMMA_ATOMIC(atomicMax, __atomic_fetch_max(atomically(address), value, __ATOMIC_RELAXED))
 #else
-WAVEMMA_ATOMIC(atomicMin, update(address, [=](T old) { return value < old ? value : old; }))
-WAVEMMA_ATOMIC(atomicMax, update(address, [=](T old) { return old < value ? value : old; }))
-WAVEMMA_ATOMIC(atomicAdd, update(address, [=](T old) { return old + value; }))
+WAVEMMA_ATOMIC(atomicMin, update(address, [=](Type old) { return value < old ? value : old; }))
+WAVEMMA_ATOMIC(atomicMax, update(address, [=](Type old) { return old < value ? value : old; }))
+WAVEMMA_ATOMIC(atomicAdd, update(address, [=](Type old) { return old + value; }))
 #endif
-WAVEMMA_ATOMIC(atomicSub, atomicAdd(address, T(0) - value))
+WAVEMMA_ATOMIC(atomicSub, atomicAdd(address, Type(0) - value))
 WAVEMMA_ATOMIC(unsafeAtomicAdd, atomicAdd(address, value))
-WAVEMMA_ATOMIC(atomicInc, update(address, [=](T old) { return old >= value ? 0 : old + 1; }))
+WAVEMMA_ATOMIC(atomicInc, update(address, [=](Type old) { return old >= value ? 0 : old + 1; }))
 WAVEMMA_ATOMIC(atomicDec,
-               update(address, [=](T old) { return old == 0 || old > value ? value : old - 1; }))
+               update(address, [=](Type old) { return old == 0 || old > value ? value : old - 1; }))
 #undef WAVEMMA_ATOMIC
 
-template <class T>
-__device__ __forceinline__ T atomicExch(T* address, typename wavemma_prelude::same<T>::type value) {
-    T old;
+template <class Type>
+__device__ __forceinline__ Type atomicExch(Type* address,
+                                           typename wavemma_prelude::same<Type>::type value) {
+    Type old;
     __atomic_exchange(wavemma_prelude::atomically(address), &value, &old, __ATOMIC_RELAXED);
     return old;
 }
 
-template <class T>
-__device__ __forceinline__ T atomicCAS(T* address, typename wavemma_prelude::same<T>::type old,
-                                       typename wavemma_prelude::same<T>::type value) {
+template <class Type>
+__device__ __forceinline__ Type atomicCAS(Type* address,
+                                          typename wavemma_prelude::same<Type>::type old,
+                                          typename wavemma_prelude::same<Type>::type value) {
     __atomic_compare_exchange(wavemma_prelude::atomically(address), &old, &value, false,
                               __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return old;

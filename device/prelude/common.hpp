@@ -19,14 +19,14 @@ typedef __UINTPTR_TYPE__ uintptr_t;
 
 constexpr int warpSize = WAVEMMA_WAVE_SIZE;
 
-template <class A, class B>
-__host__ __device__ constexpr auto min(A a, B b) {
+template <class TypeA, class TypeB>
+__host__ __device__ constexpr auto min(TypeA a, TypeB b) {
     using common = decltype(a + b);
     return common(b) < common(a) ? common(b) : common(a);
 }
 
-template <class A, class B>
-__host__ __device__ constexpr auto max(A a, B b) {
+template <class TypeA, class TypeB>
+__host__ __device__ constexpr auto max(TypeA a, TypeB b) {
     using common = decltype(a + b);
     return common(a) < common(b) ? common(b) : common(a);
 }

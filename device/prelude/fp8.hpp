@@ -1,6 +1,8 @@
 // Stands for <hip/hip_fp8.h>, whose types saturate.
 #pragma once
 
+#include <wavemma/detail/hide_macros.hpp>
+
 #include "bf16.hpp"
 #include "fp16.hpp"
 
@@ -10,3 +12,5 @@ WAVEMMA_NARROW(__hip_fp8_e4m3, __hip_fp8_storage_t, __x, saturate);
 WAVEMMA_NARROW(__hip_fp8_e5m2, __hip_fp8_storage_t, __x, saturate);
 WAVEMMA_NARROW(__hip_fp8_e4m3_fnuz, __hip_fp8_storage_t, __x, saturate);
 WAVEMMA_NARROW(__hip_fp8_e5m2_fnuz, __hip_fp8_storage_t, __x, saturate);
+
+#include <wavemma/detail/restore_macros.hpp>

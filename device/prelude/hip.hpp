@@ -1,6 +1,11 @@
 // HIP's keywords, indices and math, for a clang that has the AMDGPU back end but no ROCm.
 #pragma once
 
+#include <wavemma/detail/hide_macros.hpp>
+
+#include "platform.hpp"
+#include "runtime_macros.hpp"
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
@@ -49,8 +54,8 @@ __device__ __forceinline__ void wave_barrier(unsigned long long) {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-template <class T>
-__device__ __forceinline__ T* atomically(T* address) {
+template <class Type>
+__device__ __forceinline__ Type* atomically(Type* address) {
     return address;
 }
 
@@ -109,3 +114,5 @@ __device__ __forceinline__ int __syncthreads_or(int vote) { return __syncthreads
 __device__ __forceinline__ int __syncthreads_and(int vote) {
     return __syncthreads_count(!vote) == 0;
 }
+
+#include <wavemma/detail/restore_macros.hpp>

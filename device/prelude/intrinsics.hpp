@@ -43,7 +43,7 @@ __device__ __forceinline__ unsigned __brev(unsigned x) {
     return __builtin_bswap32((x & 0x0F0F0F0F) << 4 | (x >> 4 & 0x0F0F0F0F));
 }
 
-template <class T>
-__device__ __forceinline__ T __ldg(const T* address) {
+template <class Type>
+__device__ __forceinline__ Type __ldg(const Type* address) {
     return *address;
 }

@@ -46,11 +46,11 @@ __device__ __forceinline__ bool isinf(double x) { return __builtin_isinf(x); }
 namespace wavemma_prelude {
 
 // exp(x) - 1 by its series, exact to the type's precision for |x| <= 0.5.
-template <class T>
-__device__ __forceinline__ T small_expm1(T x) {
-    T sum = 0;
+template <class Type>
+__device__ __forceinline__ Type small_expm1(Type x) {
+    Type sum = 0;
 #pragma unroll
-    for (int n = sizeof(T) == 4 ? 9 : 16; n > 0; --n) sum = (sum + 1) * x * (T(1) / T(n));
+    for (int n = sizeof(Type) == 4 ? 9 : 16; n > 0; --n) sum = (sum + 1) * x * (Type(1) / Type(n));
     return sum;
 }
 
@@ -67,23 +67,23 @@ __device__ __forceinline__ double exp(double x) {
 
 namespace wavemma_prelude {
 
-template <class T>
-__device__ __forceinline__ T tanh(T x) {
-    const T power = -2 * fabs(x);
-    const T drop = power > T(-0.5) ? small_expm1(power) : exp(power) - 1;
+template <class Type>
+__device__ __forceinline__ Type tanh(Type x) {
+    const Type power = -2 * fabs(x);
+    const Type drop = power > Type(-0.5) ? small_expm1(power) : exp(power) - 1;
     return copysign(-drop / (drop + 2), x);
 }
 
 // 2 / sqrt(pi) * exp(-x^2) * sum of x (2 x^2)^n / (2n + 1)!!, whose terms never cancel.
-template <class T>
-__device__ __forceinline__ T erf(T x) {
-    constexpr T rounds_to_one = sizeof(T) == 4 ? 4 : 6;
-    if (fabs(x) >= rounds_to_one) return copysign(T(1), x);
-    const T square = x * x;
-    T term = 1, sum = 1;
-    for (int odd = 3; sum + term > sum; odd += 2) sum += term *= 2 * square / T(odd);
-    const T value = T(1.1283791670955126) * x * sum * exp(-square);
-    return fabs(value) > 1 ? copysign(T(1), x) : value;
+template <class Type>
+__device__ __forceinline__ Type erf(Type x) {
+    constexpr Type rounds_to_one = sizeof(Type) == 4 ? 4 : 6;
+    if (fabs(x) >= rounds_to_one) return copysign(Type(1), x);
+    const Type square = x * x;
+    Type term = 1, sum = 1;
+    for (int odd = 3; sum + term > sum; odd += 2) sum += term *= 2 * square / Type(odd);
+    const Type value = Type(1.1283791670955126) * x * sum * exp(-square);
+    return fabs(value) > 1 ? copysign(Type(1), x) : value;
 }
 
 }  // namespace wavemma_prelude

@@ -3,13 +3,13 @@
 
 #include <wavemma/types.hpp>
 
-#define WAVEMMA_NARROW_OPERATOR(Type, op)                                            \
-    template <class T, wavemma::detail::when<wavemma::detail::is_same<T, Type>> = 0> \
-    friend WAVEMMA_HOST_DEVICE Type operator op(Type x, T y) {                       \
-        return float(x) op float(y);                                                 \
-    }                                                                                \
-    WAVEMMA_HOST_DEVICE Type& operator op## = (Type other) {                         \
-        return *this = float(*this) op float(other);                                 \
+#define WAVEMMA_NARROW_OPERATOR(Type, op)                                                      \
+    template <class Scalar, wavemma::detail::when<wavemma::detail::is_same<Scalar, Type>> = 0> \
+    friend WAVEMMA_HOST_DEVICE Type operator op(Type x, Scalar y) {                            \
+        return float(x) op float(y);                                                           \
+    }                                                                                          \
+    WAVEMMA_HOST_DEVICE Type& operator op## = (Type other) {                                   \
+        return *this = float(*this) op float(other);                                           \
     }
 
 // `round` is wavemma::convert, or wavemma::saturate.

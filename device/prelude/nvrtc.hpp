@@ -1,6 +1,8 @@
 // What HIP has and NVRTC lacks, so that one source serves both.
 #pragma once
 
+#include "platform.hpp"
+
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;

@@ -97,13 +97,13 @@ __device__ inline bool signbit(double x) { return __builtin_signbit(x); }
 #define WAVEMMA_ROUNDED_1(name)                                                 \
     __device__ inline float name##f(float x) { return float(name(double(x))); } \
     __device__ inline float name(float x) { return name##f(x); }
-#define WAVEMMA_ROUNDED_2(name)                                       \
-    __device__ inline float name##f(float x, float y) {               \
-        return float(name(double(x), double(y)));                     \
-    }                                                                 \
-    template <class X, class Y>                                       \
-    __device__ inline auto name(X x, Y y) -> decltype(x * y * 1.0f) { \
-        return name(double(x), double(y));                            \
+#define WAVEMMA_ROUNDED_2(name)                                               \
+    __device__ inline float name##f(float x, float y) {                       \
+        return float(name(double(x), double(y)));                             \
+    }                                                                         \
+    template <class TypeX, class TypeY>                                       \
+    __device__ inline auto name(TypeX x, TypeY y) -> decltype(x * y * 1.0f) { \
+        return name(double(x), double(y));                                    \
     }
 
 WAVEMMA_ROUNDED_1(log1p)

@@ -1,5 +1,8 @@
-// Stands for the C library's headers under NVRTC, which has their functions and not the files.
+// Stands for the C library's headers under NVRTC and hipRTC, which have their functions and not the
+// files.
 #pragma once
+
+#include <wavemma/detail/hide_macros.hpp>
 
 namespace std {
 
@@ -10,3 +13,5 @@ using ::abs, ::ceil, ::cos, ::erf, ::exp, ::exp2, ::fabs, ::floor, ::fma, ::fmax
 using ::isnan, ::log, ::log2, ::memcpy, ::memset, ::pow, ::printf, ::round, ::sin, ::sqrt, ::tanh;
 
 }  // namespace std
+
+#include <wavemma/detail/restore_macros.hpp>

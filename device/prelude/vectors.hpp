@@ -20,25 +20,26 @@
         checked_copy(operation::write, this, bytes, sizeof(Vector), alignof(Vector)); \
         return *this;                                                                 \
     }
-#define WAVEMMA_MEMBERS_2(Vector, T) \
-    T x, y;                          \
-    WAVEMMA_COPIES(Vector) constexpr Vector(T a, T b = 0) : x(a), y(b) {}
-#define WAVEMMA_MEMBERS_4(Vector, T) \
-    T x, y, z, w;                    \
-    WAVEMMA_COPIES(Vector)           \
-    constexpr Vector(T a, T b = 0, T c = 0, T d = 0) : x(a), y(b), z(c), w(d) {}
+#define WAVEMMA_MEMBERS_2(Vector, Type) \
+    Type x, y;                          \
+    WAVEMMA_COPIES(Vector) constexpr Vector(Type a, Type b = 0) : x(a), y(b) {}
+#define WAVEMMA_MEMBERS_4(Vector, Type) \
+    Type x, y, z, w;                    \
+    WAVEMMA_COPIES(Vector)              \
+    constexpr Vector(Type a, Type b = 0, Type c = 0, Type d = 0) : x(a), y(b), z(c), w(d) {}
 #else
-#define WAVEMMA_MEMBERS_2(Vector, T) T x, y;
-#define WAVEMMA_MEMBERS_4(Vector, T) T x, y, z, w;
+#define WAVEMMA_MEMBERS_2(Vector, Type) Type x, y;
+#define WAVEMMA_MEMBERS_4(Vector, Type) Type x, y, z, w;
 #endif
 
-#define WAVEMMA_VECTORS(name, T)                                                                \
-    struct alignas(2 * sizeof(T)) name##2 {WAVEMMA_MEMBERS_2(name##2, T)};                      \
-    struct name##3 { T x, y, z; };                                                              \
-    struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {WAVEMMA_MEMBERS_4(name##4, T)}; \
-    constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                               \
-    constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                       \
-    constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+#define WAVEMMA_VECTORS(name, Type)                                                \
+    struct alignas(2 * sizeof(Type)) name##2 {WAVEMMA_MEMBERS_2(name##2, Type)};   \
+    struct name##3 { Type x, y, z; };                                              \
+    struct alignas(sizeof(Type) < 4 ? 4 * sizeof(Type) : 16)                       \
+        name##4 {WAVEMMA_MEMBERS_4(name##4, Type)};                                \
+    constexpr name##2 make_##name##2(Type x, Type y) { return {x, y}; }            \
+    constexpr name##3 make_##name##3(Type x, Type y, Type z) { return {x, y, z}; } \
+    constexpr name##4 make_##name##4(Type x, Type y, Type z, Type w) { return {x, y, z, w}; }
 
 WAVEMMA_VECTORS(char, signed char)
 WAVEMMA_VECTORS(uchar, unsigned char)

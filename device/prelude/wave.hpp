@@ -5,12 +5,12 @@ namespace wavemma_prelude {
 
 using lane_mask = unsigned long long;
 
-template <class T>
-__device__ __forceinline__ T read_from(lane_mask mask, T value, int source) {
-    unsigned words[(sizeof(T) + 3) / 4] = {};
-    __builtin_memcpy(words, &value, sizeof(T));
+template <class Type>
+__device__ __forceinline__ Type read_from(lane_mask mask, Type value, int source) {
+    unsigned words[(sizeof(Type) + 3) / 4] = {};
+    __builtin_memcpy(words, &value, sizeof(Type));
     for (unsigned& word : words) word = unsigned(shuffle(word, unsigned(source), mask));
-    __builtin_memcpy(&value, words, sizeof(T));
+    __builtin_memcpy(&value, words, sizeof(Type));
     return value;
 }
 
@@ -19,16 +19,16 @@ __device__ __forceinline__ T read_from(lane_mask mask, T value, int source) {
 __device__ __forceinline__ unsigned __lane_id() { return wavemma_prelude::lane(); }
 
 // `source` is the lane to read, given `self` and the `first` of its group of `width`.
-#define WAVEMMA_SHUFFLE(name, source)                                                          \
-    template <class T>                                                                         \
-    __device__ __forceinline__ T name##_sync(wavemma_prelude::lane_mask mask, T value, int by, \
-                                             int width = warpSize) {                           \
-        const int self = int(__lane_id()), first = self & -width;                              \
-        return wavemma_prelude::read_from(mask, value, source);                                \
-    }                                                                                          \
-    template <class T>                                                                         \
-    __device__ __forceinline__ T name(T value, int by, int width = warpSize) {                 \
-        return name##_sync(0, value, by, width);                                               \
+#define WAVEMMA_SHUFFLE(name, source)                                                        \
+    template <class Type>                                                                    \
+    __device__ __forceinline__ Type name##_sync(wavemma_prelude::lane_mask mask, Type value, \
+                                                int by, int width = warpSize) {              \
+        const int self = int(__lane_id()), first = self & -width;                            \
+        return wavemma_prelude::read_from(mask, value, source);                              \
+    }                                                                                        \
+    template <class Type>                                                                    \
+    __device__ __forceinline__ Type name(Type value, int by, int width = warpSize) {         \
+        return name##_sync(0, value, by, width);                                             \
     }
 
 WAVEMMA_SHUFFLE(__shfl, first + (by & (width - 1)))

@@ -5,7 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use wavemma::{Device, Element, ElementType, Source, f16};
+use wavemma::{Device, Element, ElementType, Expected, Source, f16};
 
 const HEADS: usize = 2;
 const TOKENS: usize = 256;
@@ -13,9 +13,9 @@ const HEAD_SIZE: usize = 128;
 const QUERIES_PER_BLOCK: usize = 128;
 const WAVES: u32 = 8;
 
-/// The values are at most 1. Rounding the weights to f16 moves their mean by at most 2^-11, and
-/// rounding that by half as much; the rest is room for f32.
-const TOLERANCE: f64 = 1.0 / 1024.0;
+/// The values are at most 1. Rounding the weights to f16 moves their mean by at most 2^-11; the rest
+/// is room for f32.
+const TOLERANCE: f64 = 0.75 / 1024.0;
 
 fn run(device: &Device) -> wavemma::Result<bool> {
     let count = HEADS * TOKENS * HEAD_SIZE;
@@ -36,8 +36,11 @@ fn run(device: &Device) -> wavemma::Result<bool> {
     let mut expected = Vec::new();
     for query in 0..HEADS * TOKENS {
         let seen = query / TOKENS * TOKENS..=query;
-        let weight =
-            |key| (common::dot(&q, query, &k, key, HEAD_SIZE) / (HEAD_SIZE as f64).sqrt()).exp();
+        let weight = |key| {
+            (common::dot(device, (&q, query), (&k, key), HEAD_SIZE).value()
+                / (HEAD_SIZE as f64).sqrt())
+            .exp()
+        };
         let weights = Vec::from_iter(seen.map(|key| (key, weight(key))));
         let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
         expected.extend((0..HEAD_SIZE).map(|col| {
@@ -47,7 +50,7 @@ fn run(device: &Device) -> wavemma::Result<bool> {
                 .sum::<f64>()
         }));
     }
-    common::check::<f16>("attention", &o, TOLERANCE, |index| expected[index])
+    common::check::<f16>("attention", &o, |index| Expected::within(expected[index], TOLERANCE))
 }
 
 fn main() -> std::process::ExitCode {

@@ -3,7 +3,9 @@
 
 use std::process::ExitCode;
 
-use wavemma::{Argument, Buffer, Device, Element, ElementType, Launch, Result, Source};
+use wavemma::{
+    Argument, Buffer, Device, Element, ElementType, Expected, Launch, Result, Source, Verifier,
+};
 
 /// Runs a sample on the device that the command line names. It says whether its results were right.
 pub fn run_on_device(sample: fn(&Device) -> Result<bool>) -> ExitCode {
@@ -31,14 +33,22 @@ pub fn noise(count: usize, seed: u64) -> impl Iterator<Item = f64> {
     })
 }
 
-/// Integers from -4 to 4. Their sums are exact in any order, so a result has one right answer.
+/// Integers from -4 to 4. Their sums are exact in any order, so on most devices a result has one
+/// right answer.
 pub fn small_integers<T: Element>(count: usize, seed: u64) -> Vec<T> {
     noise(count, seed).map(|value| T::nearest((4.0 * value).round())).collect()
 }
 
-/// The dot product of line `i` of `a` and line `j` of `b`, whose lines have `length` elements.
-pub fn dot<T: Element>(a: &[T], i: usize, b: &[T], j: usize, length: usize) -> f64 {
-    (0..length).map(|k| a[i * length + k].widen() * b[j * length + k].widen()).sum()
+/// What `device` may give for the dot product of line `i` of `a` and line `j` of `b`, whose lines have
+/// `length` elements.
+pub fn dot<T: Element>(
+    device: &Device,
+    (a, i): (&[T], usize),
+    (b, j): (&[T], usize),
+    length: usize,
+) -> Expected {
+    let pairs = (0..length).map(|k| (a[i * length + k].widen(), b[j * length + k].widen()));
+    Verifier::new(device, T::TYPE).dot(pairs)
 }
 
 /// An output in which an element that nothing wrote will show.
@@ -64,15 +74,14 @@ pub unsafe fn launch(
     unsafe { device.kernel(source, name)?.launch(&device.stream()?, shape, arguments) }
 }
 
-/// Says whether each element of `result` is within `tolerance` of `expected(index)`.
+/// Says whether each element of `result` is one that `expected(index)` admits.
 pub fn check<T: Element>(
     what: &str,
     result: &Buffer,
-    tolerance: f64,
-    expected: impl Fn(usize) -> f64,
+    expected: impl Fn(usize) -> Expected,
 ) -> Result<bool> {
     let (found, device) = (result.to_vec::<T>()?, result.device());
-    let is_right = |&index: &usize| (found[index].widen() - expected(index)).abs() <= tolerance;
+    let is_right = |&index: &usize| expected(index).admits(found[index].widen(), T::TYPE);
     let wrong = found.len() - (0..found.len()).filter(is_right).count();
     match wrong {
         0 => println!("{what} ran on {device}: all {} elements are right", found.len()),

@@ -39,7 +39,7 @@ fn run() -> Result<bool> {
     plan.run(&stream, Inputs::packed(&input, &packed).bias(&device.upload(&bias)?), &mut output)?;
 
     let [height, width] = convolution.output_size()?;
-    check::<f32>("the convolution", &output, 0.0, |index| {
+    check::<f32>("the convolution", &output, |index| {
         let (pixel, filter) = (index / FILTERS, index % FILTERS);
         let (image, y, x) = (pixel / (height * width), pixel / width % height, pixel % width);
         let mut sum = f64::from(bias[filter]);
@@ -48,10 +48,15 @@ fn run() -> Result<bool> {
             let x = (x * STEP + tap % WINDOW).wrapping_sub(PADDING);
             if y < HEIGHT && x < WIDTH {
                 let seen = (image * HEIGHT + y) * WIDTH + x;
-                sum +=
-                    common::dot(&images, seen, &filters, filter * WINDOW * WINDOW + tap, CHANNELS);
+                sum += common::dot(
+                    &device,
+                    (&images, seen),
+                    (&filters, filter * WINDOW * WINDOW + tap),
+                    CHANNELS,
+                )
+                .value();
             }
         }
-        sum.max(0.0)
+        sum.max(0.0).into()
     })
 }

@@ -22,7 +22,9 @@ fn run(device: &Device) -> wavemma::Result<bool> {
     unsafe { common::launch(device, (&source, "dgemm"), ([M / 16, N / 16], 1), &arguments) }?;
 
     // Inputs of 23 fraction bits make sums of at most 53 bits: exact in f64, and in nothing less.
-    common::check::<f64>("dgemm", &d, 0.0, |index| common::dot(&a, index % M, &b, index / M, K))
+    common::check::<f64>("dgemm", &d, |index| {
+        common::dot(device, (&a, index % M), (&b, index / M), K)
+    })
 }
 
 fn main() -> std::process::ExitCode {

@@ -85,7 +85,9 @@ fn run(Options { size, arch, list: only_lists, list_verbose }: Options) -> Resul
         .run(problem, &device.stream()?, Inputs::new(&ones, &ones), &mut c)?
         .as_secs_f64();
     println!("Time: {:.4} ms\nTFLOPS: {:.4}", seconds * 1e3, problem.operations() / seconds / 1e12);
-    let is_right = c.to_vec::<f16>()?.iter().all(|sum| *sum == f16::from_f32(size as f32));
+    let expected = wavemma::Verifier::new(&device, ElementType::F16).dot(vec![(1.0, 1.0); size]);
+    let is_right =
+        c.to_vec::<f16>()?.iter().all(|sum| expected.admits(sum.to_f64(), ElementType::F16));
     println!("Status: {}", if is_right { "PASS" } else { "FAIL" });
     Ok(is_right)
 }

@@ -5,7 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use wavemma::{Device, Element, ElementType, Source, f16};
+use wavemma::{Device, Element, ElementType, Source, Verifier, f16};
 
 const SAMPLES: usize = 6;
 const FEATURES: usize = 27;
@@ -30,24 +30,27 @@ fn run(device: &Device) -> wavemma::Result<bool> {
         unsafe { common::launch(device, (&source, name), ([SAMPLES, 1], 1), arguments) }?;
     }
 
-    // Each output, and by the product rule its share of the gradient.
-    let (mut expected, mut expected_gradient) = (Vec::new(), vec![0.0; x.len()]);
+    // Each output, and by the product rule its terms of the gradient.
+    let (mut expected, mut expected_gradient) = (Vec::new(), vec![Vec::new(); x.len()]);
     for (index, weight) in upstream.iter().map(|it| it.widen()).enumerate() {
         let (dense, place) = (index / outputs * FEATURES, index % outputs);
         if place < WIDTH {
-            expected.push(x[dense * WIDTH + place].widen());
-            expected_gradient[dense * WIDTH + place] += weight;
+            expected.push(x[dense * WIDTH + place].widen().into());
+            expected_gradient[dense * WIDTH + place].push((weight, 1.0));
             continue;
         }
         let [i, j] = pairs[place - WIDTH].map(|feature| dense + feature);
-        expected.push(common::dot(&x, i, &x, j, WIDTH));
+        expected.push(common::dot(device, (&x, i), (&x, j), WIDTH));
         for col in 0..WIDTH {
-            expected_gradient[i * WIDTH + col] += weight * x[j * WIDTH + col].widen();
-            expected_gradient[j * WIDTH + col] += weight * x[i * WIDTH + col].widen();
+            expected_gradient[i * WIDTH + col].push((weight, x[j * WIDTH + col].widen()));
+            expected_gradient[j * WIDTH + col].push((weight, x[i * WIDTH + col].widen()));
         }
     }
-    Ok(common::check::<f32>("dlrm forward", &output, 0.0, |index| expected[index])?
-        & common::check::<f32>("dlrm backward", &gradient, 0.0, |index| expected_gradient[index])?)
+    let verifier = Verifier::new(device, ElementType::F16);
+    Ok(common::check::<f32>("dlrm forward", &output, |index| expected[index])?
+        & common::check::<f32>("dlrm backward", &gradient, |index| {
+            verifier.dot(expected_gradient[index].clone())
+        })?)
 }
 
 fn main() -> std::process::ExitCode {

@@ -5,7 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use wavemma::{Device, Element, ElementType, Fp8Encoding, Matrix, Source, bf16};
+use wavemma::{Device, ElementType, Fp8Encoding, Matrix, Source, bf16};
 
 const M: usize = 48;
 const N: usize = 32;
@@ -33,8 +33,8 @@ fn run(device: &Device) -> wavemma::Result<bool> {
     // SAFETY: the arguments match the kernel's parameters, and the grid covers exactly the buffers.
     unsafe { common::launch(device, (&source, "fp8_gemm"), ([M / 16, N / 16], 1), &arguments) }?;
 
-    common::check::<bf16>(&format!("fp8_gemm in {fp8}"), &d, 0.0, |index| {
-        bf16::nearest(0.25 * common::dot(&a, index / N, &b, index % N, K)).widen()
+    common::check::<bf16>(&format!("fp8_gemm in {fp8}"), &d, |index| {
+        common::dot(device, (&a, index / N), (&b, index % N), K).then(|sum| 0.25 * sum)
     })
 }
 

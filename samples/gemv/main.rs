@@ -20,7 +20,7 @@ fn run(device: &Device) -> wavemma::Result<bool> {
     // SAFETY: the arguments match the kernel's parameters, and its bounds are the buffers'.
     unsafe { common::launch(device, (&source, "gemv"), ([M.div_ceil(16), 1], 1), &arguments) }?;
 
-    common::check::<f32>("gemv", &y, 0.0, |row| common::dot(&a, row, &x, 0, K))
+    common::check::<f32>("gemv", &y, |row| common::dot(device, (&a, row), (&x, 0), K))
 }
 
 fn main() -> std::process::ExitCode {

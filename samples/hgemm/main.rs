@@ -4,7 +4,7 @@
 
 use std::process::ExitCode;
 
-use wavemma::{Device, ElementType, Launch, Source, f16};
+use wavemma::{Device, ElementType, Launch, Source, Verifier, f16};
 
 const M: usize = 128;
 const N: usize = 96;
@@ -14,7 +14,8 @@ fn run(device_name: &str) -> wavemma::Result<bool> {
     let device = Device::open(device_name)?;
     let wave_size = device.kernel_target()?.wave_size();
 
-    // Sums of small integers are exact in any order, so the result can be checked bit for bit.
+    // Sums of small integers are exact in any order, so the verifier asks for every bit, on
+    // all hardware but RDNA 3, which rounds even those.
     let small = |index: usize| f16::from_f32((index * index % 11) as f32 - 5.0);
     let a: Vec<f16> = (0..M * K).map(small).collect();
     let b: Vec<f16> = (7..7 + N * K).map(small).collect();
@@ -29,11 +30,12 @@ fn run(device_name: &str) -> wavemma::Result<bool> {
     // SAFETY: the arguments match the kernel's parameters, and the grid covers exactly the buffers.
     unsafe { device.kernel(&source, "hgemm")?.launch(&device.stream()?, launch, &arguments) }?;
 
-    let expected = |row: usize, col: usize| -> f32 {
-        (0..K).map(|depth| a[row * K + depth].to_f32() * b[col * K + depth].to_f32()).sum()
+    let (verifier, d) = (Verifier::new(&device, ElementType::F16), d_buffer.to_vec::<f32>()?);
+    let is_right = |row: usize, col: usize| {
+        let pairs = (0..K).map(|depth| (a[row * K + depth].to_f64(), b[col * K + depth].to_f64()));
+        verifier.dot(pairs).admits(d[row * N + col].into(), ElementType::F32)
     };
-    let d = d_buffer.to_vec::<f32>()?;
-    let wrong = (0..M * N).filter(|&index| d[index] != expected(index / N, index % N)).count();
+    let wrong = (0..M * N).filter(|index| !is_right(index / N, index % N)).count();
     match wrong {
         0 => println!("hgemm {M}x{N}x{K} ran on {device}: all {} elements are right", M * N),
         _ => println!("hgemm {M}x{N}x{K} ran on {device}: {wrong} elements are WRONG"),

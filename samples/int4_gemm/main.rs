@@ -5,7 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use wavemma::{Device, Element, ElementType, Source, f16};
+use wavemma::{Device, Element, ElementType, Source, Verifier, f16};
 
 const M: usize = 32;
 const N: usize = 48;
@@ -29,8 +29,9 @@ fn run(device: &Device) -> wavemma::Result<bool> {
         let code = codes[(col * K + depth) / 2] >> (depth % 2 * 4) & 15;
         (f64::from(code) - 8.0) * scales[depth / GROUP * N + col].widen()
     };
-    common::check::<f32>("int4_gemm", &d, 0.0, |index| {
-        (0..K).map(|depth| a[index / N * K + depth].widen() * weight(depth, index % N)).sum()
+    common::check::<f32>("int4_gemm", &d, |index| {
+        Verifier::new(device, ElementType::F16)
+            .dot((0..K).map(|depth| (a[index / N * K + depth].widen(), weight(depth, index % N))))
     })
 }
 

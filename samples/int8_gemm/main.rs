@@ -26,9 +26,9 @@ fn run(device: &Device) -> wavemma::Result<bool> {
     // SAFETY: the arguments match the kernel's parameters, and the grid covers exactly the buffers.
     unsafe { common::launch(device, (&source, "int8_gemm"), ([M / 32, N / 32], 1), &arguments) }?;
 
-    common::check::<i8>("int8_gemm", &d, 0.0, |index| {
-        let real = common::dot(&a, index / N, &b, index % N, K) * f64::from(scales[index % N]);
-        real.round_ties_even().clamp(-128.0, 127.0)
+    common::check::<i8>("int8_gemm", &d, |index| {
+        common::dot(device, (&a, index / N), (&b, index % N), K)
+            .then(|sum| sum * f64::from(scales[index % N]))
     })
 }
 

@@ -30,8 +30,9 @@ fn multiply<T: Element>(
     // SAFETY: the arguments match the kernel's parameters, and the macros are the buffers' sizes.
     unsafe { common::launch(device, (&source, "specialised"), ([BATCH, 1], 1), &arguments) }?;
 
-    common::check::<f32>(&format!("{} {m}x{n}x{k}", T::TYPE), &d, 0.0, |index| {
-        activation.1(common::dot(&a, index / n, &b, index / (m * n) * n + index % n, k))
+    common::check::<f32>(&format!("{} {m}x{n}x{k}", T::TYPE), &d, |index| {
+        common::dot(device, (&a, index / n), (&b, index / (m * n) * n + index % n), k)
+            .then(activation.1)
     })
 }
 

@@ -38,8 +38,9 @@ fn run(device: &Device) -> wavemma::Result<bool> {
         )
     }?;
 
-    common::check::<f32>("sgemm", &c_buffer, 0.0, |index| {
-        2.0 * common::dot(&a, index / N, &b, index % N, K) + 0.5 * f64::from(c[index])
+    common::check::<f32>("sgemm", &c_buffer, |index| {
+        common::dot(device, (&a, index / N), (&b, index % N), K)
+            .then(|sum| 2.0 * sum + 0.5 * f64::from(c[index]))
     })
 }
 

@@ -21,8 +21,8 @@ fn run(device: &Device) -> wavemma::Result<bool> {
     // SAFETY: the arguments match the kernel's parameters, and the grid covers exactly the buffers.
     unsafe { common::launch(device, (&source, "shared_gemm"), ([M / 64, N / 64], 4), &arguments) }?;
 
-    common::check::<f32>("shared_gemm", &d, 0.0, |index| {
-        common::dot(&a, index / N, &b, index % N, K)
+    common::check::<f32>("shared_gemm", &d, |index| {
+        common::dot(device, (&a, index / N), (&b, index % N), K)
     })
 }
 

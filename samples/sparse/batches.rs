@@ -36,9 +36,10 @@ fn multiply(device: &Device) -> Result<bool> {
     plan.run(&device.stream()?, Inputs::packed(&inputs, &packed).bias(&biases), &mut d)?;
 
     let weights = weights.to_vec::<f16>()?;
-    common::check::<f32>(&plan.kernel_name(), &d, 0.0, |index| {
+    common::check::<f32>(&plan.kernel_name(), &d, |index| {
         let (batch, row, col) = (index / (M * N), index / N % M, index % N);
-        (common::dot(&weights, row, &x, batch * N + col, K) + f64::from(bias[row])).max(0.0)
+        common::dot(device, (&weights, row), (&x, batch * N + col), K)
+            .then(|sum| (sum + f64::from(bias[row])).max(0.0))
     })
 }
 

@@ -31,7 +31,7 @@ fn compress(device: &Device) -> Result<bool> {
     let mut whole = common::poisoned(device, ElementType::F16, ROWS * COLS)?;
     kernels.expand(&stream, &values, &indices, &mut whole)?;
     let expected = weights.to_vec::<f16>()?;
-    common::check::<f16>("the round trip", &whole, 0.0, |index| expected[index].widen())
+    common::check::<f16>("the round trip", &whole, |index| expected[index].widen().into())
 }
 
 fn main() -> std::process::ExitCode {

@@ -24,7 +24,7 @@ fn prune(device: &Device) -> Result<bool> {
         let kept = 100.0 * sparse::prune(&mut on_host, method)?;
         let expected = on_host.to_vec::<f16>()?;
         let what = format!("{method:?} pruning, which keeps {kept:.1}% of the magnitude,");
-        right &= common::check::<f16>(&what, &buffer, 0.0, |index| expected[index].widen())?;
+        right &= common::check::<f16>(&what, &buffer, |index| expected[index].widen().into())?;
     }
     Ok(right)
 }

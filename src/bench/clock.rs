@@ -26,7 +26,7 @@ impl Clock {
     pub(super) fn of(device: &Device) -> Option<Self> {
         let DeviceName::Gpu(Backend::Cuda, _) = device.name() else { return None };
         let search =
-            Search { variable: "WAVEMMA_NVML", folders: &[], names: &["libnvidia-ml.so.1"] };
+            Search { variable: "WAVEMMA_NVML", folders: [], names: &["libnvidia-ml.so.1"] };
         let (nvml, _) = search.open(Nvml::bind).ok()?;
         let (address, mut gpu) =
             (CString::new(device.properties().pci_address.as_str()).ok()?, std::ptr::null_mut());

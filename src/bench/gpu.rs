@@ -3,7 +3,7 @@
 use super::blas_lt::BlasLt;
 use super::clock::Clock;
 use super::sparse_lt::SparseLt;
-use super::timing::{self, Timer};
+use super::timing::{self, Effort, Timer};
 use super::{Against, Measurement};
 use crate::error::Result;
 use crate::gemm::{Inputs, Plan, Trial};
@@ -49,7 +49,12 @@ fn plain<'a>(plan: &Plan, trial: &'a Trial<'_>, stream: &Stream) -> Result<Side<
     Ok(Side::new(&plan.kernel_name(), move |stream, d| plan.run(stream, trial.factors(), d)))
 }
 
-pub(super) fn measure(name: &str, plan: &Plan, against: Against) -> Result<Measurement> {
+pub(super) fn measure(
+    name: &str,
+    plan: &Plan,
+    against: Against,
+    effort: Effort,
+) -> Result<Measurement> {
     let (device, problem, kernel) = (plan.device(), plan.problem(), plan.kernel_name());
     let blas_lt = if against == Against::Vendor { BlasLt::new(device, problem)? } else { None };
     plan.self_test(Data::SmallIntegers)?;
@@ -75,7 +80,7 @@ pub(super) fn measure(name: &str, plan: &Plan, against: Against) -> Result<Measu
     }
 
     let mut clock = Clock::of(device);
-    let times = timer.race(sides.len(), timing::MEASURING, clock.as_mut(), |side, stream| {
+    let times = timer.race(sides.len(), effort, clock.as_mut(), |side, stream| {
         (sides[side].run)(stream, &mut d)
     })?;
     let (ours, peer) = (times[0], has_peer.then(|| times[1]));

@@ -48,6 +48,17 @@ pub fn measure_packed(name: &str, plan: &Plan, against: Against) -> Result<Measu
 pub fn measure(name: &str, plan: &Plan, against: Against) -> Result<Measurement> {
     match plan.cpu {
         Some(_) => host::measure(name, plan, against, false),
-        None => gpu::measure(name, plan, against),
+        None => gpu::measure(name, plan, against, timing::MEASURING),
     }
+}
+
+/// As [`measure`] with no peer, for a kernel: with at least `warm_ups` runs, then `repeats` timed ones.
+pub fn measure_at_least(
+    name: &str,
+    plan: &Plan,
+    warm_ups: usize,
+    repeats: usize,
+) -> Result<Measurement> {
+    plan.device().kernel_target()?;
+    gpu::measure(name, plan, Against::Nothing, timing::MEASURING.at_least(warm_ups, repeats))
 }

@@ -9,7 +9,7 @@ use crate::layout::Layout;
 use crate::numeric::ElementType::U8;
 use crate::problem::{Canonical, Operand, Problem, View};
 use crate::runtime::{Backend, Buffer, DeviceName, Stream};
-use crate::toolchain::cuda_folders;
+use crate::toolchain::installs::cuda_libraries;
 use crate::toolchain::library::{Search, c_functions};
 
 /// Any of the library's objects, which the caller allocates. Up to version 0.5 they are the largest.
@@ -56,7 +56,7 @@ fn api() -> Result<&'static Api> {
     static FOUND: OnceLock<Result<Api, String>> = OnceLock::new();
     let open = || {
         let (variable, names) = ("WAVEMMA_CUSPARSELT", &["libcusparseLt.so.0", "libcusparseLt.so"]);
-        Ok(Search { variable, folders: &cuda_folders(), names }.open(Api::bind)?.0)
+        Ok(Search { variable, folders: cuda_libraries(), names }.open(Api::bind)?.0)
     };
     FOUND.get_or_init(open).as_ref().map_err(|fault| {
         let way_out = "Install `nvidia-cusparselt-cu13` with pip, or leave out --against";

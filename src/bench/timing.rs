@@ -15,10 +15,25 @@ pub(super) struct Effort {
     most_rounds: usize,
     /// For each side.
     seconds: f64,
+    /// The first round loads what is loaded lazily; the last tells how long one takes.
+    untimed_rounds: usize,
 }
 
-pub(super) const CHOOSING: Effort = Effort { fewest_rounds: 5, most_rounds: 20, seconds: 0.02 };
-pub(super) const MEASURING: Effort = Effort { fewest_rounds: 5, most_rounds: 200, seconds: 0.15 };
+impl Effort {
+    pub(super) fn at_least(self, untimed: usize, timed: usize) -> Self {
+        Self {
+            fewest_rounds: self.fewest_rounds.max(timed),
+            most_rounds: self.most_rounds.max(timed),
+            untimed_rounds: self.untimed_rounds.max(untimed),
+            ..self
+        }
+    }
+}
+
+pub(super) const CHOOSING: Effort =
+    Effort { fewest_rounds: 5, most_rounds: 20, seconds: 0.02, untimed_rounds: 2 };
+pub(super) const MEASURING: Effort =
+    Effort { fewest_rounds: 5, most_rounds: 200, seconds: 0.15, untimed_rounds: 2 };
 
 /// The rounds that are queued before the host waits for them.
 const BURST: usize = 10;
@@ -80,8 +95,7 @@ impl Timer {
         };
 
         let mut samples = vec![Vec::new(); sides];
-        // The first round loads what is loaded lazily; the second tells how long one takes.
-        burst(2, &mut samples)?;
+        burst(effort.untimed_rounds, &mut samples)?;
         let round: f64 = samples
             .iter_mut()
             .filter_map(|side| side.drain(..).next_back())

@@ -1,6 +1,5 @@
 //! Compiling a crate's kernels while the crate is built.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -11,7 +10,8 @@ use crate::target::{Target, Vendor};
 use crate::toolchain::{self, Emit, Source};
 
 /// What decides which compilers are found.
-const COMPILER_VARIABLES: [&str; 4] = ["WAVEMMA_CLANG", "WAVEMMA_NVRTC", "ROCM_PATH", "CUDA_HOME"];
+const COMPILER_VARIABLES: [&str; 6] =
+    ["WAVEMMA_CLANG", "WAVEMMA_HIPRTC", "VIRTUAL_ENV", "WAVEMMA_NVRTC", "ROCM_PATH", "CUDA_HOME"];
 
 /// Compiles `.hip` files for each chosen target, in parallel, for [`embedded!`](crate::embedded).
 ///
@@ -32,6 +32,7 @@ pub struct Build {
 struct Unit {
     stem: String,
     source: Source,
+    files: Vec<PathBuf>,
 }
 
 impl Build {
@@ -102,8 +103,8 @@ impl Build {
         let folder = out_dir.ok_or_else(|| Error::invalid("OUT_DIR", rule))?.join("wavemma");
         fs::create_dir_all(&folder).map_err(Error::io("make", &folder))?;
         COMPILER_VARIABLES.iter().for_each(|name| println!("cargo::rerun-if-env-changed={name}"));
-        let units = self.units()?;
         let targets = self.targets.clone().unwrap_or_else(super::targets_of_dependency);
+        let units = self.units(&targets)?;
 
         let jobs: Vec<(&Unit, Target)> =
             units.iter().flat_map(|unit| targets.iter().map(move |&it| (unit, it))).collect();
@@ -119,7 +120,7 @@ impl Build {
         })
     }
 
-    fn units(&self) -> Result<Vec<Unit>> {
+    fn units(&self, targets: &[Target]) -> Result<Vec<Unit>> {
         let mut units: Vec<Unit> = Vec::new();
         for path in &self.files {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -132,10 +133,11 @@ impl Build {
                 .defines
                 .iter()
                 .fold(source, |source, (name, value)| source.define(name, value));
-            for file in source.files()? {
+            let files = source.files_for_builds(targets)?;
+            for file in &files {
                 println!("cargo::rerun-if-changed={}", file.display());
             }
-            units.push(Unit { stem, source });
+            units.push(Unit { stem, source, files });
         }
         Ok(units)
     }
@@ -165,7 +167,7 @@ impl Unit {
         };
         Ok(format!(
             "this_wavemma::build::Embedded::new(\n    || {},\n    &[\n{}    ],\n)\n",
-            self.source.to_rust("this_wavemma")?,
+            self.source.to_rust(&self.files, "this_wavemma")?,
             targets.iter().map(object).collect::<String>()
         ))
     }
@@ -176,11 +178,5 @@ fn write(path: &Path, contents: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == contents) {
         return Ok(());
     }
-    let replace = || {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        file.write_all(contents)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    replace().map_err(Error::io("write", path))
+    toolchain::write_file(path, contents)
 }

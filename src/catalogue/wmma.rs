@@ -95,8 +95,10 @@ pub(super) const fn spelled(
 
 /// A row whose mnemonic is `v_wmma_` and `$name`, and whose builtin adds `$suffix`.
 macro_rules! row {
-    ($family:ident, $name:literal, $suffix:literal, $($rest:expr),*) => {
-        spelled(&[$family], (concat!("v_wmma_", $name), concat!("wmma_", $name, $suffix)), $($rest),*)
+    (Gfx1250, $($rest:tt)*) => { row!([Gfx1250, Gfx1250Generic], $($rest)*) };
+    ($family:ident, $($rest:tt)*) => { row!([$family], $($rest)*) };
+    ($families:expr, $name:literal, $suffix:literal, $($rest:expr),*) => {
+        spelled(&$families, (concat!("v_wmma_", $name), concat!("wmma_", $name, $suffix)), $($rest),*)
     };
 }
 

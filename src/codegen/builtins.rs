@@ -33,7 +33,7 @@ pub(crate) fn emulator_builtins(target: Target) -> String {
     let mut text = String::new();
     for (name, rows) in builtins {
         let own_name = name.trim_start_matches('_');
-        emit!(text, "#define {name} wavemma_emulator::{own_name}");
+        emit!(text, "#define {name}(...) wavemma_emulator::{own_name}(__VA_ARGS__)");
         emit!(text, "namespace wavemma_emulator {{ {} }}", definition(own_name, &rows));
     }
     text

@@ -38,19 +38,25 @@ pub(super) fn apply(activation: Activation, values: &mut [f32]) {
         Activation::ScaledGelu(factor) => each!(|x| factor as f32 * gelu(x)),
         Activation::GeluErf => each!(|x| {
             let tail = erfc(x.abs() * FRAC_1_SQRT_2) / 2.0;
-            x * if x < 0.0 { tail } else { 1.0 - tail }
+            bounded_below(x) * if x < 0.0 { tail } else { 1.0 - tail }
         }),
-        Activation::Silu => each!(|x| x / (1.0 + exp(-x))),
+        Activation::Silu => each!(|x| bounded_below(x) / (1.0 + exp(-x))),
         Activation::Sigmoid => each!(|x| 1.0 / (1.0 + exp(-x))),
         Activation::Tanh => each!(|x| tanh(x)),
         Activation::ScaledTanh(inner, outer) => each!(|x| outer as f32 * tanh(inner as f32 * x)),
     }
 }
 
+/// For the factor that a gate multiplies: at minus infinity the gate is zero, and so is the limit.
+#[inline(always)]
+fn bounded_below(x: f32) -> f32 {
+    if x < f32::MIN { f32::MIN } else { x }
+}
+
 #[inline(always)]
 fn gelu(x: f32) -> f32 {
     const TWICE_ROOT: f32 = 2.0 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2;
-    x / (1.0 + exp(-TWICE_ROOT * (x + 0.044715 * x * x * x)))
+    bounded_below(x) / (1.0 + exp(-TWICE_ROOT * (x + 0.044715 * x * x * x)))
 }
 
 /// Through exp - 1, which keeps its precision near zero.

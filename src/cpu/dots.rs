@@ -18,7 +18,7 @@ impl Job<'_> {
     pub(super) fn run_dots(&self, scratch: &mut [u8]) {
         let (kernel, [left, right]) = (&self.strategy.kernel, &self.operands);
         let (rows, cols, word) = (&self.task.rows, &self.task.cols, kernel.word_bytes());
-        let (step, lanes) = (DEPTH.min(self.depth()), kernel.lanes());
+        let (step, lanes) = (DEPTH.min(self.depth.len()), kernel.lanes());
         let stride = padded_stride(left.padded_words(step) * word);
         let sums_stride = padded_stride(cols.len().next_multiple_of(DOT_LINES.max(lanes)) * word);
         // Transposing, in packing or in finishing, goes by whole vectors of rows.
@@ -44,7 +44,7 @@ impl Job<'_> {
         let is_long = right.view.element.bytes(step) >= LONG_LINE_BYTES;
         let (run, spacing) = if is_long { (1, calls) } else { (DOT_LINES, 1) };
 
-        for depth in pieces(0..self.depth(), DEPTH) {
+        for depth in pieces(self.depth.clone(), DEPTH) {
             left.pack_lines(
                 &Block { lines: rows.clone(), depth: depth.clone() },
                 lines,

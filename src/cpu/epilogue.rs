@@ -241,11 +241,15 @@ impl<'a> Epilogue<'a> {
         for (index, to) in to.chunks_mut(PIECE * size).enumerate() {
             let (col, values) = (first + index * PIECE, &mut room[..to.len() / size]);
             let offset = d.offset(batch, row, col) * size;
-            combine(values, &sums.bytes[index * PIECE * word..], sums.element, |_, sum| {
-                alpha * sum
-            });
-            if let Some(table) = self.scales[1] {
-                scale_columns(values, table, batch, col);
+            if problem.alpha == 0.0 {
+                values.fill(T::zero());
+            } else {
+                combine(values, &sums.bytes[index * PIECE * word..], sums.element, |_, sum| {
+                    alpha * sum
+                });
+                if let Some(table) = self.scales[1] {
+                    scale_columns(values, table, batch, col);
+                }
             }
             if problem.adds_c {
                 let c = factors.c.map_or(&*to, |c| &c[offset..]);

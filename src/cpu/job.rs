@@ -1,21 +1,27 @@
 //! One task's operands, and the way from its sums to D.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::epilogue::{Epilogue, Sums};
-use super::kernel::Format;
+use super::kernel::{Format, LINE_BYTES};
 use super::machine::{Leads, Level};
 use super::memory::padded_stride;
 use super::operand::Operand;
-use super::strategy::{Strategy, Task, pieces};
+use super::strategy::{Path, Strategy, Task, pieces};
 use super::weights::Panels;
 use crate::numeric::ElementType;
 
+#[derive(Clone)]
 pub(super) struct Job<'a> {
     pub level: Level,
     pub leads: Leads,
     pub strategy: &'a Strategy,
     pub task: Task,
+    /// The part of the depth that is being summed.
+    pub depth: Range<usize>,
+    /// The sums of the earlier parts, a row of the task at a time; none if the depth is one part.
+    pub totals: &'a [Cell<f64>],
     /// The elements of the depth that tiles take at a time.
     pub step: usize,
     /// The left factor and the right.
@@ -42,8 +48,77 @@ impl Corrections<'_> {
 }
 
 impl Job<'_> {
-    pub(super) fn depth(&self) -> usize {
-        self.operands[0].view.cols
+    /// Sums the depth in segments, and those in f64: floats then lose no more than over one segment,
+    /// and integers cannot wrap.
+    pub(super) fn run(&self, scratch: &mut [u8]) {
+        let run_part = |job: &Job<'_>, scratch: &mut [u8]| match self.strategy.path {
+            Path::Dots => job.run_dots(scratch),
+            _ => self.strategy.kernel.with_tiles(|| job.run_tiles(scratch)),
+        };
+        if self.depth.len() <= self.strategy.segment {
+            return run_part(self, scratch);
+        }
+        let bytes = (self.task.rows.len() * self.task.cols.len() * size_of::<f64>())
+            .next_multiple_of(LINE_BYTES);
+        let (totals, rest) = scratch.split_at_mut(bytes);
+        let totals: &mut [f64] = bytemuck::cast_slice_mut(totals);
+        totals.fill(0.0);
+        for depth in pieces(self.depth.clone(), self.strategy.segment) {
+            run_part(
+                &Job { depth, totals: Cell::from_mut(totals).as_slice_of_cells(), ..self.clone() },
+                rest,
+            );
+        }
+        self.finish_totals(totals, bytemuck::cast_slice_mut(rest));
+    }
+
+    fn finish_totals(&self, totals: &[f64], column: &mut [f64]) {
+        let Task { batch, rows, cols } = &self.task;
+        let finish = |rows: Range<usize>, cols: Range<usize>, totals: &[f64]| {
+            let (bytes, stride) = (bytemuck::cast_slice(totals), cols.len() * size_of::<f64>());
+            // SAFETY: the rectangle is in this task's, and tasks do not overlap.
+            unsafe {
+                self.epilogue.finish(
+                    *batch,
+                    rows,
+                    cols,
+                    Sums { element: ElementType::F64, bytes, stride },
+                )
+            };
+        };
+        if !self.strategy.transposed {
+            return finish(rows.clone(), cols.clone(), totals);
+        }
+        for (index, col) in cols.clone().enumerate() {
+            let own = totals[index..].iter().step_by(cols.len());
+            column.iter_mut().zip(own).for_each(|(to, total)| *to = *total);
+            finish(col..col + 1, rows.clone(), column);
+        }
+    }
+
+    fn add_to_totals(&self, [rows, cols]: [Range<usize>; 2], (sums, stride): (&[u8], usize)) {
+        #[inline(always)]
+        fn add<const N: usize>(totals: &[Cell<f64>], sums: &[u8], value: impl Fn([u8; N]) -> f64) {
+            for (total, sum) in totals.iter().zip(sums.as_chunks().0) {
+                total.set(total.get() + value(*sum));
+            }
+        }
+        let (own, element) = (&self.task, self.strategy.kernel.formats[0].sum());
+        self.level.enter(
+            #[inline(always)]
+            || {
+                for (row, sums) in rows.zip(sums.chunks(stride)) {
+                    let first =
+                        (row - own.rows.start) * own.cols.len() + cols.start - own.cols.start;
+                    let totals = &self.totals[first..][..cols.len()];
+                    match element {
+                        ElementType::F64 => add(totals, sums, f64::from_le_bytes),
+                        ElementType::F32 => add(totals, sums, |sum| f32::from_le_bytes(sum).into()),
+                        _ => add(totals, sums, |sum| i32::from_le_bytes(sum).into()),
+                    }
+                }
+            },
+        );
     }
 
     fn lines(&self, side: usize) -> &Range<usize> {
@@ -66,12 +141,13 @@ impl Job<'_> {
         let factors = [packed_zero(1), packed_zero(0)];
         let room: &mut [i32] = bytemuck::cast_slice_mut(&mut room[..self.corrections_bytes()]);
         let (rows, cols) = room.split_at_mut(self.task.rows.len());
-        let constant = self.zero_points.into_iter().fold(self.depth() as i32, i32::wrapping_mul);
+        let constant =
+            self.zero_points.into_iter().fold(self.depth.len() as i32, i32::wrapping_mul);
         if factors != [0, 0] || constant != 0 {
             rows.fill(0);
-            match &self.panels {
-                Some(panels) => cols.copy_from_slice(&panels.line_sums[self.task.cols.clone()]),
-                None => cols.fill(0),
+            cols.fill(0);
+            if let Some(panels) = &self.panels {
+                panels.add_line_sums(self.task.cols.start, &self.depth, cols);
             }
         }
         Corrections { factors, line_sums: [rows, cols], constant }
@@ -106,7 +182,7 @@ impl Job<'_> {
             * padded_stride(rows * kernel.word_bytes())
     }
 
-    /// Makes a rectangle of whole sums, which starts at `sums`, into elements of D. If the strategy
+    /// Makes a rectangle of sums, which starts at `sums`, into elements of D, or adds it to the totals. If the strategy
     /// is transposed, there must be room for whole vectors of rows and columns.
     pub(super) fn finish(
         &self,
@@ -135,6 +211,9 @@ impl Job<'_> {
                     }
                 },
             );
+        }
+        if !self.totals.is_empty() {
+            return self.add_to_totals([rows, cols], (sums, stride));
         }
         if !self.strategy.transposed {
             // SAFETY: the rectangle is this task's, and tasks do not overlap.

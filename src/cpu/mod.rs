@@ -25,7 +25,7 @@ use epilogue::Epilogue;
 use job::Job;
 use machine::Machine;
 use operand::Operand;
-use strategy::{Path, Schedule, Side, Strategy};
+use strategy::{LONG_SEGMENT, Path, Schedule, Side, Strategy};
 use weights::Form;
 pub(crate) use weights::Weights;
 
@@ -74,7 +74,7 @@ fn on_panels(machine: &Machine, problem: &Canonical) -> Strategy {
 
 impl Route {
     fn new(machine: &Machine, problem: &Canonical, packed: Option<&Form>, threads: usize) -> Self {
-        let strategy = match packed {
+        let mut strategy = match packed {
             None => Strategy::choose(machine, sides(problem)),
             Some(form) if form.panels.is_some() => on_panels(machine, problem),
             Some(form) => {
@@ -84,6 +84,9 @@ impl Route {
                 Strategy::choose(machine, sides)
             }
         };
+        if problem.needs_wide_total() {
+            strategy.segment = LONG_SEGMENT;
+        }
         let schedule = (problem.d.span() > 0).then(|| Schedule::new(machine, &strategy, threads));
         Self { strategy, schedule }
     }
@@ -102,6 +105,12 @@ impl Gemm {
 
     pub(crate) fn kernel_name(&self, packed: bool) -> String {
         self.routes[usize::from(packed)].strategy.name()
+    }
+
+    /// The name of the kernel that a run takes by default: a 2:4 B is always packed.
+    pub(crate) fn name(&self) -> String {
+        let stated = if self.problem.swapped { self.problem.transposed() } else { self.problem };
+        self.kernel_name(stated.sparse == Some(crate::problem::Operand::B))
     }
 
     /// Packs the B of the problem as it was stated.
@@ -155,6 +164,8 @@ impl Gemm {
                 level,
                 leads: self.machine.leads,
                 strategy,
+                depth: 0..problem.a.cols,
+                totals: &[],
                 step: schedule.depth,
                 operands: operands.map(|operand| Operand { batch: task.batch, ..operand }),
                 zero_points: order.map(|factor| problem.zero_points[factor]),
@@ -162,10 +173,7 @@ impl Gemm {
                 epilogue: &epilogue,
                 task,
             };
-            match strategy.path {
-                Path::Dots => job.run_dots(scratch),
-                _ => strategy.kernel.with_tiles(|| job.run_tiles(scratch)),
-            }
+            job.run(scratch);
             progress.iter().for_each(|progress| progress.advance(1));
         });
     }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::kernel::{DOT_LINES, DOT_ROWS, Kernel, STEP_WORDS};
+use super::kernel::{DOT_LINES, DOT_ROWS, Format, Kernel, STEP_WORDS};
 use super::machine::Machine;
 use super::threads::share;
 use crate::layout::Layout;
@@ -28,6 +28,11 @@ const CYCLES_TO_SHARE: [usize; 2] = [20_000, 40_000];
 const CYCLES_A_THREAD: usize = 3000;
 /// What a row of D costs where it borders on another thread's part, which prefetchers run into.
 const BORDER_CYCLES: f64 = 80.0;
+
+/// The most of the depth that is summed in one run. No sum of so many 8-bit integers wraps, and bf16's
+/// instructions are too fast for the shorter one.
+const SEGMENT: usize = 4096;
+pub(super) const LONG_SEGMENT: usize = 16384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Path {
@@ -56,6 +61,8 @@ pub(super) struct Strategy {
     pub transposed: bool,
     /// The left factor, whose lines are the sums' rows, and the right.
     pub sides: [Side; 2],
+    /// The most of the depth that is summed in one run.
+    pub segment: usize,
 }
 
 impl Strategy {
@@ -87,7 +94,12 @@ impl Strategy {
         let sides = if transposed { [b, a] } else { [a, b] };
         let machine = Machine { amx: machine.amx && path != Path::Dots, ..*machine };
         let kernel = Kernel::choose(&machine, sides.map(|side| side.holds), kept);
-        Self { path, kernel, transposed, sides }
+        let segment = match kernel.formats[0] {
+            Format::F64 | Format::F32 => SEGMENT,
+            Format::Bf16 => LONG_SEGMENT,
+            _ => usize::MAX,
+        };
+        Self { path, kernel, transposed, sides, segment }
     }
 
     pub(super) fn name(&self) -> String {
@@ -123,6 +135,7 @@ pub(super) struct Schedule {
 }
 
 /// A rectangle of one matrix of sums.
+#[derive(Clone)]
 pub(super) struct Task {
     pub batch: usize,
     pub rows: Range<usize>,
@@ -190,6 +203,7 @@ impl Schedule {
             true => usual_words,
             false => (block_bytes / extent(1, parts[1])).min(DEEPEST_BYTES) / word,
         };
+        let words = words.min(strategy.segment / kernel.formats[0].per_word());
         let blocks = words.div_ceil(deepest.max(STEP_WORDS)).max(1);
         let block_words = words.div_ceil(blocks).max(1).next_multiple_of(STEP_WORDS);
         let depth = block_words * kernel.formats[0].per_word();

@@ -41,7 +41,7 @@ impl Job<'_> {
         let band = if left.is_along_depth() { kernel.rows } else { BAND };
         let (left_stride, sums_stride) = (padded_stride(words * word), padded_stride(width * word));
         // Otherwise one tile's rows are finished before the next one's are begun.
-        let keeps_sums = self.strategy.transposed || step < self.depth();
+        let keeps_sums = self.strategy.transposed || step < self.depth.len();
         let sums_rows =
             if keeps_sums { rows.len() + kernel.rows.max(kernel.lanes()) } else { kernel.rows };
         let stages =
@@ -58,11 +58,12 @@ impl Job<'_> {
         );
         let mut corrections = self.corrections(corrections);
         let is_plain = !self.strategy.transposed
+            && self.totals.is_empty()
             && !corrections.is_needed()
             && self.epilogue.is_plain_copy_of(kernel.formats[0].sum());
 
-        for depth in pieces(0..self.depth(), step) {
-            let is_last = depth.end == self.depth();
+        for depth in pieces(self.depth.clone(), step) {
+            let is_last = depth.end == self.depth.end;
             let right = self.right_block(&depth, panels, stage);
             self.note(&mut corrections, 1, cols, &depth);
             for band in pieces(rows.clone(), band) {
@@ -202,7 +203,7 @@ impl Job<'_> {
             arguments.right = right.bytes[panel * right.panel_stride..][..panel_bytes].as_ptr();
             let sums_bytes = (tile.rows - 1) * strip.sums_stride + tile.cols * word;
             let sums = strip.sums[first * word..][..sums_bytes].as_mut_ptr();
-            if strip.depth.start > 0 {
+            if strip.depth.start > self.depth.start {
                 arguments.from = sums;
             }
             (arguments.to, arguments.to_stride) = (sums, strip.sums_stride);
@@ -223,7 +224,10 @@ impl Job<'_> {
     #[inline(always)]
     fn next_block(&self, strip: &Strip<'_>, right: &Right<'_>) -> Ahead {
         let (kernel, rows) = (&self.strategy.kernel, &self.task.rows);
-        if self.panels.is_none() || strip.depth.end == self.depth() || *rows == strip.rows {
+        if self.panels.is_none()
+            || strip.depth.end == self.operands[0].view.cols
+            || *rows == strip.rows
+        {
             return Ahead::NOTHING;
         }
         // A block is one run, which is shared out in as many bytes as a line has in it.

@@ -1,5 +1,7 @@
 //! A B that is packed once, for any M.
 
+use std::ops::Range;
+
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
@@ -8,7 +10,7 @@ use super::machine::Level;
 use super::memory::{borrow_scratch, pages};
 use super::operand::{Operand, conversion};
 use super::pack::Block;
-use super::strategy::{Side, pieces};
+use super::strategy::{LONG_SEGMENT, Side, pieces};
 use crate::error::Result;
 use crate::layout::Layout;
 use crate::numeric::{ElementType, packing};
@@ -52,15 +54,27 @@ impl Form {
 pub(crate) struct Weights {
     pub(super) form: Form,
     pub(super) bytes: MmapMut,
-    /// Of each line of each matrix, for panels of integers.
+    /// Of each line of each segment of each matrix, for panels of integers.
     line_sums: Vec<i32>,
 }
 
 /// One matrix as panels over its whole depth.
+#[derive(Clone)]
 pub(super) struct Panels<'a> {
     pub bytes: &'a [u8],
     pub stride: usize,
-    pub line_sums: &'a [i32],
+    line_sums: &'a [i32],
+    lines: usize,
+}
+
+impl Panels<'_> {
+    /// Adds to `sums` those of the lines from `first` on, over whole segments of the depth.
+    pub(super) fn add_line_sums(&self, first: usize, depth: &Range<usize>, sums: &mut [i32]) {
+        for segment in depth.start / LONG_SEGMENT..depth.end.div_ceil(LONG_SEGMENT) {
+            let own = &self.line_sums[segment * self.lines + first..];
+            sums.iter_mut().zip(own).for_each(|(sum, own)| *sum = sum.wrapping_add(*own));
+        }
+    }
 }
 
 impl Weights {
@@ -93,10 +107,16 @@ impl Weights {
             }
         });
         let is_integer = format.sum() == ElementType::I32;
-        let mut line_sums =
-            packing::zeroed(u128::from(is_integer) * rows as u128 * batches as u128)?;
-        line_sums.par_chunks_mut(rows.max(1)).enumerate().for_each(|(batch, sums)| {
-            Operand { batch, ..source }.add_line_sums(level, 0, 0..cols, sums);
+        let segments = if is_integer { cols.div_ceil(LONG_SEGMENT) } else { 0 };
+        let mut line_sums = packing::zeroed(segments as u128 * rows as u128 * batches as u128)?;
+        line_sums.par_chunks_mut(rows.max(1)).enumerate().for_each(|(index, sums)| {
+            let (batch, start) = (index / segments, index % segments * LONG_SEGMENT);
+            Operand { batch, ..source }.add_line_sums(
+                level,
+                0,
+                start..cols.min(start + LONG_SEGMENT),
+                sums,
+            );
         });
         Ok(Self { form, bytes, line_sums })
     }
@@ -108,7 +128,8 @@ impl Weights {
     pub(super) fn panels(&self, batch: usize) -> Option<Panels<'_>> {
         let [stride, panels] = self.form.panel_sizes(self.form.panels?);
         let matrix = batch % self.form.view.batches;
-        let line_sums = self.line_sums.get(matrix * self.form.view.rows..).unwrap_or_default();
-        Some(Panels { bytes: &self.bytes[matrix * panels * stride..], stride, line_sums })
+        let (lines, each) = (self.form.view.rows, self.line_sums.len() / self.form.view.batches);
+        let line_sums = &self.line_sums[matrix * each..];
+        Some(Panels { bytes: &self.bytes[matrix * panels * stride..], stride, line_sums, lines })
     }
 }

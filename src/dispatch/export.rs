@@ -20,7 +20,7 @@ fn signature(of: &Signature, split_k: usize) -> Value {
         "layout_a": a, "layout_b": b, "layout_c": "row_major",
         "transpose_a": false, "transpose_b": false, "grouped": false, "split_k": split_k,
         "elementwise_op": of.operation().as_deref().unwrap_or("PassThrough"),
-        "num_d_tensors": of.extra_tensors(), "structured_sparsity": false,
+        "num_d_tensors": of.extra_tensors(), "structured_sparsity": of.sparse.is_some(),
     })
 }
 

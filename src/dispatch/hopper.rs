@@ -28,6 +28,7 @@ pub(super) fn candidates(problem: &Canonical, device: &Device) -> impl Iterator<
     tiles
         .flat_map(|tile| [false, true].map(|transposed| (tile, transposed)))
         .flat_map(|(tile, transposed)| in_clusters(tile, transposed, problem))
+        .map(|config| Hopper { splits: problem.fewest_parts(Hopper::tile_k(problem)), ..config })
         .filter(|config| config.takes(problem))
         .flat_map(|config| with_splits(config, problem, device.compute_units()))
         .filter(|config| config.takes(problem))
@@ -62,14 +63,15 @@ fn in_clusters(
 /// `config`, then the same with K split: within a cluster, and for a second kernel so that the parts
 /// fill up to three rounds.
 fn with_splits(config: Hopper, problem: &Canonical, units: usize) -> Vec<Hopper> {
-    let product = Stages::new(Config::Hopper(config), problem).product;
+    let whole = Hopper { splits: 1, ..config };
+    let product = Stages::new(Config::Hopper(whole), problem).product;
     let (blocks, steps) =
-        (config.cluster_tiles(&product) * config.cluster_size(), config.steps(&product));
+        (whole.cluster_tiles(&product) * whole.cluster_size(), whole.steps(&product));
     // An emulator has few units, but is where each kind gets tested.
     let units = units.max(64);
     let most = |room: usize| (room / blocks).min(steps / FEWEST_STEPS).min(units);
     let mut counts = [units / 2, units, 2 * units, 3 * units].map(most).to_vec();
-    counts.retain(|count| *count > 1);
+    counts.retain(|count| *count > config.splits);
     // No part may be empty.
     counts.iter_mut().for_each(|count| *count = steps.div_ceil(steps.div_ceil(*count)));
     counts.dedup();

@@ -17,7 +17,7 @@ pub struct Signature {
     adds_c: bool,
     bias: bool,
     activation: Activation,
-    sparse: Option<Operand>,
+    pub(super) sparse: Option<Operand>,
 }
 
 impl Signature {

@@ -1,6 +1,7 @@
 //! The tiled configurations that are worth weighing for a problem, and what each costs.
 //!
-//! The rates are an H100's. No other GPU has been timed, so on those they only rank the candidates.
+//! The rates are an H100's, slowed by the ratio of the data sheets where a compute unit is much weaker.
+//! No other GPU has been timed, so on those they only rank the candidates.
 
 use super::Request;
 use crate::catalogue::Shape;
@@ -110,6 +111,7 @@ fn with_split(config: Tiled, problem: &Canonical, units: usize) -> impl Iterator
     let tile_bytes = config.tile.m * config.tile.n * config.input.accumulator().bits() / 8;
     let blocks = units.min(LARGEST_PARTS_BYTES / tile_bytes);
     let wanted = (blocks / config.tiles(problem).max(1)).min(steps / FEWEST_STEPS);
+    let wanted = wanted.max(problem.fewest_parts(config.tile.k));
     let split = (wanted > 1).then(|| {
         // No part may be empty.
         let splits = steps.div_ceil(steps.div_ceil(wanted));
@@ -122,7 +124,7 @@ fn with_split(config: Tiled, problem: &Canonical, units: usize) -> impl Iterator
 /// The largest tile whose sums leave registers for what else the problem needs them for.
 fn most_sums(config: &Tiled, problem: &Canonical, target: Target) -> usize {
     let narrowest = Tiled::vector_bytes(problem).into_iter().min().unwrap_or(0);
-    let is_widened = Tiled::factor(config.input, target) != config.input;
+    let is_widened = Tiled::factor(config.input, target) != config.staged(target);
     // NVIDIA's large tiles count on direct copies, which cannot transpose bytes.
     let is_transposed = target.vendor() == Vendor::Nvidia
         && config.input.bits() == 8
@@ -172,6 +174,18 @@ pub(super) fn named(name: &str, request: Request<'_>) -> Result<Config> {
     }
 }
 
+/// How many times longer than an H100's multiprocessor a compute unit takes over `mma.sync`'s work, for
+/// factors of `bytes`. That does 2.1e6 products of f16 in a microsecond, and these 256 or 512 a cycle.
+fn slowness(target: Target, bytes: usize) -> f64 {
+    match target.family() {
+        // 8-bit integers are no faster than f16 there.
+        Family::Rdna3 => 3.3 * 2.0 / bytes as f64,
+        Family::Cdna1 | Family::Cdna2 => 2.4 * 2.0 / bytes.min(2) as f64,
+        Family::Rdna4 => 1.6,
+        _ => 1.0,
+    }
+}
+
 /// The microseconds that the blocks work, and that the sum of their parts takes.
 pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) -> (f64, f64) {
     /// For each product of one byte's depth; of f64; and for each byte that a block loads or stores.
@@ -185,8 +199,11 @@ pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) 
     const SPLIT: [f64; 2] = [5.4, 4.8e-7];
 
     let Stages { product, parts, .. } = Stages::new(Config::Tiled(config), problem);
-    let (area, bytes) = ((config.tile.m * config.tile.n) as f64, config.input.bits() / 8);
-    let rate = if bytes == 8 { MULTIPLY_F64 } else { MULTIPLY };
+    let area = (config.tile.m * config.tile.n) as f64;
+    let bytes =
+        device.target().map_or(config.input, |it| Tiled::factor(config.input, it)).bits() / 8;
+    let rate = if bytes == 8 { MULTIPLY_F64 } else { MULTIPLY }
+        * device.target().map_or(1.0, |it| slowness(it, bytes));
     let multiplying = rate * area * (config.tile.k * bytes) as f64;
     let loading = LOAD * config.stage_bytes() as f64;
     let storing = STORE * area * (product.d.element.bits() / 8) as f64;

@@ -161,7 +161,5 @@ pub(super) type Start = unsafe extern "C" fn(*const LaneState, Enter);
 #[repr(C)]
 pub(super) struct Entry {
     pub enter: Enter,
-    /// Ends with a zero.
-    pub parameter_sizes: *const u32,
     pub kernel: usize,
 }

@@ -1,7 +1,6 @@
 //! A compiled source, loaded into this process, and what its symbols say of it.
 
 use std::fs::File;
-use std::io::Write;
 use std::sync::Arc;
 
 use object::{Object, ObjectSegment, ObjectSymbol, SymbolKind};
@@ -9,8 +8,9 @@ use object::{Object, ObjectSegment, ObjectSymbol, SymbolKind};
 use super::Options;
 use super::abi::{Enter, Entry, Region, Start};
 use crate::error::{Error, Result};
+use crate::output::Scratch;
 use crate::target::Target;
-use crate::toolchain::{self, Source, demangled};
+use crate::toolchain::{self, Parameter, Source, demangled};
 
 /// A `thread_local` variable: a shared array, or a flag that C++ keeps beside one.
 pub(super) struct Variable {
@@ -44,7 +44,7 @@ pub(crate) struct Function {
     pub(super) enter: Enter,
     pub(super) cluster_size: usize,
     pub(super) module: Arc<Module>,
-    pub parameter_sizes: Vec<usize>,
+    pub parameters: Vec<Parameter>,
 }
 
 impl Function {
@@ -107,12 +107,9 @@ pub(crate) unsafe fn load(
         return Ok(Vec::new());
     }
     // The loader knows libraries by name, so the name must never recur; it may go once loaded.
-    let write = || {
-        let mut file = tempfile::Builder::new().prefix("wavemma-").rand_bytes(16).tempfile()?;
-        file.write_all(&code)?;
-        Ok(file.into_parts())
-    };
-    let (file, path) = write().map_err(Error::io("write a kernel to", std::env::temp_dir()))?;
+    let scratch = Scratch::new()?;
+    let path = scratch.write("kernel.so", &code)?;
+    let file = File::open(&path).map_err(Error::io("read", &path))?;
     // SAFETY: the caller vouches for the initialisers. `hooks.hpp` defines the two functions with
     // these types, and `compile_for_emulator` the array.
     let (start, shared_base, entries, library) = unsafe {
@@ -139,13 +136,9 @@ pub(crate) unsafe fn load(
         _library: library,
     });
     let function = |(index, name): (usize, &&str)| {
-        // SAFETY: the array has an entry for each kernel, whose list of sizes ends with a zero.
-        let (entry, parameter_sizes) = unsafe {
-            let entry = *entries.add(index);
-            let sizes = (0..).map(|position| *entry.parameter_sizes.add(position) as usize);
-            (entry, sizes.take_while(|size| *size != 0).collect())
-        };
-        Function {
+        // SAFETY: the array has an entry for each kernel.
+        let entry = unsafe { *entries.add(index) };
+        Ok(Function {
             name: name.to_string(),
             target,
             options,
@@ -153,8 +146,8 @@ pub(crate) unsafe fn load(
             enter: entry.enter,
             cluster_size: cluster_size(&elf, entry.kernel.wrapping_sub(image.start) as u64),
             module: module.clone(),
-            parameter_sizes,
-        }
+            parameters: toolchain::parameters(&code, index)?,
+        })
     };
-    Ok(kernels.iter().enumerate().map(function).collect())
+    kernels.iter().enumerate().map(function).collect()
 }

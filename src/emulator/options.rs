@@ -11,7 +11,7 @@ use crate::toolchain::{Build, Source};
 pub enum Checks {
     /// None. A kernel's stray write then reaches this process's memory.
     Off,
-    /// All but the GEMM kernels that come with the crate, which so stay quick on large matrices.
+    /// All but the kernels that come with the crate, which so stay quick on large matrices.
     #[default]
     User,
     /// Those too.
@@ -24,11 +24,17 @@ pub struct Options {
     checks: Checks,
     pub(super) step_limit: u64,
     pub(super) debug: bool,
+    pub(crate) compute_units: Option<usize>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { checks: Checks::default(), step_limit: Self::DEFAULT_STEP_LIMIT, debug: false }
+        Self {
+            checks: Checks::default(),
+            step_limit: Self::DEFAULT_STEP_LIMIT,
+            debug: false,
+            compute_units: None,
+        }
     }
 }
 
@@ -65,10 +71,16 @@ impl Options {
         Self { debug, ..self }
     }
 
+    /// Reports this many compute units, so that plans choose the kernels that such a GPU gets. By
+    /// default there is one for each of the host's threads, and there are never fewer than 4.
+    pub fn compute_units(self, count: usize) -> Self {
+        Self { compute_units: Some(count), ..self }
+    }
+
     pub(super) fn build(&self, source: &Source) -> Build {
         let checks = match self.checks {
             Checks::Off => false,
-            Checks::User => !source.is_built_in(),
+            Checks::User => !source.is_built_in,
             Checks::All => true,
         };
         Build { checks, debug: self.debug }

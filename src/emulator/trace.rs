@@ -5,11 +5,12 @@ use std::fmt;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 use std::os::fd::AsRawFd;
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::lane::Lane;
 use super::module::Module;
-use crate::toolchain::is_our_header;
+use crate::toolchain::our_header;
 
 const MOST_FRAMES: usize = 32;
 
@@ -73,6 +74,14 @@ impl fmt::Display for Line {
             number => write!(f, "{}:{number}", self.file),
         }
     }
+}
+
+/// `file` as one would name it from the current folder.
+fn shortened(file: &str) -> String {
+    let path =
+        PathBuf::from_iter(Path::new(file).components().filter(|it| *it != Component::CurDir));
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(&path).display().to_string()
 }
 
 /// What a site is in the source.
@@ -166,17 +175,18 @@ impl<'a> Sites<'a> {
                 else {
                     continue;
                 };
-                if is_our_header(file)
+                let ours = our_header(file);
+                if ours.is_some()
                     || file.starts_with("/usr/include")
                     || file.starts_with("/usr/lib")
                 {
-                    place.in_library |=
-                        place.path.is_empty() && is_our_header(file) && !file.contains("wavemma-");
+                    place.in_library |= place.path.is_empty()
+                        && ours.is_some_and(|name| !name.contains("wavemma-"));
                     continue;
                 }
                 let number = line.unwrap_or(0);
                 if place.line.number == 0 {
-                    place.line = Line { file: file.trim_start_matches("./").to_owned(), number };
+                    place.line = Line { file: shortened(file), number };
                 }
                 place.path.insert(0, (number, column.unwrap_or(0)));
             }

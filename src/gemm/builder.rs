@@ -88,16 +88,10 @@ impl PlanBuilder {
         let problem =
             if self.fewest_rows < most_rows { self.problem.for_any_rows() } else { self.problem };
         let problem = problem.fusing(self.expression.is_some());
-        problem.canonical()?;
-        let rungs = match (self.device.target(), self.kernel.as_ref().or(self.expression.as_ref()))
-        {
-            (None, None) => Vec::new(),
-            _ => self.rungs(problem)?,
-        };
+        let cpu = self.on_cpu(problem)?;
+        let rungs = if cpu.is_some() { Vec::new() } else { self.rungs(problem)? };
         let bytes = rungs.iter().map(|rung| rung.kernel.workspace_bytes()).max().unwrap_or(0);
         let workspace = Workspace::new(&self.device, bytes, self.owns_workspace)?;
-        let on_cpu = self.device.target().is_none();
-        let cpu = on_cpu.then(|| cpu::Gemm::new(&problem.canonical()?)).transpose()?;
         Ok(Plan {
             device: self.device,
             problem,
@@ -108,16 +102,32 @@ impl PlanBuilder {
         })
     }
 
+    /// `None` if a kernel is to do the work.
+    fn on_cpu(&self, problem: Problem) -> Result<Option<cpu::Gemm>> {
+        let problem = problem.canonical()?;
+        if !self.device.multiplies_on_cpu() || self.expression.is_some() {
+            return Ok(None);
+        }
+        let gemm = cpu::Gemm::new(&problem)?;
+        match self.kernel.as_ref().filter(|name| !name.trim().eq_ignore_ascii_case(&gemm.name())) {
+            None => Ok(Some(gemm)),
+            Some(_) if self.device.target().is_some() => Ok(None),
+            Some(name) => {
+                Err(Error::unknown("kernel for this problem on cpu", name, [&*gemm.name()]))
+            }
+        }
+    }
+
     fn check_expression(&self) -> Result<()> {
         let is_a_line = |text: &&String| {
             (1..=LONGEST_EXPRESSION).contains(&text.trim().len())
-                && !text.trim().contains(['\n', '\r'])
+                && !text.trim().contains(['\n', '\r', '#'])
         };
         if self.expression.iter().all(|text| is_a_line(&text)) {
             return Ok(());
         }
         let rule = format!(
-            "write one C++ expression of `x`, on one line of up to {LONGEST_EXPRESSION} bytes"
+            "write one C++ expression of `x`, with no `#`, on one line of up to {LONGEST_EXPRESSION} bytes"
         );
         Err(Error::invalid("epilogue", rule))
     }

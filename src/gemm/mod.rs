@@ -19,10 +19,11 @@ use crate::catalogue::Shape;
 use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::matrix::Matrix;
+use crate::numeric::ElementType;
 use crate::problem::Problem;
 use crate::runtime::{Buffer, Device};
 
-/// `a * b` on `device`, in the accumulator's type.
+/// `a * b` on `device`, in the accumulator's type. A product of integers that i32 does not hold is refused.
 ///
 /// ```
 /// use wavemma::{Device, Matrix, f16};
@@ -34,11 +35,15 @@ use crate::runtime::{Buffer, Device};
 /// # Ok::<(), wavemma::Error>(())
 /// ```
 pub fn matmul(device: &Device, a: &Matrix, b: &Matrix) -> Result<Matrix> {
-    let plan = Plan::new(device, Problem::of(a, b)?)?;
+    let problem = Problem::of(a, b)?;
+    let plan = Plan::new(
+        device,
+        if problem.may_exceed_i32() { problem.output(ElementType::F64) } else { problem },
+    )?;
     let mut d = plan.output_buffer()?;
     let (a_buffer, b_buffer) = (device.upload_matrix(a)?, device.upload_matrix(b)?);
     plan.run(&device.stream()?, Inputs::new(&a_buffer, &b_buffer), &mut d)?;
-    d.to_matrix(a.rows(), b.cols(), Layout::RowMajor)
+    d.to_matrix(a.rows(), b.cols(), Layout::RowMajor)?.rounded(problem.output_type())
 }
 
 impl Problem {
@@ -56,7 +61,11 @@ impl Problem {
             );
             return Err(Error::invalid("A and B", rule));
         }
-        if a.element_type() != b.element_type() {
+        let is_quantised =
+            matches!(b.element_type(), ElementType::I8 | ElementType::U8 | ElementType::I4);
+        let problem = Self::new(Shape::new(a.rows(), b.cols(), a.cols()), a.element_type())
+            .b_type(b.element_type());
+        if a.element_type() != b.element_type() && !(is_quantised && problem.lengths().is_ok()) {
             let rule = format!(
                 "A holds {} and B holds {}; convert both to one type, as --dtype and `Matrix::converted` do",
                 a.element_type(),
@@ -64,7 +73,6 @@ impl Problem {
             );
             return Err(Error::invalid("A and B", rule));
         }
-        let problem = Self::new(Shape::new(a.rows(), b.cols(), a.cols()), a.element_type());
         Ok(problem.layouts([a.layout(), b.layout(), Layout::RowMajor]))
     }
 }

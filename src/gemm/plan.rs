@@ -3,13 +3,14 @@
 use super::inputs::{check_apart, fitted};
 use super::workspace::Workspace;
 use super::{Inputs, PackedWeights, Trial};
+use crate::cpu;
 use crate::dispatch::{self, Request};
 use crate::error::{Error, Result};
-use crate::kernel::{Addresses, Config, Pipeline};
+use crate::kernel::{Addresses, Config, Pipeline, check_for_kernels};
 use crate::matrix::random::Data;
 use crate::problem::{Canonical, Operand, Problem};
 use crate::runtime::{Borrower, Buffer, Device, Memory, MemoryMut, Slice, SliceMut, Stream};
-use crate::{cpu, verify};
+use crate::verify::{self, Verifier};
 
 /// One GEMM, ready to run on one device any number of times, from any thread.
 ///
@@ -55,10 +56,20 @@ impl Plan {
 
     /// The kernels that can run `problem` on `device`, with [`new`](Self::new)'s choice first.
     pub fn candidates(device: &Device, problem: Problem) -> Result<Vec<String>> {
-        device.kernel_target()?;
-        let request =
-            Request { problem: &problem.canonical()?, device, workspace_limit: usize::MAX };
-        Ok(dispatch::candidates(request).iter().map(Config::to_string).collect())
+        let canonical = problem.canonical()?;
+        let request = Request::new(&canonical, device);
+        let mut names = Vec::new();
+        if device.multiplies_on_cpu() {
+            names.push(Self::new(device, problem)?.kernel_name());
+        }
+        match device.target().map(|_| check_for_kernels(request.problem)) {
+            Some(Ok(())) => {
+                names.extend(dispatch::candidates(request).iter().map(Config::to_string))
+            }
+            Some(Err(error)) if names.is_empty() => return Err(error),
+            _ => {}
+        }
+        Ok(names)
     }
 
     /// The device that it runs on.
@@ -73,8 +84,7 @@ impl Plan {
 
     /// The name of the kernel that was chosen for the problem's own M.
     pub fn kernel_name(&self) -> String {
-        let is_packed = self.problem.sparse_operand() == Some(Operand::B);
-        let on_cpu = || self.cpu.iter().map(|gemm| gemm.kernel_name(is_packed)).collect();
+        let on_cpu = || self.cpu.iter().map(cpu::Gemm::name).collect();
         self.rungs.last().map_or_else(on_cpu, |rung| rung.kernel.config.to_string())
     }
 
@@ -187,12 +197,12 @@ impl Plan {
         self.check(inputs, &[(&self.kernel_name(), d.slice)], false)
     }
 
-    /// Checks each named result. With `exact_sums`, no partial sum of these inputs is rounded.
+    /// Checks each named result. With `small_integers`, no partial sum of these inputs needs rounding.
     pub(super) fn check(
         &self,
         inputs: Inputs<'_>,
         results: &[(&str, Slice<'_>)],
-        exact_sums: bool,
+        small_integers: bool,
     ) -> Result<()> {
         let (problem, _) = self.for_run(inputs)?;
         if problem.fuses_expression {
@@ -211,7 +221,9 @@ impl Plan {
                 "D no longer holds it; verify with a copy, passed to `c`",
             ));
         }
-        verify::check(&problem, &loans.map(|it| it.slice), results, exact_sums)
+        let target = self.device.target().filter(|_| self.cpu.is_none());
+        let verifier = Verifier::of(target, self.device.is_gpu(), problem.a.element);
+        verify::check(&verifier, &problem, &loans.map(|it| it.slice), results, small_integers)
     }
 
     /// Runs the plan on seeded `data` of its own, and checks every element. On

@@ -8,7 +8,6 @@ use crate::numeric::ElementType;
 use crate::problem::Operand;
 use crate::progress::Task;
 use crate::runtime::{Buffer, Device};
-use crate::target::{Family, Target};
 
 /// How many pieces go to the device at a time.
 const PIECES: usize = 64;
@@ -113,15 +112,11 @@ impl<'a> Trial<'a> {
         /// Sums of small integers wander by about 4 sqrt(K), and 9 times that under scales, so this keeps
         /// them far under 2^24.
         const DEEPEST_EXACT: usize = 1 << 32;
-        let (device, depth) = (self.plan.device(), self.plan.problem().shape().k);
-        // RDNA 3's hardware is reported to round even sums of small integers.
-        let inexact_hardware =
-            device.is_gpu() && device.target().map(Target::family) == Some(Family::Rdna3);
-        let exact_sums =
-            self.data == Data::SmallIntegers && depth < DEEPEST_EXACT && !inexact_hardware;
+        let small_integers =
+            self.data == Data::SmallIntegers && self.plan.problem().shape().k < DEEPEST_EXACT;
         let results: Vec<_> =
             results.iter().map(|(name, result)| (*name, result.whole())).collect();
-        self.plan.check(self.with_the_rest(Inputs::new(&self.a, &self.b)), &results, exact_sums)
+        self.plan.check(self.with_the_rest(Inputs::new(&self.a, &self.b)), &results, small_integers)
     }
 }
 

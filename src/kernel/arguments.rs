@@ -46,6 +46,10 @@ pub(super) fn with_macros(source: Source, problem: &Canonical, expression: Optio
     source
         .define("INPUT_TYPE", problem.a.element.cpp_name())
         .define("SUM_TYPE", problem.a.element.accumulator().cpp_name())
+        .define(
+            "EXACT_DEPTH",
+            problem.deepest_exact().filter(|_| problem.needs_wide_total()).unwrap_or(0),
+        )
         .define("OUTPUT_TYPE", problem.d.element.cpp_name())
         .define("SCALAR_TYPE", problem.scalar.cpp_name())
         .define("LAYOUT_A", problem.a.layout.cpp_name())
@@ -56,6 +60,7 @@ pub(super) fn with_macros(source: Source, problem: &Canonical, expression: Optio
         .define("ALIGNMENT_D", problem.d.alignment())
         .define("SPARSE", u8::from(problem.sparse.is_some()))
         .define("HAS_EPILOGUE", problem.has_epilogue())
+        .define("ADDS_PRODUCT", problem.alpha != 0.0)
         .define("ADDS_C", problem.adds_c)
         .define("ADDS_BIAS", problem.bias)
         .define("BIAS_PER_ROW", problem.bias_per_row)

@@ -28,7 +28,7 @@ pub(crate) fn resident_clusters(device: &Device, size: usize) -> usize {
 }
 
 fn ask(device: &Device) -> Result<[usize; LARGEST_CLUSTER]> {
-    let source = Source::new("empty.hip", "extern \"C\" __global__ void empty() {}");
+    let source = Source::built_in("empty.hip", "extern \"C\" __global__ void empty() {}");
     // SAFETY: it has no global variables.
     let kernel = unsafe { device.kernel(&source, "empty") }?;
     let mut counts = [0; LARGEST_CLUSTER];

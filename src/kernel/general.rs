@@ -27,8 +27,10 @@ impl General {
 
     pub(super) fn source(self, product: &Canonical) -> Source {
         let source = match product.sparse {
-            None => Source::new("general.hip", include_str!("../../device/kernels/general.hip")),
-            Some(_) => Source::new(
+            None => {
+                Source::built_in("general.hip", include_str!("../../device/kernels/general.hip"))
+            }
+            Some(_) => Source::built_in(
                 "general_sparse.hip",
                 include_str!("../../device/kernels/general_sparse.hip"),
             ),

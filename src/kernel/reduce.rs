@@ -18,7 +18,7 @@ pub(super) fn parts(problem: &Canonical, splits: usize) -> View {
 }
 
 pub(super) fn source() -> Source {
-    Source::new("reduce.hip", include_str!("../../device/kernels/reduce.hip"))
+    Source::built_in("reduce.hip", include_str!("../../device/kernels/reduce.hip"))
 }
 
 /// # Safety

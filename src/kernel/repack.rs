@@ -75,7 +75,7 @@ fn first_and_last<T: Copy>([a, b]: [Option<T>; 2]) -> Option<(T, T)> {
 /// The one kernel that makes these copies, if there are any.
 pub(super) fn source(repacks: [Option<Repack>; 2]) -> Option<Source> {
     let (first, last) = first_and_last(repacks)?;
-    let source = Source::new("repack.hip", include_str!("../../device/kernels/repack.hip"))
+    let source = Source::built_in("repack.hip", include_str!("../../device/kernels/repack.hip"))
         .define("ELEMENT_TYPE", first.from.element.cpp_name())
         .define("COPIES", repacks.iter().flatten().count())
         .define("FIRST_FORM", first.form())

@@ -1,11 +1,9 @@
 //! A compressed matrix as a `.safetensors` file. `docs/sparsity.md` defines the format.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::Path;
 
-use super::safetensors::{self, view};
-use super::{CompressedMatrix, MatrixFile};
+use super::{CompressedMatrix, MatrixFile, safetensors};
 use crate::error::{Error, Result};
 
 const FORMAT: &str = "wavemma-2:4";
@@ -37,7 +35,7 @@ impl MatrixFile {
         self.check_whole()?;
         let refuse = |rule: String| Error::invalid(self, rule);
         let Some(metadata) = metadata(&self.path) else {
-            safetensors::check_header(&mut self.file()?, &self.to_string())?;
+            safetensors::check_header(&self.file()?, &self.to_string())?;
             return Err(refuse("it is not compressed; `wavemma sparse compress` does that".into()));
         };
         let field = |name: &str| metadata.get(name).map_or("", String::as_str);
@@ -64,11 +62,9 @@ impl MatrixFile {
         let cols = matrix.cols().to_string();
         let fields = [("format", FORMAT), ("version", VERSION), ("cols", &cols)];
         let metadata = fields.map(|(key, value)| (key.to_owned(), value.to_owned())).into();
-        self.replace(matrix.element_type(), &TENSORS, |file| {
-            let tensors =
-                TENSORS.into_iter().zip([view(matrix.values())?, view(matrix.indices())?]);
-            ::safetensors::serialize_to_file(tensors, Some(metadata), file.path())
-                .map_err(io::Error::other)
-        })
+        self.check_replaces_only(matrix.values().form().number, &TENSORS)?;
+        let parts = [(TENSORS[0], matrix.values()), (TENSORS[1], matrix.indices())];
+        let tensors = parts.map(|(name, part)| (name, part.form(), part.bytes()));
+        self.replace(|file| safetensors::write(file, &tensors, Some(metadata)))
     }
 }

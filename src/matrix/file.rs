@@ -1,21 +1,14 @@
-//! Naming a matrix in a file, and loading and saving it.
+//! Naming a matrix in a file, and loading it.
 
 use std::fs::{self, File};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{fmt, io};
 
-use tempfile::NamedTempFile;
-
-use super::stored::Stored;
+use super::stored::{Form, Stored};
 use super::{Matrix, npy, safetensors};
 use crate::error::{Error, Result};
-use crate::layout::Layout;
 use crate::numeric::ElementType;
-
-/// The tensor's name when a `.safetensors` output gives none.
-const DEFAULT_TENSOR: &str = "d";
 
 /// `FILE.npy`, or `FILE.safetensors:TENSOR`.
 ///
@@ -61,10 +54,16 @@ impl fmt::Display for MatrixFile {
 }
 
 impl MatrixFile {
-    /// Reads the matrix, converting it piece by piece if an `element` type is given.
+    /// The file, without the tensor's name.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads the matrix, converting it piece by piece if an `element` type is given, as
+    /// [`Matrix::converted`] does. Otherwise a type that matrices lack is read as f64.
     pub fn load(&self, element: Option<ElementType>) -> Result<Matrix> {
         let stored = self.open()?;
-        match stored.shape[..] {
+        match stored.form.shape[..] {
             [rows, cols] => stored.read(&self.to_string(), [rows, cols], element),
             _ => Err(self.wrong_shape(&stored, "a matrix has two dimensions; reshape or index it")),
         }
@@ -73,7 +72,8 @@ impl MatrixFile {
     /// Reads a vector, or a matrix of one row or one column, as one row.
     pub fn load_vector(&self, element: Option<ElementType>) -> Result<Matrix> {
         let stored = self.open()?;
-        match stored.shape[..] {
+        match stored.form.shape[..] {
+            [] => stored.read(&self.to_string(), [1, 1], element),
             [length] | [1, length] | [length, 1] => {
                 stored.read(&self.to_string(), [1, length], element)
             }
@@ -81,8 +81,32 @@ impl MatrixFile {
         }
     }
 
+    /// The extents of the array, from its header alone.
+    pub fn shape(&self) -> Result<Vec<u64>> {
+        Ok(self.open()?.form.shape)
+    }
+
+    /// The type that [`load`](Self::load) gives when none is asked for, from the header alone.
+    pub fn element_type(&self) -> Result<ElementType> {
+        Ok(self.open()?.form.number.element_type())
+    }
+
+    /// Whether it holds integers of more than 8 bits, which no product takes as they are.
+    pub fn is_of_wide_integers(&self) -> Result<bool> {
+        let number = self.open()?.form.number;
+        Ok(number.is_signed().is_some() && number.bits() > 8)
+    }
+
+    /// The array's elements, little-endian and row-major; their form in the file; and the file with
+    /// its tensor named.
+    pub(crate) fn load_array(&self) -> Result<(Vec<u8>, Form, Self)> {
+        let stored = self.open()?;
+        let bytes = stored.read_bytes(&self.to_string())?;
+        Ok((bytes, stored.form, Self { tensor: stored.tensor, ..self.clone() }))
+    }
+
     fn wrong_shape(&self, stored: &Stored, rule: &str) -> Error {
-        Error::invalid(self, format!("its shape is {:?}, but {rule}", stored.shape))
+        Error::invalid(self, format!("its shape is {:?}, but {rule}", stored.form.shape))
     }
 
     pub(super) fn file(&self) -> Result<File> {
@@ -93,7 +117,7 @@ impl MatrixFile {
         opened.map_err(Error::io("read", &self.path))
     }
 
-    fn open(&self) -> Result<Stored> {
+    pub(super) fn open(&self) -> Result<Stored> {
         let file = self.file()?;
         if self.is_compressed() {
             let rule = "it is a compressed 2:4 matrix; `wavemma sparse expand` makes it dense";
@@ -103,89 +127,5 @@ impl MatrixFile {
             true => safetensors::open(file, self.tensor.as_deref(), &self.to_string()),
             false => npy::open(file, &self.to_string()),
         }
-    }
-
-    /// Fails now if [`save`](Self::save) would later, as far as that can be known.
-    pub fn check_savable(&self, element: ElementType) -> Result<()> {
-        self.temporary(element, &[self.output_tensor()]).map(drop)
-    }
-
-    /// Writes the file whole, under another name, and then renames it: a failure leaves what was
-    /// there. A `.safetensors` file that holds other tensors is refused.
-    pub fn save(&self, matrix: Matrix) -> Result<()> {
-        let layout = if self.is_safetensors { Layout::RowMajor } else { matrix.layout };
-        let (matrix, tensor) = (matrix.into_layout(layout)?, self.output_tensor());
-        self.replace(matrix.element, &[tensor], |file| match self.is_safetensors {
-            true => safetensors::write(&matrix, tensor, file.path()),
-            false => npy::write(&matrix, file.as_file_mut()),
-        })
-    }
-
-    /// Puts what `write` writes in the file's place, unless it holds more than these `tensors`.
-    pub(super) fn replace(
-        &self,
-        element: ElementType,
-        tensors: &[&str],
-        write: impl FnOnce(&mut NamedTempFile) -> io::Result<()>,
-    ) -> Result<()> {
-        let mut file = self.temporary(element, tensors)?;
-        // The safetensors writer puts a file of its own there, which only its owner may read.
-        let written = file.as_file().metadata().and_then(|before| {
-            write(&mut file)?;
-            fs::set_permissions(file.path(), before.permissions())
-        });
-        let publish = |()| {
-            File::open(file.path())?.sync_all()?;
-            file.persist(self.destination()).map(drop).map_err(|failure| failure.error)
-        };
-        written.and_then(publish).map_err(Error::io("write", &self.path))
-    }
-
-    fn output_tensor(&self) -> &str {
-        self.tensor.as_deref().unwrap_or(DEFAULT_TENSOR)
-    }
-
-    /// A link is written through, not replaced.
-    fn destination(&self) -> PathBuf {
-        fs::canonicalize(&self.path).unwrap_or(self.path.clone())
-    }
-
-    fn temporary(&self, element: ElementType, tensors: &[&str]) -> Result<NamedTempFile> {
-        let refuse = |rule: String| Err(Error::invalid(self, rule));
-        match (self.is_safetensors, npy::type_code(element), safetensors::dtype(element)) {
-            (false, None, Some(_)) => {
-                return refuse(format!(
-                    "NumPy has no {element}; write a .safetensors file, or choose f32"
-                ));
-            }
-            (false, None, _) | (true, _, None) => {
-                return refuse(format!(
-                    "the format has no {element}; convert the matrix to a wider type"
-                ));
-            }
-            _ => {}
-        }
-        if tensors.contains(&"__metadata__") {
-            return refuse("the format keeps that name for itself; choose another".to_owned());
-        }
-        let destination = self.destination();
-        let existing = fs::metadata(&destination).ok();
-        if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            return refuse("it is not a regular file; name one".to_owned());
-        }
-        if let others @ 1.. = safetensors::other_tensors(&destination, tensors) {
-            return refuse(format!(
-                "it holds {others} other tensors, which would be lost; name another file"
-            ));
-        }
-        let permissions =
-            existing.map_or(fs::Permissions::from_mode(0o666), |found| found.permissions());
-        let folder = destination
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let made = tempfile::Builder::new().permissions(permissions).tempfile_in(folder);
-        // Its message would name the temporary file, which means nothing to the user.
-        made.map_err(|cause| Error::io("write", &self.path)(cause.kind().into()))
     }
 }

@@ -1,19 +1,22 @@
 //! Dense and compressed matrices on the host, and their files.
 
+mod companions;
 pub(crate) mod compressed;
 mod compressed_file;
 mod file;
 mod npy;
 pub(crate) mod random;
 mod safetensors;
+mod save;
 mod stored;
 
 pub use compressed::CompressedMatrix;
 pub use file::MatrixFile;
+pub(crate) use stored::Form;
 
 use crate::error::{Error, Result};
 use crate::layout::Layout;
-use crate::numeric::{Element, ElementType, packing};
+use crate::numeric::{Element, ElementType, Loss, packing};
 
 /// A matrix in host memory, with no gaps between its lines.
 ///
@@ -97,16 +100,35 @@ impl Matrix {
         Self { rows: self.cols, cols: self.rows, layout: self.layout.transposed(), ..self }
     }
 
-    /// A copy with each element rounded to `element`.
+    /// A copy with each element rounded to `element`. It is refused if a value overflows, if more than
+    /// a tenth of the non-zeros become zero, or if more is lost than the type's precision explains.
+    /// [`ElementType::encode`] rounds whatever comes of it.
     pub fn converted(&self, element: ElementType) -> Result<Self> {
+        let (mut copy, mut loss) =
+            (Self::zeros(element, self.rows, self.cols, self.layout)?, Loss::new(element));
+        for index in 0..self.len() {
+            let code = loss.encode(packing::value(&self.bytes, self.element, index));
+            packing::write(&mut copy.bytes, element.bits(), index, code);
+        }
+        loss.verdict().map_err(|rule| Error::invalid("matrix", rule)).map(|()| copy)
+    }
+
+    /// A result that was computed in a wider type, rounded as a kernel would round it. An integer that
+    /// overflows is refused, since it would not show.
+    pub fn rounded(self, element: ElementType) -> Result<Self> {
+        if element == self.element {
+            return Ok(self);
+        }
         let mut copy = Self::zeros(element, self.rows, self.cols, self.layout)?;
         for index in 0..self.len() {
-            packing::set_value(
-                &mut copy.bytes,
-                element,
-                index,
-                packing::value(&self.bytes, self.element, index),
-            );
+            let value = packing::value(&self.bytes, self.element, index);
+            if element.is_integer() && element.round(value) != value.round_ties_even() {
+                let rule = format!(
+                    "it has {value}, which lies outside the range of {element}; make it f64, as --out-dtype does"
+                );
+                return Err(Error::invalid("the result", rule));
+            }
+            packing::set_value(&mut copy.bytes, element, index, value);
         }
         Ok(copy)
     }

@@ -1,97 +1,139 @@
 //! NumPy's `.npy`: versions 1 to 3, either byte order, either memory order.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriterBuilder};
+use itertools::Itertools;
+use py_literal::Value;
 
-use super::Matrix;
-use super::stored::{Encoding, Stored};
+use super::stored::{Form, Stored, read_up_to};
 use crate::error::{Error, Result};
 use crate::layout::Layout;
-use crate::numeric::ElementType::{self, *};
+use crate::numeric::ElementType::*;
+use crate::numeric::Number;
 
-/// A matrix's header takes 128 bytes, and has two opening brackets.
+const MAGIC: &[u8] = b"\x93NUMPY";
+/// NumPy itself reads 10,000 bytes.
 const LONGEST_HEADER: u64 = 65536;
-const MOST_BRACKETS: usize = 8;
-/// With this many digits in all, the extents could overflow the parser's arithmetic.
-const MOST_DIGITS: usize = 20;
+/// An array of numbers has two. The parser recurses on them.
+const MOST_BRACKETS: usize = 4;
 
-pub(super) fn type_code(element: ElementType) -> Option<&'static str> {
-    Some(match element {
-        F64 => "<f8",
-        F32 | Tf32 => "<f4",
-        F16 => "<f2",
-        I32 => "<i4",
-        I8 => "|i1",
-        U8 => "|u1",
-        _ => return None,
-    })
+/// Each type with its code, then the other spellings that NumPy takes.
+fn types() -> [(Number, &'static [&'static str]); 13] {
+    [
+        (Number::LongDouble, &["f16", "g", "float128", "longdouble"]),
+        (Number::Element(F64), &["f8", "d", "float64", "float", "double"]),
+        (Number::Element(F32), &["f4", "f", "float32", "single"]),
+        (Number::Element(F16), &["f2", "e", "float16", "half"]),
+        (Number::integer(64, true), &["i8", "l", "q", "int64", "int"]),
+        (Number::integer(32, true), &["i4", "i", "int32", "intc"]),
+        (Number::integer(16, true), &["i2", "h", "int16", "short"]),
+        (Number::integer(8, true), &["i1", "b", "int8", "byte"]),
+        (Number::integer(64, false), &["u8", "L", "Q", "uint64", "uint"]),
+        (Number::integer(32, false), &["u4", "I", "uint32", "uintc"]),
+        (Number::integer(16, false), &["u2", "H", "uint16", "ushort"]),
+        (Number::integer(8, false), &["u1", "B", "uint8", "ubyte"]),
+        (Number::Bool, &["b1", "?", "bool"]),
+    ]
 }
 
-pub(super) fn open(mut file: File, subject: &str) -> Result<Stored> {
-    let refuse = |rule: String| Error::invalid(subject, rule);
-    let mut start = Vec::new();
-    (&mut file).take(LONGEST_HEADER).read_to_end(&mut start).map_err(Error::io("read", subject))?;
-    if !start.starts_with(b"\x93NUMPY") {
-        return Err(refuse("it is not a .npy file; save the matrix with numpy.save, or name a tensor as FILE.safetensors:TENSOR".into()));
-    }
-    // The parser recurses on brackets, and multiplies the extents unchecked.
-    let text =
-        start.get(10..).unwrap_or_default().split(|byte| *byte == b'}').next().unwrap_or_default();
-    let count = |wanted: fn(&u8) -> bool| text.iter().filter(|byte| wanted(byte)).count();
-    if count(|byte| b"([{".contains(byte)) > MOST_BRACKETS
-        || count(u8::is_ascii_digit) > MOST_DIGITS
-    {
-        return Err(refuse("its header describes records, or more than 10^19 elements; save a plain two-dimensional array of numbers".into()));
-    }
-    // What ml_dtypes' arrays are saved as, with no record of which type they had.
-    if ["f1'", "V1'", "V2'"].iter().any(|code| String::from_utf8_lossy(text).contains(code)) {
-        return Err(refuse("it holds a type that .npy cannot name, such as bfloat16 or fp8; save it as a .safetensors file, or as float32".into()));
-    }
-    let mut rest = start.as_slice();
-    let header = NpyHeader::from_reader(&mut rest).map_err(|cause| {
-        refuse(format!(
-            "its header is truncated or damaged ({}); save it again",
-            cause.to_string().lines().next().unwrap_or_default()
-        ))
-    })?;
+/// Without the byte order.
+pub(super) fn type_code(number: Number) -> Option<&'static str> {
+    let stored = if number == Number::Element(Tf32) { Number::Element(F32) } else { number };
+    types().into_iter().find_map(|(known, codes)| (known == stored).then_some(codes[0]))
+}
 
-    let not_numbers = || {
-        refuse(format!(
-            "it holds {}, which is not a real number type; save it as float32, say",
-            header.dtype().descr()
-        ))
+fn number_of(descr: &Value) -> Result<Number, String> {
+    let code = descr.as_string().map(|code| code.trim_start_matches(['<', '>', '=', '|']));
+    let known =
+        types().into_iter().find(|(_, codes)| code.is_some_and(|code| codes.contains(&code)));
+    match (known, code) {
+        (Some((number, _)), _) => Ok(number),
+        // What ml_dtypes' arrays are saved as, with no record of which type they had.
+        (_, Some("f1" | "V1" | "V2")) => Err("it holds a type that .npy cannot name, such as bfloat16 or fp8; save it as a .safetensors file, or as float32".into()),
+        _ => Err(format!("it holds {descr}, which is not a real number type; save it as float32, say")),
+    }
+}
+
+fn form_of(header: &[u8]) -> Result<Form, String> {
+    let damaged = || "its header is truncated or damaged; save it again".to_owned();
+    if header.iter().filter(|byte| b"([{".contains(byte)).count() > MOST_BRACKETS {
+        return Err("its header describes records; save a plain array of numbers".into());
+    }
+    // Python 2 wrote an `L` after each extent.
+    let letters = [b' '].iter().chain(header).tuple_windows();
+    let kept = letters.filter(|(before, letter)| !(before.is_ascii_digit() && **letter == b'L'));
+    let text: String = kept
+        .map(|(_, &letter)| if letter.is_ascii_whitespace() { ' ' } else { letter.into() })
+        .collect();
+    let parsed: Value = text.trim().parse().map_err(|_| damaged())?;
+    let field = |name: &str| {
+        let mut fields = parsed.as_dict().into_iter().flatten();
+        fields
+            .find(|(key, _)| key.as_string().is_some_and(|key| key == name))
+            .map(|(_, value)| value)
+            .ok_or_else(damaged)
     };
-    let DType::Plain(code) = header.dtype() else { return Err(not_numbers()) };
-    let encoding = match (code.type_char(), code.size_field()) {
-        (TypeChar::Float, 2) => Encoding::Element(F16),
-        (TypeChar::Float, 4) => Encoding::Element(F32),
-        (TypeChar::Float, 8) => Encoding::Element(F64),
-        (TypeChar::Int, bytes @ 1..=8) => Encoding::integer(8 * bytes as usize, true),
-        (TypeChar::Uint | TypeChar::Bool, bytes @ 1..=8) => {
-            Encoding::integer(8 * bytes as usize, false)
+    let extent = |value: &Value| u64::try_from(value.as_integer()?).ok();
+    let shape = field("shape")?.as_tuple().and_then(|all| all.iter().map(extent).collect());
+    let is_fortran = field("fortran_order")?.as_boolean().ok_or_else(damaged)?;
+    let form = Form {
+        number: number_of(field("descr")?)?,
+        shape: shape.ok_or_else(damaged)?,
+        big_endian: field("descr")?.as_string().is_some_and(|code| code.starts_with('>')),
+        layout: if is_fortran { Layout::ColMajor } else { Layout::RowMajor },
+    };
+    match form.shape.iter().try_fold(1u64, |count, extent| count.checked_mul(*extent)) {
+        Some(_) => Ok(form),
+        None => Err("its header describes more than 10^19 elements; save it again".into()),
+    }
+}
+
+pub(super) fn open(file: File, subject: &str) -> Result<Stored> {
+    let refuse = |rule: &str| Error::invalid(subject, rule);
+    let start = read_up_to(&file, LONGEST_HEADER).map_err(Error::io("read", subject))?;
+    let (length, rest) = match start.strip_prefix(MAGIC) {
+        Some([1, _, a, b, rest @ ..]) => (u16::from_le_bytes([*a, *b]).into(), rest),
+        Some([2 | 3, _, a, b, c, d, rest @ ..]) => (u32::from_le_bytes([*a, *b, *c, *d]), rest),
+        Some(_) => (0, &[][..]),
+        None if start.starts_with(b"PK") => {
+            return Err(refuse(
+                "it is not a .npy file but an archive, such as an .npz; unzip it, and name one of its arrays",
+            ));
         }
-        _ => return Err(not_numbers()),
+        None => {
+            return Err(refuse(
+                "it is not a .npy file; save the matrix with numpy.save, or name a tensor as FILE.safetensors:TENSOR",
+            ));
+        }
     };
+    let form =
+        form_of(rest.get(..length as usize).unwrap_or_default()).map_err(|rule| refuse(&rule))?;
     Ok(Stored {
         file,
-        start: (start.len() - rest.len()) as u64,
-        encoding,
-        big_endian: code.endianness() == Endianness::Big,
-        shape: header.shape().to_vec(),
-        layout: if header.order() == Order::Fortran { Layout::ColMajor } else { Layout::RowMajor },
+        start: (start.len() - rest.len()) as u64 + u64::from(length),
+        form,
+        tensor: None,
     })
 }
 
-/// The matrix's type has a [`type_code`].
-pub(super) fn write(matrix: &Matrix, file: &mut File) -> io::Result<()> {
-    let code = type_code(matrix.element).unwrap_or_default().parse().map_err(io::Error::other)?;
-    let order = if matrix.layout == Layout::ColMajor { Order::Fortran } else { Order::C };
-    let options = npyz::WriteOptions::new_header_only().dtype(DType::Plain(code)).order(order);
-    options
-        .shape(&[matrix.rows as u64, matrix.cols as u64])
-        .writer(file)
-        .write_header_only()?
-        .write_all(&matrix.bytes)
+/// What comes before the elements. The form's type has a [`type_code`].
+pub(super) fn header(form: &Form) -> Vec<u8> {
+    /// The elements start on a multiple of this.
+    const ALIGNMENT: usize = 64;
+    let order = match (form.number.bits(), form.big_endian) {
+        (8, _) => '|',
+        (_, true) => '>',
+        _ => '<',
+    };
+    let text = format!(
+        "{{'descr': '{order}{}', 'fortran_order': {}, 'shape': ({}{}), }}",
+        type_code(form.number).unwrap_or_default(),
+        Value::Boolean(form.layout == Layout::ColMajor),
+        form.shape.iter().join(", "),
+        if form.shape.len() == 1 { "," } else { "" }
+    );
+    let before = MAGIC.len() + 4;
+    let length = (before + text.len() + 1).next_multiple_of(ALIGNMENT) - before;
+    let padded = format!("{text:<0$}\n", length - 1);
+    [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
 }

@@ -2,44 +2,48 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use safetensors::Dtype;
-use safetensors::tensor::{Metadata, TensorView};
+use safetensors::tensor::{Metadata, TensorInfo};
 
-use super::Matrix;
-use super::stored::{Encoding, Stored};
+use super::stored::{Form, Stored};
 use crate::error::{Error, Result};
-use crate::layout::Layout;
-use crate::numeric::ElementType::{self, *};
+use crate::numeric::ElementType::*;
+use crate::numeric::Number::{self, Element};
 
 /// The format's own limit.
 const LONGEST_HEADER: u64 = 100_000_000;
 
-const TYPES: &[(Dtype, ElementType)] = &[
-    (Dtype::F64, F64),
-    (Dtype::F32, F32),
-    (Dtype::F32, Tf32),
-    (Dtype::F16, F16),
-    (Dtype::BF16, Bf16),
-    (Dtype::I32, I32),
-    (Dtype::I8, I8),
-    (Dtype::U8, U8),
-    (Dtype::BOOL, U8),
-    (Dtype::F8_E4M3, E4M3),
-    (Dtype::F8_E5M2, E5M2),
-    (Dtype::F8_E4M3FNUZ, E4M3Fnuz),
-    (Dtype::F8_E5M2FNUZ, E5M2Fnuz),
-    (Dtype::F8_E8M0, E8M0),
+const TYPES: &[(Dtype, Number)] = &[
+    (Dtype::F64, Element(F64)),
+    (Dtype::F32, Element(F32)),
+    (Dtype::F32, Element(Tf32)),
+    (Dtype::F16, Element(F16)),
+    (Dtype::BF16, Element(Bf16)),
+    (Dtype::I32, Element(I32)),
+    (Dtype::I8, Element(I8)),
+    (Dtype::U8, Element(U8)),
+    (Dtype::BOOL, Number::Bool),
+    (Dtype::F8_E4M3, Element(E4M3)),
+    (Dtype::F8_E5M2, Element(E5M2)),
+    (Dtype::F8_E4M3FNUZ, Element(E4M3Fnuz)),
+    (Dtype::F8_E5M2FNUZ, Element(E5M2Fnuz)),
+    (Dtype::F8_E8M0, Element(E8M0)),
+    (Dtype::I16, Number::Integer { bits: 16, signed: true }),
+    (Dtype::I64, Number::Integer { bits: 64, signed: true }),
+    (Dtype::U16, Number::Integer { bits: 16, signed: false }),
+    (Dtype::U32, Number::Integer { bits: 32, signed: false }),
+    (Dtype::U64, Number::Integer { bits: 64, signed: false }),
 ];
 
-pub(super) fn dtype(element: ElementType) -> Option<Dtype> {
-    TYPES.iter().find_map(|&(dtype, own)| (own == element).then_some(dtype))
+pub(super) fn dtype(number: Number) -> Option<Dtype> {
+    TYPES.iter().find_map(|&(dtype, own)| (own == number).then_some(dtype))
 }
 
 /// The header's length and contents.
-fn read_header(file: &mut File) -> io::Result<(u64, Metadata)> {
+fn read_header(mut file: &File) -> io::Result<(u64, Metadata)> {
     let mut length = [0; 8];
     file.read_exact(&mut length)?;
     let length = u64::from_le_bytes(length);
@@ -49,7 +53,7 @@ fn read_header(file: &mut File) -> io::Result<(u64, Metadata)> {
     Ok((length, serde_json::from_reader(io::BufReader::new(file.take(length)))?))
 }
 
-pub(super) fn check_header(file: &mut File, subject: &str) -> Result<(u64, Metadata)> {
+pub(super) fn check_header(file: &File, subject: &str) -> Result<(u64, Metadata)> {
     read_header(file).map_err(|cause| {
         Error::invalid(
             subject,
@@ -61,8 +65,8 @@ pub(super) fn check_header(file: &mut File, subject: &str) -> Result<(u64, Metad
 }
 
 /// `None` for all but a regular file with a whole header.
-fn header_at(path: &Path) -> Option<Metadata> {
-    path.is_file().then(|| Some(read_header(&mut File::open(path).ok()?).ok()?.1))?
+pub(super) fn header_at(path: &Path) -> Option<Metadata> {
+    path.is_file().then(|| Some(read_header(&File::open(path).ok()?).ok()?.1))?
 }
 
 pub(super) fn metadata(path: &Path) -> Option<HashMap<String, String>> {
@@ -70,8 +74,8 @@ pub(super) fn metadata(path: &Path) -> Option<HashMap<String, String>> {
 }
 
 /// With no `tensor` named, the file must hold exactly one.
-pub(super) fn open(mut file: File, tensor: Option<&str>, subject: &str) -> Result<Stored> {
-    let (length, metadata) = check_header(&mut file, subject)?;
+pub(super) fn open(file: File, tensor: Option<&str>, subject: &str) -> Result<Stored> {
+    let (length, metadata) = check_header(&file, subject)?;
     let mut names = metadata.offset_keys();
     names.sort();
     let name = match (tensor, names.as_slice()) {
@@ -91,40 +95,38 @@ pub(super) fn open(mut file: File, tensor: Option<&str>, subject: &str) -> Resul
         let unknown = Error::unknown("tensor", name, names.iter().map(String::as_str));
         Error::invalid(subject, unknown.to_string())
     })?;
-    let encoding = match (TYPES.iter().find(|(dtype, _)| *dtype == info.dtype), info.dtype) {
-        (Some(&(_, element)), _) => Encoding::Element(element),
-        (_, Dtype::I16 | Dtype::I64) => Encoding::integer(info.dtype.bitsize(), true),
-        (_, Dtype::U16 | Dtype::U32 | Dtype::U64) => Encoding::integer(info.dtype.bitsize(), false),
-        (_, other) => {
-            return Err(Error::invalid(
-                subject,
-                format!("it holds {other}, which cannot be read; save it as float32, say"),
-            ));
-        }
-    };
+    let &(_, number) = TYPES.iter().find(|(dtype, _)| *dtype == info.dtype).ok_or_else(|| {
+        let rule =
+            format!("it holds {}, which cannot be read; save it as float32, say", info.dtype);
+        Error::invalid(subject, rule)
+    })?;
     Ok(Stored {
         file,
         start: (8 + length).saturating_add(info.data_offsets.0 as u64),
-        encoding,
-        big_endian: false,
-        shape: info.shape.iter().map(|&extent| extent as u64).collect(),
-        layout: Layout::RowMajor,
+        form: Form::new(number, info.shape.iter().map(|&extent| extent as u64).collect()),
+        tensor: Some(name.to_owned()),
     })
 }
 
-/// The matrix is row-major, and its type has a [`dtype`].
-pub(super) fn view(matrix: &Matrix) -> io::Result<TensorView<'_>> {
-    let dtype = dtype(matrix.element).ok_or(io::ErrorKind::InvalidInput)?;
-    TensorView::new(dtype, vec![matrix.rows, matrix.cols], &matrix.bytes).map_err(io::Error::other)
-}
-
-pub(super) fn write(matrix: &Matrix, tensor: &str, path: &Path) -> io::Result<()> {
-    safetensors::serialize_to_file([(tensor, view(matrix)?)], None, path).map_err(io::Error::other)
-}
-
-/// The tensors in an existing file other than `tensors`, which writing it anew would lose.
-pub(super) fn other_tensors(path: &Path, tensors: &[&str]) -> usize {
-    header_at(path).map_or(0, |metadata| {
-        metadata.offset_keys().iter().filter(|name| !tensors.contains(&name.as_str())).count()
-    })
+/// Writes each tensor under its name. Each is row-major, and its type has a [`dtype`].
+pub(super) fn write(
+    file: &mut File,
+    tensors: &[(&str, Form, &[u8])],
+    metadata: Option<HashMap<String, String>>,
+) -> io::Result<()> {
+    let (mut infos, mut end) = (Vec::new(), 0);
+    for (name, form, bytes) in tensors {
+        let dtype = dtype(form.number).ok_or(io::ErrorKind::InvalidInput)?;
+        let shape = form.shape.iter().map(|&extent| extent as usize).collect();
+        infos.push((
+            name.to_string(),
+            TensorInfo { dtype, shape, data_offsets: (end, end + bytes.len()) },
+        ));
+        end += bytes.len();
+    }
+    let mut header =
+        serde_json::to_vec(&Metadata::new(metadata, infos).map_err(io::Error::other)?)?;
+    header.resize(header.len().next_multiple_of(8), b' ');
+    file.write_all(&[&(header.len() as u64).to_le_bytes(), &*header].concat())?;
+    tensors.iter().try_for_each(|(_, _, bytes)| file.write_all(bytes))
 }

@@ -1,52 +1,79 @@
-//! An array in a file, once its header is understood: reading it, in pieces, as any type.
+//! An array in a file, once its header is understood: reading it, as it is or as any type.
 
+use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::Read;
+use std::os::unix::fs::FileExt;
 
 use super::Matrix;
 use crate::error::{Error, Result};
 use crate::layout::Layout;
-use crate::numeric::{ElementType, packing};
+use crate::numeric::{ElementType, Loss, Number, packing};
 use crate::progress::Task;
 
 /// The elements read at a time. A multiple of 8, so that packed ones fill whole bytes.
 const PIECE: usize = 1 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Encoding {
-    Element(ElementType),
-    /// An integer type that files have and matrices do not.
-    Integer {
-        bits: usize,
-        signed: bool,
-    },
+/// How a file holds an array.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Form {
+    pub number: Number,
+    pub shape: Vec<u64>,
+    pub big_endian: bool,
+    /// Column-major means that the first index runs fastest.
+    pub layout: Layout,
 }
 
-impl Encoding {
-    pub(super) fn integer(bits: usize, signed: bool) -> Self {
-        match (bits, signed) {
-            (8, true) => Self::Element(ElementType::I8),
-            (8, false) => Self::Element(ElementType::U8),
-            (32, true) => Self::Element(ElementType::I32),
-            _ => Self::Integer { bits, signed },
+impl Form {
+    /// Little-endian and row-major.
+    pub(crate) fn new(number: Number, shape: Vec<u64>) -> Self {
+        Self { number, shape, big_endian: false, layout: Layout::RowMajor }
+    }
+
+    pub(crate) fn bytes(&self) -> u128 {
+        let bits = self
+            .shape
+            .iter()
+            .fold(self.number.bits() as u128, |bits, it| bits.saturating_mul((*it).into()));
+        bits.div_ceil(8)
+    }
+
+    fn swap_bytes(&self, bytes: &mut [u8]) {
+        if self.big_endian {
+            bytes.chunks_exact_mut(self.number.bits() / 8).for_each(<[u8]>::reverse);
         }
     }
 
-    fn bits(self) -> usize {
-        match self {
-            Self::Element(element) => element.bits(),
-            Self::Integer { bits, .. } => bits,
+    /// The elements of a row-major array of `shape`, in the order of its transpose.
+    fn with_axes_reversed(&self, bytes: &[u8], shape: Vec<u64>) -> Result<Vec<u8>> {
+        let (size, mut reversed) = (self.number.bits() / 8, packing::zeroed(bytes.len() as u128)?);
+        let axes =
+            Vec::from_iter(shape.into_iter().rev().filter(|it| *it > 1).map(|it| it as usize));
+        for (mut rest, element) in bytes.chunks_exact(size).enumerate() {
+            let place = axes.iter().fold(0, |place, extent| {
+                let index = rest % extent;
+                rest /= extent;
+                place * extent + index
+            });
+            reversed[place * size..][..size].copy_from_slice(element);
         }
+        Ok(reversed)
     }
 
-    fn decode(self, code: u64) -> f64 {
-        match self {
-            Self::Element(element) => element.decode(code),
-            Self::Integer { bits, signed: true } => {
-                ((code << (64 - bits)) as i64 >> (64 - bits)) as f64
+    /// The file's bytes for little-endian elements that are in `layout`.
+    pub(super) fn arranged<'a>(&self, bytes: &'a [u8], layout: Layout) -> Result<Cow<'a, [u8]>> {
+        let mut arranged = Cow::Borrowed(bytes);
+        if layout != self.layout {
+            let mut shape = self.shape.clone();
+            if layout == Layout::ColMajor {
+                shape.reverse();
             }
-            Self::Integer { .. } => code as f64,
+            arranged = self.with_axes_reversed(bytes, shape)?.into();
         }
+        if self.big_endian {
+            self.swap_bytes(arranged.to_mut());
+        }
+        Ok(arranged)
     }
 }
 
@@ -54,78 +81,92 @@ pub(super) struct Stored {
     pub file: File,
     /// Where the first element is.
     pub start: u64,
-    pub encoding: Encoding,
-    pub big_endian: bool,
-    pub shape: Vec<u64>,
-    pub layout: Layout,
+    pub form: Form,
+    /// Its name, in a `.safetensors` file.
+    pub tensor: Option<String>,
 }
 
 impl Stored {
-    /// Reads the array as `rows` x `cols` of `wanted`, or of its own type. Errors name it `subject`.
+    /// The bytes from the first element to the end of the file.
+    pub(super) fn present_bytes(&self) -> u128 {
+        self.file.metadata().map_or(0, |found| found.len().saturating_sub(self.start)).into()
+    }
+
+    /// To be called before anything is allocated: a damaged header may claim any size.
+    fn check_whole(&self, subject: &str) -> Result<()> {
+        let (needed, present) = (self.form.bytes(), self.present_bytes());
+        if needed <= present {
+            return Ok(());
+        }
+        let rule = format!(
+            "it is truncated: its shape, {:?}, takes {needed} bytes, and it has {present}; save or download it again",
+            self.form.shape
+        );
+        Err(Error::invalid(subject, rule))
+    }
+
+    /// The elements in their own type, little-endian and row-major. Errors name the file `subject`.
+    pub(super) fn read_bytes(&self, subject: &str) -> Result<Vec<u8>> {
+        self.check_whole(subject)?;
+        let mut bytes = packing::zeroed(self.form.bytes())?;
+        self.file.read_exact_at(&mut bytes, self.start).map_err(Error::io("read", subject))?;
+        self.form.swap_bytes(&mut bytes);
+        match self.form.layout {
+            Layout::RowMajor => Ok(bytes),
+            Layout::ColMajor => self
+                .form
+                .with_axes_reversed(&bytes, self.form.shape.iter().rev().copied().collect()),
+        }
+    }
+
+    /// Reads the array as `rows` x `cols` of `wanted`, or of a type that holds its own.
     pub(super) fn read(
-        mut self,
+        &self,
         subject: &str,
         [rows, cols]: [u64; 2],
         wanted: Option<ElementType>,
     ) -> Result<Matrix> {
-        let element = match (wanted, self.encoding) {
-            (Some(element), _) | (None, Encoding::Element(element)) => element,
-            (None, Encoding::Integer { bits, .. }) => {
-                let rule = format!(
-                    "it holds {bits}-bit integers, which are not a matrix type; convert them with --dtype"
-                );
-                return Err(Error::invalid(subject, rule));
-            }
-        };
-        // Checked before anything is allocated: a damaged header may claim any size.
-        let needed = (u128::from(rows) * u128::from(cols))
-            .saturating_mul(self.encoding.bits() as u128)
-            .div_ceil(8);
-        let length = self.file.metadata().map_err(Error::io("read", subject))?.len();
-        let present = length.saturating_sub(self.start);
-        if needed > present.into() {
-            let rule = format!(
-                "it is truncated: {rows} x {cols} elements take {needed} bytes, and it has {present}; save or download it again"
-            );
-            return Err(Error::invalid(subject, rule));
-        }
-        let mut matrix = Matrix::zeros(element, rows as usize, cols as usize, self.layout)?;
-        let overflows = self.fill(&mut matrix, subject).map_err(Error::io("read", subject))?;
-        if overflows > 0 {
-            tracing::warn!(
-                "{subject}: {overflows} of its values lie outside the range of {element}"
-            );
-        }
-        Ok(matrix)
-    }
-
-    /// Returns how many values were too large for the matrix's type.
-    fn fill(&mut self, matrix: &mut Matrix, subject: &str) -> io::Result<usize> {
-        self.file.seek(SeekFrom::Start(self.start))?;
-        let (element, count, bits) = (matrix.element, matrix.len(), self.encoding.bits());
-        let limit = |infinity: f64| element.decode(element.encode_saturating(infinity));
-        let range = limit(f64::NEG_INFINITY)..=limit(f64::INFINITY);
+        /// Every integer under this is a double.
+        const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        self.check_whole(subject)?;
+        let (number, bits) = (self.form.number, self.form.number.bits());
+        let element = wanted.unwrap_or(number.element_type());
+        let must_be_exact = wanted.is_none() && matches!(number, Number::Integer { .. });
+        let mut matrix = Matrix::zeros(element, rows as usize, cols as usize, self.form.layout)?;
+        let (count, mut piece, mut loss) = (matrix.len(), Vec::new(), Loss::new(element));
         let task = Task::start(format!("reading {subject}"), count);
-        let (mut piece, mut overflows) = (Vec::new(), 0);
         let targets = matrix.bytes.chunks_mut(element.bytes(PIECE) as usize);
         for (first, target) in (0..count).step_by(PIECE).zip(targets) {
             let here = PIECE.min(count - first);
             piece.resize((here * bits).div_ceil(8), 0);
-            self.file.read_exact(&mut piece)?;
-            if self.big_endian {
-                piece.chunks_exact_mut(bits / 8).for_each(<[u8]>::reverse);
-            }
-            if self.encoding == Encoding::Element(element) {
+            let offset = self.start + (first / 8 * bits) as u64;
+            self.file.read_exact_at(&mut piece, offset).map_err(Error::io("read", subject))?;
+            self.form.swap_bytes(&mut piece);
+            if number == Number::Element(element) {
                 target.copy_from_slice(&piece);
             } else {
                 for index in 0..here {
-                    let value = self.encoding.decode(packing::read(&piece, bits, index));
-                    overflows += usize::from(value.is_finite() && !range.contains(&value));
-                    packing::set_value(target, element, index, value);
+                    let rule = match number.value(&piece, index) {
+                        None => "it has values outside the range of f64; scale them",
+                        Some(value) if must_be_exact && value.abs() >= EXACT => {
+                            "it has integers of 2^53 or more; to round them, pass --dtype f64"
+                        }
+                        Some(value) => {
+                            packing::write(target, element.bits(), index, loss.encode(value));
+                            continue;
+                        }
+                    };
+                    return Err(Error::invalid(subject, rule));
                 }
             }
             task.advance(here);
         }
-        Ok(overflows)
+        loss.verdict().map_err(|rule| Error::invalid(subject, rule)).map(|()| matrix)
     }
+}
+
+/// Up to `most` bytes from where `file` stands.
+pub(super) fn read_up_to(file: &File, most: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }

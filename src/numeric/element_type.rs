@@ -208,6 +208,12 @@ impl ElementType {
         }
     }
 
+    /// Whether `value` is finite in this type, and zero only if it is zero.
+    pub(crate) fn has_in_range(self, value: f64) -> bool {
+        let held = self.round(value);
+        held.is_finite() && (held == 0.0) == (value == 0.0)
+    }
+
     /// `value` as this type holds it.
     #[inline]
     pub(crate) fn round(self, value: f64) -> f64 {

@@ -4,7 +4,8 @@ use crate::error::{Error, Result};
 use crate::numeric::ElementType;
 use crate::runtime::{Device, Launch};
 use crate::target::{Fp8Encoding, Target};
-use crate::toolchain::{self, Emit, Source, rocm_folder};
+use crate::toolchain::installs::rocm_roots;
+use crate::toolchain::{self, Emit, Source};
 
 /// 2.0 in OCP's e4m3, and 1.0 in FNUZ.
 const TELLING_BYTE: u8 = 0x40;
@@ -24,7 +25,7 @@ extern "C" __global__ void square(float* out, unsigned char byte) {
     if (lane_id() == 0) *out = sum.x[0];
 }
 "#;
-    Source::new("fp8_probe.hip", text).define("DEPTH", DEPTH)
+    Source::built_in("fp8_probe.hip", text).define("DEPTH", DEPTH)
 }
 
 /// Whether the compiler at hand builds a target's fp8 instructions.
@@ -65,15 +66,11 @@ pub struct HeaderFp8 {
     pub fnuz: bool,
 }
 
-/// Finds out by compiling against the headers under `ROCM_PATH`.
+/// Finds out by compiling against the headers under `ROCM_PATH`, or those of pip's ROCm.
 pub fn hip_header_fp8() -> Result<HeaderFp8> {
-    let include = rocm_folder().join("include");
-    if !include.join("hip").is_dir() {
-        return Err(Error::missing(
-            "HIP headers",
-            format!("looked in {}; wavemma does not need them", include.display()),
-        ));
-    }
+    let include = rocm_roots().map(|root| root.join("include")).find(|it| it.join("hip").is_dir());
+    let detail = "looked under ROCM_PATH, by default /opt/rocm, and in pip's packages; wavemma does not need them";
+    let include = include.ok_or_else(|| Error::missing("HIP headers", detail))?;
     let declares = |name| {
         toolchain::compiles_against(
             &include,

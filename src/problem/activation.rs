@@ -62,10 +62,11 @@ const FORMS: [&str; 5] = [
 ];
 
 impl Activation {
-    /// The function's value, in double precision.
+    /// The function's value, in double precision. At an infinity it is the limit.
     pub fn apply(self, x: f64) -> f64 {
         let sigmoid = |x: f64| 1.0 / (1.0 + (-x).exp());
-        match self {
+        match self.simplified() {
+            Self::Gelu | Self::GeluErf | Self::Silu if x == f64::NEG_INFINITY => -0.0,
             Self::Relu if x < 0.0 => 0.0,
             Self::Clamp(low, _) if x < low => low,
             Self::Clamp(_, high) if x > high => high,
@@ -81,14 +82,21 @@ impl Activation {
             Self::ScaledGelu(factor) => factor * Self::Gelu.apply(x),
             Self::ScaledTanh(inner, outer) => outer * (inner * x).tanh(),
             Self::Gelu => {
-                x * (1.0
-                    + ((2.0 / std::f64::consts::PI).sqrt() * (x + 0.044715 * x.powi(3))).tanh())
-                    / 2.0
+                x * sigmoid((8.0 / std::f64::consts::PI).sqrt() * (x + 0.044715 * x.powi(3)))
             }
-            Self::GeluErf => x * (1.0 + libm::erf(x / std::f64::consts::SQRT_2)) / 2.0,
+            Self::GeluErf => x * (libm::erfc(-x / std::f64::consts::SQRT_2) / 2.0),
             Self::Silu => x * sigmoid(x),
             Self::Tanh => x.tanh(),
             Self::Sigmoid => sigmoid(x),
+        }
+    }
+
+    /// The same function without a factor of zero, which would make NaN of an infinity.
+    pub(super) fn simplified(self) -> Self {
+        match self {
+            Self::LeakyRelu(0.0) => Self::Relu,
+            Self::ScaledGelu(0.0) | Self::ScaledTanh(0.0, _) => Self::Clamp(0.0, 0.0),
+            _ => self,
         }
     }
 
@@ -139,8 +147,8 @@ impl Activation {
             _ if first.is_nan() || second.is_nan() => "give numbers, not NaN".to_owned(),
             Self::Clamp(..) if first > second => "give two numbers, the lower limit first".into(),
             Self::Clamp(..) | Self::BoundedRelu(..) => return Ok(()),
-            _ if numbers.iter().all(|it| scalar.round(*it).is_finite()) => return Ok(()),
-            _ => format!("give factors that are finite in {scalar}"),
+            _ if numbers.iter().all(|it| scalar.has_in_range(*it)) => return Ok(()),
+            _ => format!("give factors that are finite in {scalar}, and not too small for it"),
         };
         Err(Error::invalid(format!("activation {self}"), rule))
     }

@@ -89,6 +89,33 @@ impl Canonical {
         }
     }
 
+    /// The most terms that a sum of these integers can have, and surely fit in i32.
+    pub(crate) fn deepest_exact(&self) -> Option<usize> {
+        let largest = |element: ElementType, zero: i32| {
+            let distance = |end: f64| (element.round(end) - f64::from(zero)).abs();
+            distance(f64::MIN).max(distance(f64::MAX)) as usize
+        };
+        let term = || {
+            largest(self.a.element, self.zero_points[0])
+                * largest(self.b.element, self.zero_points[1])
+        };
+        (self.sum_type() == ElementType::I32).then(|| i32::MAX as usize / term())
+    }
+
+    /// Whether sums must be taken in parts of at most [`deepest_exact`](Self::deepest_exact) terms,
+    /// which are added in f64.
+    pub(crate) fn needs_wide_total(&self) -> bool {
+        let keeps_low_bits = self.d.element == ElementType::I32 && !self.has_epilogue();
+        !keeps_low_bits && self.deepest_exact().is_some_and(|depth| self.a.cols > depth)
+    }
+
+    /// The fewest parts that K must be cut into, if each is whole steps of `step`.
+    pub(crate) fn fewest_parts(&self, step: usize) -> usize {
+        let steps =
+            self.deepest_exact().filter(|_| self.needs_wide_total()).map(|depth| depth / step);
+        steps.map_or(1, |steps| self.a.cols.div_ceil(step).div_ceil(steps.max(1)))
+    }
+
     /// What it has that no GPU kernel does.
     pub(crate) fn only_on_cpu(&self) -> Option<&'static str> {
         let features = [

@@ -4,7 +4,6 @@ mod activation;
 mod canonical;
 mod convolution;
 mod operand;
-pub(crate) mod reference;
 mod scales;
 mod view;
 
@@ -172,7 +171,7 @@ impl Problem {
         self
     }
 
-    /// The factor of the product.
+    /// The factor of the product. At zero, nothing of A and B reaches D, not even a NaN.
     pub const fn alpha(self, alpha: f64) -> Self {
         Self { alpha, ..self }
     }
@@ -222,6 +221,13 @@ impl Problem {
     /// sums or of the result, else f32.
     pub const fn bias_type(&self) -> ElementType {
         if matches!(self.input, F64) || matches!(self.output, F64 | I32) { F64 } else { F32 }
+    }
+
+    /// Whether it is a product of integers so deep that a sum may not fit in i32. A D of that type with
+    /// no epilogue then holds the sum's low 32 bits; any other gets the true sum.
+    pub fn may_exceed_i32(&self) -> bool {
+        self.canonical()
+            .is_ok_and(|it| it.deepest_exact().is_some_and(|depth| self.shape.k > depth))
     }
 
     /// The multiplications and additions of the products.
@@ -325,6 +331,14 @@ impl Problem {
             .zip(["A", "B"])
             .try_for_each(|(it, name)| it.map_or(Ok(()), |it| it.check(name)))?;
         self.activation.check(self.bias_type())?;
+        for (name, factor) in [("alpha", self.alpha), ("beta", self.beta)] {
+            if factor.is_finite() && !self.bias_type().has_in_range(factor) {
+                let rule = format!(
+                    "{factor:e} lies outside the range of f32, in which it is applied; make D f64"
+                );
+                return Err(Error::invalid(name, rule));
+            }
+        }
         self.check_sparsity()?;
         d.check_apart("D")
     }
@@ -391,7 +405,7 @@ impl Problem {
             adds_c: self.beta != 0.0,
             bias: self.bias,
             bias_per_row: self.bias && self.bias_per_row,
-            activation: self.activation.rounded_to(scalar),
+            activation: self.activation.rounded_to(scalar).simplified(),
             zero_points: self.zero_points,
             elementwise: self.elementwise,
             convolution: self.convolution,

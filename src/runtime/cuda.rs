@@ -19,7 +19,7 @@ use super::launch::Launch;
 use super::tensor_map::{TensorBoxes, TensorMap};
 use crate::error::{Error, Result};
 use crate::target::Target;
-use crate::toolchain::library::{Search, array_text, c_functions, c_text};
+use crate::toolchain::library::{CUDA_DRIVER, array_text, c_functions, c_text};
 
 c_functions! {
     struct Api {
@@ -92,12 +92,7 @@ macro_rules! call_here {
 
 fn api() -> Result<&'static Api> {
     static API: LazyLock<Result<Api, String>> = LazyLock::new(|| {
-        let search = Search {
-            variable: "WAVEMMA_CUDA",
-            folders: &[],
-            names: &["libcuda.so.1", "libcuda.so"],
-        };
-        let (api, path) = search
+        let (api, path) = CUDA_DRIVER
             .open(Api::bind)
             .map_err(|fault| format!("{fault}. It comes with NVIDIA's driver, 525 or later"))?;
         // SAFETY: the call has no preconditions.
@@ -145,6 +140,7 @@ pub(super) fn open(index: usize) -> Result<Opened> {
         product: array_text(&product),
         target: Some(target),
         compute_units: attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
+        is_integrated: attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED)? != 0,
         l2_bytes: attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)? as usize,
         pci_address: array_text(&pci_address),
     };

@@ -10,7 +10,7 @@ use super::{cuda, hip};
 use crate::emulator::Options;
 use crate::error::{Error, Result};
 use crate::target::Target;
-use crate::toolchain::{CompilerFor, find_compiler};
+use crate::toolchain::check_compiles_for_this_machine;
 
 /// A GPU vendor's software.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +96,8 @@ struct Shared {
     /// `None` where the host does the work.
     driver: Option<Box<dyn Driver>>,
     emulator_options: Options,
+    /// It is the emulator only for want of a GPU.
+    is_fallback: bool,
 }
 
 /// An open device. Clones are cheap, and all that is made on it keeps it open.
@@ -103,8 +105,8 @@ struct Shared {
 pub struct Device(Arc<Shared>);
 
 impl Device {
-    /// Opens `cuda[:N]`, `hip[:N]`, `cpu` or `emu:TARGET`; or `auto`, which is the first usable GPU,
-    /// else the emulated gfx942.
+    /// Opens `cuda[:N]`, `hip[:N]`, `cpu` or `emu:TARGET`; or `auto`, which is the best usable GPU. With
+    /// none, `auto` multiplies on the CPU, and runs kernels on the emulated gfx942.
     pub fn open(name: &str) -> Result<Self> {
         Self::open_or(name, DeviceName::Emulator(const { Target::named("gfx942") }))
     }
@@ -114,39 +116,70 @@ impl Device {
         if !name.trim().eq_ignore_ascii_case("auto") {
             return Self::named(name.parse()?);
         }
-        for name in Backend::all().flat_map(|backend| backend.devices().unwrap_or_default()) {
-            let with_compiler = |device: Self| {
-                find_compiler(CompilerFor::Gpu(device.kernel_target()?.vendor())).map(|_| device)
-            };
-            match Self::named(name).and_then(with_compiler) {
-                Ok(device) => return Ok(device),
+        if let Some(gpu) = Self::best_gpu() {
+            return Ok(gpu);
+        }
+        let is_emulated = matches!(fallback, DeviceName::Emulator(_));
+        let products = if is_emulated { ", and multiplying on cpu" } else { "" };
+        tracing::info!(
+            "no usable GPU, so running on {fallback}{products}; `wavemma probe` says what is missing"
+        );
+        let options = if is_emulated { Options::from_environment()? } else { Options::default() };
+        Self::with_options(fallback, options, is_emulated)
+    }
+
+    /// One with matrix cores before one without, then a discrete one before an integrated one, then
+    /// the first. A discrete GPU with matrix cores ends the search.
+    fn best_gpu() -> Option<Self> {
+        let rank = |gpu: &Self| {
+            (gpu.target().is_some_and(Target::has_matrix_cores), !gpu.properties().is_integrated)
+        };
+        let listed = |backend: Backend| match backend.devices() {
+            Err(error @ Error::Io { .. }) => {
+                tracing::warn!("passing over {backend}: {error}");
+                Vec::new()
+            }
+            names => names.unwrap_or_default(),
+        };
+        let mut best: Option<Self> = None;
+        for name in Backend::all().flat_map(listed) {
+            let usable =
+                |gpu: Self| check_compiles_for_this_machine(gpu.kernel_target()?).map(|()| gpu);
+            match Self::named(name).and_then(usable) {
+                Ok(gpu) if rank(&gpu) == (true, true) => return Some(gpu),
+                Ok(gpu) if best.as_ref().is_none_or(|best| rank(&gpu) > rank(best)) => {
+                    best = Some(gpu)
+                }
+                Ok(_) => {}
                 Err(error) => tracing::warn!("passing over {name}: {error}"),
             }
         }
-        tracing::info!(
-            "no usable GPU, so running on {fallback}; `wavemma probe` says what is missing"
-        );
-        Self::named(fallback)
+        best
     }
 
     /// Opens exactly this device.
     pub fn named(name: DeviceName) -> Result<Self> {
         match name {
             DeviceName::Emulator(target) => Self::emulator(target, Options::from_environment()?),
-            _ => Self::with_options(name, Options::default()),
+            _ => Self::with_options(name, Options::default(), false),
         }
     }
 
     /// Opens `emu:TARGET` with settings of your own.
     pub fn emulator(target: Target, options: Options) -> Result<Self> {
-        Self::with_options(DeviceName::Emulator(target), options)
+        Self::with_options(DeviceName::Emulator(target), options, false)
     }
 
-    fn with_options(name: DeviceName, emulator_options: Options) -> Result<Self> {
+    fn with_options(
+        name: DeviceName,
+        emulator_options: Options,
+        is_fallback: bool,
+    ) -> Result<Self> {
         let on_host = |product: &str, target| Properties {
             product: product.to_owned(),
             target,
             compute_units: rayon::current_num_threads(),
+            is_integrated: false,
             l2_bytes: 0,
             pci_address: String::new(),
         };
@@ -158,10 +191,12 @@ impl Device {
             DeviceName::Emulator(target) => {
                 let own = on_host("emulated on the host", Some(target));
                 // A persistent kernel has a block for each unit, and needs room for a few clusters.
-                (None, Properties { compute_units: own.compute_units.max(4), ..own })
+                let compute_units =
+                    emulator_options.compute_units.unwrap_or(own.compute_units).max(4);
+                (None, Properties { compute_units, ..own })
             }
         };
-        Ok(Self(Arc::new(Shared { name, properties, driver, emulator_options })))
+        Ok(Self(Arc::new(Shared { name, properties, driver, emulator_options, is_fallback })))
     }
 
     /// The name that opens this device.
@@ -198,6 +233,11 @@ impl Device {
 
     pub(crate) fn is_gpu(&self) -> bool {
         self.driver().is_some()
+    }
+
+    /// Whether a plan that asks for no particular kernel takes the CPU's.
+    pub(crate) fn multiplies_on_cpu(&self) -> bool {
+        self.0.name == DeviceName::Cpu || self.0.is_fallback
     }
 
     pub(crate) fn properties(&self) -> &Properties {

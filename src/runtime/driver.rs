@@ -26,6 +26,8 @@ pub(crate) struct Properties {
     pub product: String,
     pub target: Option<Target>,
     pub compute_units: usize,
+    /// It shares the host's memory.
+    pub is_integrated: bool,
     pub l2_bytes: usize,
     pub pci_address: String,
 }

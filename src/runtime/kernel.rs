@@ -10,7 +10,7 @@ use super::launch::{Argument, Launch};
 use super::stream::Stream;
 use crate::emulator::{self, Profile};
 use crate::error::{Error, Result};
-use crate::toolchain::{self, Source, check_identifier, check_kernel_name};
+use crate::toolchain::{self, Parameter, Source, check_identifier, check_kernel_name};
 
 const MOST_ARGUMENTS: usize = 64;
 
@@ -42,7 +42,7 @@ pub struct Kernel {
     name: String,
     code: Code,
     /// Unknown for code that was compiled ahead of time.
-    parameter_sizes: Option<Vec<usize>>,
+    parameters: Option<Vec<Parameter>>,
 }
 
 impl Device {
@@ -65,13 +65,13 @@ impl Device {
         let target = self.kernel_target()?;
         names.iter().try_for_each(|name| check_kernel_name(name))?;
         if self.is_gpu() {
+            toolchain::check_compiles_for_this_machine(target)?;
             let (code, entries) = toolchain::compile_kernels(source, target, names)?;
             let symbols: Vec<&str> = entries.iter().map(|entry| entry.symbol.as_str()).collect();
             // SAFETY: it is the compiler's whole output.
             let mut kernels = unsafe { self.load_kernels(code, &symbols) }?;
             for ((kernel, entry), name) in kernels.iter_mut().zip(entries).zip(names) {
-                (kernel.name, kernel.parameter_sizes) =
-                    (name.to_string(), Some(entry.parameter_sizes));
+                (kernel.name, kernel.parameters) = (name.to_string(), Some(entry.parameters));
             }
             return Ok(kernels);
         }
@@ -85,11 +85,11 @@ impl Device {
     }
 
     fn named_kernel(&self, name: &str, code: Code) -> Kernel {
-        let parameter_sizes = match &code {
-            Code::Emulated(function) => Some(function.parameter_sizes.clone()),
+        let parameters = match &code {
+            Code::Emulated(function) => Some(function.parameters.clone()),
             Code::Gpu { .. } => None,
         };
-        Kernel { device: self.clone(), name: name.to_owned(), code, parameter_sizes }
+        Kernel { device: self.clone(), name: name.to_owned(), code, parameters }
     }
 
     /// Loads kernels that were compiled ahead of time for this GPU.
@@ -218,23 +218,37 @@ impl Kernel {
         {
             self.device.check_owns(format_args!("argument {index} of `{}`", self.name), owner)?;
         }
-        let Some(sizes) = &self.parameter_sizes else { return Ok(()) };
-        if sizes.len() != arguments.len() {
+        let Some(parameters) = &self.parameters else { return Ok(()) };
+        if parameters.len() != arguments.len() {
             return refuse(format!(
                 "it has {} parameters, but got {} arguments",
-                sizes.len(),
+                parameters.len(),
                 arguments.len()
             ));
         }
-        match (0..sizes.len()).find(|&index| sizes[index] != arguments[index].size()) {
-            Some(index) => refuse(format!(
-                "parameter {} has {} bytes, but its argument has {}",
-                index + 1,
-                sizes[index],
-                arguments[index].size()
-            )),
-            None => Ok(()),
+        for ((parameter, argument), place) in parameters.iter().zip(arguments).zip(1..) {
+            let (bytes, given) = (parameter.bytes, argument.size());
+            if bytes != given {
+                return refuse(format!(
+                    "parameter {place} has {bytes} bytes, but its argument has {given}"
+                ));
+            }
+            if let Some(number) = argument.mistaken_by(*parameter) {
+                return refuse(format!(
+                    "parameter {place} {parameter}, but its argument is of {number}; convert it, or \
+                     pass its bits as they are with `raw:` or `Argument::raw`"
+                ));
+            }
         }
+        Ok(())
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn parameter(&self, index: usize) -> Option<Parameter> {
+        self.parameters.as_ref()?.get(index).copied()
     }
 }
 

@@ -6,7 +6,9 @@ use super::buffer::Buffer;
 use super::device::Device;
 use crate::emulator::{Reachable, Region};
 use crate::error::{Error, Result};
+use crate::numeric::{ElementType, Number};
 use crate::target::{Target, Vendor};
+use crate::toolchain::{Holds, Parameter};
 
 /// An extent along x, y and z. Make it from a number, or from an array of two or three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,12 +103,37 @@ pub struct Argument<'a> {
     pub(super) device: Option<&'a Device>,
     /// The buffer that it is.
     region: Option<Region>,
+    /// Its type, or its buffer's elements'.
+    number: Option<Number>,
 }
 
 impl<'a> Argument<'a> {
     /// A parameter of any other type, such as a struct, by its bytes.
     pub fn bytes(bytes: &'a [u8]) -> Self {
-        Self { value: Value::Bytes(bytes), device: None, region: None }
+        Self { value: Value::Bytes(bytes), device: None, region: None, number: None }
+    }
+
+    /// The same bits, whatever type the kernel takes them for.
+    pub fn raw(self) -> Self {
+        Self { number: None, ..self }
+    }
+
+    /// Its type, if `parameter` would take it for another. Kernels read buffers as words and as
+    /// vectors on purpose, and a buffer of bytes may hold anything.
+    pub(super) fn mistaken_by(&self, parameter: Parameter) -> Option<Number> {
+        let own = self.number?;
+        let suits = match (self.region, parameter.is_pointer, parameter.holds, self.value) {
+            (Some(_), true, Holds::Number(wanted), _) if wanted.is_signed().is_none() => {
+                own == Number::Element(ElementType::U8) || own.suits(wanted, || Ok([])).ok()?
+            }
+            (None, true, ..) => own.is_signed().is_some(),
+            (None, _, Holds::Number(wanted), Value::Scalar { bits, size }) => {
+                let bytes = bits.to_le_bytes();
+                own.suits(wanted, || Ok(&bytes[..size])).ok()?
+            }
+            _ => true,
+        };
+        (!suits).then_some(own)
     }
 
     pub(super) fn size(&self) -> usize {
@@ -129,7 +156,8 @@ impl<'a> Argument<'a> {
 
     fn buffer(buffer: &'a Buffer, address: u64, writable: bool) -> Self {
         let region = Region { start: address as usize, bytes: buffer.size_bytes(), writable };
-        Self { device: Some(buffer.device()), region: Some(region), ..address.into() }
+        let number = Some(Number::Element(buffer.element_type()));
+        Self { device: Some(buffer.device()), region: Some(region), number, ..address.into() }
     }
 
     /// Points into `self`. A scalar's low bytes come first, as on every host that has a GPU driver.
@@ -155,15 +183,29 @@ impl<'a> From<&'a mut Buffer> for Argument<'a> {
 }
 
 macro_rules! scalars {
-    ($($type:ty as $bits:ty),*) => {$(
+    ($($type:ty as $bits:ty: $number:expr;)*) => {$(
         impl From<$type> for Argument<'_> {
             fn from(number: $type) -> Self {
                 let bits = bytemuck::cast::<$type, $bits>(number) as u64;
-                Self { value: Value::Scalar { bits, size: size_of::<$type>() }, device: None, region: None }
+                let value = Value::Scalar { bits, size: size_of::<$type>() };
+                Self { value, device: None, region: None, number: Some($number) }
             }
         }
     )*};
 }
 
-scalars!(i8 as u8, u8 as u8, i16 as u16, u16 as u16, half::f16 as u16, half::bf16 as u16);
-scalars!(i32 as u32, u32 as u32, f32 as u32, i64 as u64, u64 as u64, f64 as u64, usize as usize);
+scalars! {
+    i8 as u8: Number::integer(8, true);
+    u8 as u8: Number::integer(8, false);
+    i16 as u16: Number::integer(16, true);
+    u16 as u16: Number::integer(16, false);
+    i32 as u32: Number::integer(32, true);
+    u32 as u32: Number::integer(32, false);
+    i64 as u64: Number::integer(64, true);
+    u64 as u64: Number::integer(64, false);
+    usize as usize: Number::integer(usize::BITS as usize, false);
+    half::f16 as u16: Number::Element(ElementType::F16);
+    half::bf16 as u16: Number::Element(ElementType::Bf16);
+    f32 as u32: Number::Element(ElementType::F32);
+    f64 as u64: Number::Element(ElementType::F64);
+}

@@ -62,8 +62,12 @@ fn source(element: ElementType, cols: usize) -> Source {
     // Those that no zero has set: not the sign of a float with a -0, nor tf32's unused bits.
     let bits = (0..element.bits()).map(|bit| 1u64 << bit);
     let non_zero_bits: u64 = bits.filter(|&bit| element.decode(bit) != 0.0).sum();
-    Source::new("sparse.hip", include_str!("../../device/kernels/sparse.hip"))
+    Source::built_in("sparse.hip", include_str!("../../device/kernels/sparse.hip"))
         .define("ELEMENT_TYPE", element.cpp_name())
+        .define(
+            "REAL_TYPE",
+            if matches!(element, ElementType::F64 | ElementType::I32) { "double" } else { "float" },
+        )
         .define("CODE_TYPE", format!("unsigned {code}"))
         .define("NON_ZERO_BITS", format!("{non_zero_bits}ull"))
         .define("RUN", run_length(element))

@@ -4,14 +4,14 @@ use std::env;
 
 use super::id::{Target, words_of};
 use super::native::present_targets;
-use super::processors::{DEFAULT_TARGETS, SANITIZER_TARGETS};
+use super::processors::{DEFAULT_TARGETS, SANITIZER_TARGETS, UNSUPPORTED};
 use crate::error::Result;
 
 /// The targets to build for, and what the user should be told of the way they were asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TargetChoice {
-    /// In the order given, without repeats. Never empty.
+    /// In the order given, without repeats.
     pub targets: Vec<Target>,
     /// One line each.
     pub warnings: Vec<String>,
@@ -41,7 +41,8 @@ impl TargetChoice {
     }
 
     /// As [`Target::parse_list`], and: `native` stands for the GPUs present, `all` follows
-    /// `ADDRESS_SANITIZER`, and an empty list is gfx908, as in rocWMMA.
+    /// `ADDRESS_SANITIZER`, an empty list is gfx908, as in rocWMMA, and a processor that is too
+    /// old for the library is left out.
     pub fn from_list(list: &str) -> Result<Self> {
         let (mut ids, mut warnings) = (Vec::new(), Vec::new());
         for word in words_of(list) {
@@ -55,6 +56,16 @@ impl TargetChoice {
             ids.push(DEFAULT_TARGETS[0].to_owned());
             warnings.push(format!("GPU_TARGETS is empty, so the one target is {}", ids[0]));
         }
+        ids.retain(|id| {
+            let name = id.split(':').next().unwrap_or_default().to_lowercase();
+            let is_unsupported = UNSUPPORTED.contains(&name.as_str());
+            if is_unsupported {
+                warnings.push(format!(
+                    "GPU_TARGETS: nothing is built for `{name}`, which is unsupported"
+                ));
+            }
+            !is_unsupported
+        });
         Ok(Self { targets: Target::parse_list(&ids.join(";"))?, warnings })
     }
 }

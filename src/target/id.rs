@@ -145,19 +145,15 @@ impl Target {
 
     /// NVIDIA's compute capability as `10 * major + minor`.
     pub(crate) fn compute_capability(self) -> Option<u32> {
-        self.name().strip_prefix("sm_")?.trim_end_matches('a').parse().ok()
+        self.name().strip_prefix("sm_")?.trim_end_matches(['a', 'f']).parse().ok()
     }
 
-    /// The macros by which the compilers tell the headers that this is the target.
-    pub(crate) fn macros(self) -> Vec<(String, u32)> {
-        let Some(capability) = self.compute_capability() else {
-            return vec![(format!("__{}__", self.name().replace('-', "_")), 1)];
-        };
-        let mut macros = vec![("__CUDA_ARCH__".to_owned(), capability * 10)];
-        if self.name().ends_with('a') {
-            macros.push((format!("__CUDA_ARCH_FEAT_SM{capability}_ALL"), 1));
-        }
-        macros
+    /// The target of a device that calls itself `id`. A feature that no build can set is dropped.
+    pub(crate) fn of_device(id: &str) -> Result<Self> {
+        let mut words = id.split(':');
+        let mut target: Self = words.next().unwrap_or_default().parse()?;
+        words.for_each(|word| drop(target.set_feature(word)));
+        Ok(target)
     }
 
     /// Of the targets that were `built`, the most specific one whose code this device runs.
@@ -189,11 +185,10 @@ impl Target {
         match (self.compute_capability(), build.compute_capability()) {
             // A cubin runs on later minor versions of its major one, unless it is an `a` build.
             (Some(device), Some(code)) if build.name().ends_with('a') => {
-                (device == code).then_some(code + 1)
+                (device == code).then_some(3 * code + 2)
             }
-            (Some(device), Some(code)) => {
-                (device / 10 == code / 10 && code <= device).then_some(code)
-            }
+            (Some(device), Some(code)) => (device / 10 == code / 10 && code <= device)
+                .then_some(3 * code + u32::from(build.name().ends_with('f'))),
             _ => (self.processor.generic == Some(build.name())).then_some(0),
         }
     }

@@ -6,6 +6,7 @@ mod cfg;
 mod choice;
 mod fp8;
 mod id;
+mod macros;
 mod native;
 mod processors;
 mod tag;
@@ -16,7 +17,7 @@ pub use fp8::Fp8Encoding;
 pub use id::{Target, Vendor};
 pub use processors::chosen_types;
 #[cfg(test)]
-pub(crate) use processors::{DEFAULT_TARGETS, SANITIZER_TARGETS};
+pub(crate) use processors::{DEFAULT_TARGETS, SANITIZER_TARGETS, UNSUPPORTED};
 pub(crate) use processors::{Family, on};
 
 impl Target {

@@ -14,11 +14,14 @@ pub(crate) enum Family {
     /// What CDNA 3 and 4 share, which leaves out fp8 and tf32.
     Cdna3Generic,
     Cdna4,
-    /// RDNA 1 and 2: no matrix cores.
+    /// RDNA 1 and 2: no matrix cores. Also gfx13, for whose matrix instructions clang has no builtins.
     Rdna2,
     Rdna3,
+    /// With gfx117x, which has its matrix instructions.
     Rdna4,
     Gfx1250,
+    /// What gfx1250 and gfx1251 share, which leaves out the sparse instructions.
+    Gfx1250Generic,
     Sm75,
     Sm80,
     Sm89,
@@ -123,16 +126,23 @@ macro_rules! processors {
 
 processors! {
     Gfx900 = row("gfx900", Vega, 64).with(XNACK).under("gfx9-generic");
+    Gfx902 = row("gfx902", Vega, 64).with(XNACK).under("gfx9-generic");
+    Gfx904 = row("gfx904", Vega, 64).with(XNACK).under("gfx9-generic");
     Gfx906 = row("gfx906", Vega, 64).with(FEATURES).under("gfx9-generic");
+    Gfx909 = row("gfx909", Vega, 64).with(XNACK).under("gfx9-generic");
     Gfx90c = row("gfx90c", Vega, 64).with(XNACK).under("gfx9-generic");
     Gfx9Generic = row("gfx9-generic", Vega, 64).with(XNACK);
     Gfx908 = row("gfx908", Cdna1, 64).with(FEATURES);
     Gfx90a = row("gfx90a", Cdna2, 64).with(FEATURES);
     Gfx942 = row("gfx942", Cdna3, 64).with(FEATURES).under("gfx9-4-generic");
+    Gfx940 = row("gfx940", Cdna3, 64).with(FEATURES);
+    Gfx941 = row("gfx941", Cdna3, 64).with(FEATURES);
     Gfx950 = row("gfx950", Cdna4, 160).with(FEATURES).under("gfx9-4-generic");
     Gfx9_4Generic = row("gfx9-4-generic", Cdna3Generic, 64).with(FEATURES);
     Gfx1010 = row("gfx1010", Rdna2, 64).with(XNACK).under("gfx10-1-generic");
+    Gfx1011 = row("gfx1011", Rdna2, 64).with(XNACK).under("gfx10-1-generic");
     Gfx1012 = row("gfx1012", Rdna2, 64).with(XNACK).under("gfx10-1-generic");
+    Gfx1013 = row("gfx1013", Rdna2, 64).with(XNACK).under("gfx10-1-generic");
     Gfx10_1Generic = row("gfx10-1-generic", Rdna2, 64).with(XNACK);
     Gfx1030 = row("gfx1030", Rdna2, 64).under("gfx10-3-generic");
     Gfx1031 = row("gfx1031", Rdna2, 64).under("gfx10-3-generic");
@@ -150,26 +160,74 @@ processors! {
     Gfx1151 = row("gfx1151", Rdna3, 64).under("gfx11-generic");
     Gfx1152 = row("gfx1152", Rdna3, 64).under("gfx11-generic");
     Gfx1153 = row("gfx1153", Rdna3, 64).under("gfx11-generic");
+    Gfx1154 = row("gfx1154", Rdna3, 64).under("gfx11-generic");
     Gfx11Generic = row("gfx11-generic", Rdna3, 64);
     Gfx1200 = row("gfx1200", Rdna4, 64).under("gfx12-generic");
     Gfx1201 = row("gfx1201", Rdna4, 64).under("gfx12-generic");
     Gfx12Generic = row("gfx12-generic", Rdna4, 64);
-    Gfx1250 = row("gfx1250", Gfx1250, 320);
+    Gfx1170 = row("gfx1170", Rdna4, 64).under("gfx11-7-generic");
+    Gfx1171 = row("gfx1171", Rdna4, 64).under("gfx11-7-generic");
+    Gfx1172 = row("gfx1172", Rdna4, 64).under("gfx11-7-generic");
+    Gfx11_7Generic = row("gfx11-7-generic", Rdna4, 64);
+    Gfx1250 = row("gfx1250", Gfx1250, 320).under("gfx12-5-generic");
+    Gfx1251 = row("gfx1251", Gfx1250, 320).under("gfx12-5-generic");
+    Gfx12_5Generic = row("gfx12-5-generic", Gfx1250Generic, 320);
+    Gfx1310 = row("gfx1310", Rdna2, 64).under("gfx13-generic");
+    Gfx13Generic = row("gfx13-generic", Rdna2, 64);
     Sm75 = row("sm_75", Sm75, 64);
     Sm80 = row("sm_80", Sm80, 163);
     Sm86 = row("sm_86", Sm80, 99);
     Sm87 = row("sm_87", Sm80, 163);
+    Sm88 = row("sm_88", Sm80, 99);
     Sm89 = row("sm_89", Sm89, 99);
     Sm90 = row("sm_90", Sm90, 227);
     Sm90a = row("sm_90a", Sm90a, 227);
     Sm100 = row("sm_100", Sm90, 227);
+    Sm100f = row("sm_100f", Sm90, 227);
+    Sm100a = row("sm_100a", Sm90, 227);
+    Sm101 = row("sm_101", Sm90, 227);
+    Sm101f = row("sm_101f", Sm90, 227);
+    Sm101a = row("sm_101a", Sm90, 227);
     Sm103 = row("sm_103", Sm90, 227);
+    Sm103f = row("sm_103f", Sm90, 227);
+    Sm103a = row("sm_103a", Sm90, 227);
     Sm110 = row("sm_110", Sm90, 227);
+    Sm110f = row("sm_110f", Sm90, 227);
+    Sm110a = row("sm_110a", Sm90, 227);
     Sm120 = row("sm_120", Sm90, 99);
+    Sm120f = row("sm_120f", Sm120a, 99);
     Sm120a = row("sm_120a", Sm120a, 99);
     Sm121 = row("sm_121", Sm90, 99);
+    Sm121f = row("sm_121f", Sm120a, 99);
     Sm121a = row("sm_121a", Sm120a, 99);
 }
+
+/// Names that compilers take, and for which nothing is built: a list passes over them.
+pub(crate) const UNSUPPORTED: &[&str] = &[
+    "amdgcnspirv",
+    "gfx600",
+    "gfx601",
+    "gfx602",
+    "gfx700",
+    "gfx701",
+    "gfx702",
+    "gfx703",
+    "gfx704",
+    "gfx705",
+    "gfx801",
+    "gfx802",
+    "gfx803",
+    "gfx805",
+    "gfx810",
+    "sm_50",
+    "sm_52",
+    "sm_53",
+    "sm_60",
+    "sm_61",
+    "sm_62",
+    "sm_70",
+    "sm_72",
+];
 
 /// What `all` means in a list of targets.
 pub(crate) const DEFAULT_TARGETS: &[&str] = &[

@@ -1,28 +1,36 @@
 //! Compiled code on disk.
 //!
-//! An entry is the hash of its key and contents, then the contents. It is published by rename, so
-//! any number of processes share the folder without a lock, and one that fails its hash is rebuilt.
+//! An entry is a checksum, a line that lists those of our headers that the code was made from, a hash
+//! of their text, and the code. It is published by rename, so any number of processes share the
+//! folder without a lock, and one that fails its checksum is rebuilt.
 
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::path::PathBuf;
 use std::{env, fs};
 
-use crate::error::Result;
+use super::HEADERS;
+use crate::output::write_file;
 
-/// A hash of everything that affects a compiler's output.
+/// A hash of what affects a compiler's output.
+#[derive(Clone, Default)]
 pub(super) struct Key(blake3::Hasher);
 
+pub(super) fn folder() -> Option<PathBuf> {
+    let chosen = env::var_os("WAVEMMA_CACHE_DIR").filter(|folder| !folder.is_empty());
+    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("wavemma")))
+}
+
+/// The line that lists `headers`, then the hash of their present text.
+fn manifest(headers: &[&str]) -> Vec<u8> {
+    let mut texts = Key::default();
+    texts.add(HEADERS.iter().filter(|(name, _)| headers.contains(name)).map(|(_, text)| *text));
+    [headers.join(" ").as_bytes(), b"\n", texts.0.finalize().as_bytes()].concat()
+}
+
 impl Key {
-    /// Starts from our own headers, which every source can include.
-    pub(super) fn new() -> Self {
-        static OURS: LazyLock<blake3::Hasher> = LazyLock::new(|| {
-            let mut key = Key(blake3::Hasher::new());
-            key.add(super::HEADERS.iter().flat_map(|(name, text)| [*name, *text]));
-            key.0
-        });
-        Self(OURS.clone())
+    pub(super) fn of_our_headers() -> Self {
+        let mut key = Self::default();
+        key.add(HEADERS.iter().flat_map(|(name, text)| [*name, *text]));
+        key
     }
 
     /// Lengths and an end mark keep two different lists from hashing alike.
@@ -37,43 +45,31 @@ impl Key {
         self.0.finalize().to_string()
     }
 
-    fn seal(&self, contents: &[u8]) -> blake3::Hash {
+    fn checksum(&self, contents: &[u8]) -> blake3::Hash {
         self.0.clone().update(contents).finalize()
     }
-}
 
-pub(super) fn folder() -> Option<PathBuf> {
-    let chosen = env::var_os("WAVEMMA_CACHE_DIR").filter(|folder| !folder.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("wavemma")))
-}
+    /// The entry's code, unless a header that it was made from has changed.
+    pub(super) fn load(&self) -> Option<Vec<u8>> {
+        let path = folder()?.join(self.name());
+        let entry = fs::read(&path).ok()?;
+        let parts = entry.split_first_chunk::<{ blake3::OUT_LEN }>();
+        let Some((_, contents)) = parts.filter(|(sum, contents)| self.checksum(contents) == **sum)
+        else {
+            tracing::warn!("the cache entry {} is damaged; rebuilding it", path.display());
+            return None;
+        };
+        let line = str::from_utf8(contents.split(|byte| *byte == b'\n').next()?).ok()?;
+        Some(contents.strip_prefix(&*manifest(&Vec::from_iter(line.split(' '))))?.to_vec())
+    }
 
-pub(super) fn get_or_build(key: &Key, build: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-    let Some(folder) = folder() else { return build() };
-    let path = folder.join(key.name());
-    if let Ok(entry) = fs::read(&path) {
-        match entry.split_first_chunk::<{ blake3::OUT_LEN }>() {
-            Some((seal, contents)) if key.seal(contents) == *seal => return Ok(contents.to_vec()),
-            _ => tracing::warn!("the cache entry {} is damaged; rebuilding it", path.display()),
+    /// A failure costs only time.
+    pub(super) fn store(&self, headers: &[&str], code: &[u8]) {
+        let Some(folder) = folder() else { return };
+        let contents = [&manifest(headers), code].concat();
+        let entry = [self.checksum(&contents).as_bytes(), &*contents].concat();
+        if let Err(error) = write_file(&folder.join(self.name()), &entry) {
+            tracing::warn!("{error}; set WAVEMMA_CACHE_DIR to keep compiled kernels");
         }
     }
-    let contents = build()?;
-    if let Err(cause) = publish(&path, &[key.seal(&contents).as_bytes(), &contents]) {
-        tracing::warn!(
-            "cannot write to the cache {}: {cause}; set WAVEMMA_CACHE_DIR to keep compiled kernels",
-            folder.display()
-        );
-    }
-    Ok(contents)
-}
-
-/// Makes `path` a file of `parts`, all at once.
-pub(super) fn publish(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    parts.iter().try_for_each(|part| file.write_all(part))?;
-    file.persist(path)?;
-    Ok(())
 }

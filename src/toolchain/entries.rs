@@ -1,26 +1,19 @@
-//! A source's kernels: finding them by name in compiled code, and the sizes of their parameters.
+//! A source's kernels: finding them by name in compiled code.
 
-use object::{Object, ObjectSection, ObjectSymbol, SymbolFlags, SymbolKind};
+use object::{Object, ObjectSymbol, SymbolFlags, SymbolKind};
 
-use super::{Emit, Source, compile};
+use super::{Emit, Parameter, Source, compile, parameters};
 use crate::error::{Error, Result};
 use crate::target::Target;
 
 /// What compilers' messages call the text that we add to a source.
 const ADDED: &str = "kernels asked for";
 
-/// Its `value` is the sizes of a kernel's parameters, then a zero.
-const SIZES: &str = "template <class> struct wavemma_signature; \
-    template <class... P> struct wavemma_signature<void (*)(P...)> { \
-    struct sizes { unsigned of[sizeof...(P) + 1]; }; static constexpr sizes value{{sizeof(P)..., 0}}; }; \
-    template <class... P> struct wavemma_signature<void (*)(P...) noexcept> \
-    : wavemma_signature<void (*)(P...)> {};\n";
-
 /// One kernel of a GPU's code.
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub symbol: String,
-    pub parameter_sizes: Vec<usize>,
+    pub parameters: Vec<Parameter>,
 }
 
 /// A kernel's name goes into source text, so it may hold nothing but a name.
@@ -130,34 +123,18 @@ pub(crate) fn compile_kernels(
     target: Target,
     kernels: &[&str],
 ) -> Result<(Vec<u8>, Vec<Entry>)> {
-    let mut text = SIZES.to_owned();
-    for (index, name) in kernels.iter().enumerate() {
-        let signature = format!("wavemma_signature<decltype(&::{name} )>");
-        text += &format!(
-            "extern \"C\" {{ __device__ {signature}::sizes wavemma_sizes_{index} = {signature}::value; }}\n"
-        );
-        if name.contains('<') {
-            text += &format!("__device__ auto wavemma_instance_{index} = &::{name} ;\n");
-        }
+    let mut text = parameters::tables(kernels);
+    for (index, name) in kernels.iter().enumerate().filter(|(_, name)| name.contains('<')) {
+        text += &format!("__device__ auto wavemma_instance_{index} = &::{name} ;\n");
     }
     let code = compile(&appended(source.clone(), &text), target, Emit::Object)
         .map_err(|error| explained(error, kernels, || compile(source, target, Emit::Object)))?;
-    let (file, symbols) = (parse(&code)?, kernel_symbols(&code)?);
+    let symbols = kernel_symbols(&code)?;
     let entry = |(index, name): (usize, &&str)| {
-        let table = file.symbol_by_name(&format!("wavemma_sizes_{index}"));
-        let bytes = table.and_then(|table| {
-            let section = file.section_by_index(table.section_index()?).ok()?;
-            section.data_range(table.address(), table.size()).ok()?
-        });
-        // A table of one zero has no bytes in the file.
-        let sizes = bytes
-            .unwrap_or_default()
-            .as_chunks()
-            .0
-            .iter()
-            .map(|size| u32::from_le_bytes(*size) as usize);
-        let parameter_sizes = sizes.take_while(|size| *size != 0).collect();
-        Ok(Entry { symbol: matching(&symbols, name)?.clone(), parameter_sizes })
+        Ok(Entry {
+            symbol: matching(&symbols, name)?.clone(),
+            parameters: parameters(&code, index)?,
+        })
     };
     let entries = kernels.iter().enumerate().map(entry).collect::<Result<_>>()?;
     Ok((code, entries))
@@ -177,14 +154,14 @@ mod tests {
         for target in ["gfx942", "sm_90"].map(Target::named) {
             let names = ["plain", "ns::empty", "scale<int16_t, 3>"];
             let (_, entries) = compile_kernels(&source, target, &names).unwrap();
-            let found: Vec<_> =
-                entries.iter().map(|it| (&*it.symbol, &*it.parameter_sizes)).collect();
+            let sizes = |entry: &Entry| Vec::from_iter(entry.parameters.iter().map(|it| it.bytes));
+            let found: Vec<_> = entries.iter().map(|it| (&*it.symbol, sizes(it))).collect();
             let expected: [(&str, &[usize]); 3] = [
                 ("plain", &[8, 2, 16]),
                 ("_ZN2ns5emptyEv", &[]),
                 ("_Z5scaleIsLi3EEvPT_S0_", &[8, 2]),
             ];
-            assert_eq!(found, expected, "{target}");
+            assert_eq!(found, expected.map(|(name, sizes)| (name, sizes.to_vec())), "{target}");
             let error = compile_kernels(&source, target, &["plan"]).unwrap_err().to_string();
             assert!(error.contains("ns::empty, plain"), "{error}");
         }

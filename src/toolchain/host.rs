@@ -3,14 +3,19 @@
 //! It takes two steps, because the link depends on what the object holds: each static shared array
 //! gets a red zone, and each `extern __shared__` one is bound to the block's dynamic memory.
 
+use std::path::Path;
+
 use object::read::elf::{ElfFile64, ElfSymbol64, FileHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
-use super::program::{Program, Workspace, versions_of};
-use super::{Compiler, CompilerInfo, Emit, Source, entries};
+use super::choice::{Candidate, Opened};
+use super::program::{Program, versions_of};
+use super::{
+    Compiler, CompilerInfo, Emit, HEADERS, Source, Workspace, compiler_for, entries, parameters,
+};
 use crate::codegen::emulator_builtins;
 use crate::error::{Error, Result};
-use crate::target::{Target, Vendor};
+use crate::target::Target;
 
 /// An index that is off by less than this cannot reach the next shared array.
 const RED_ZONE_BYTES: u64 = 64 << 10;
@@ -43,7 +48,10 @@ const GCC_CHECKS: &str = "-fsanitize=thread,alignment -fno-sanitize-recover=alig
 
 const LINK_FLAGS: &str = "-O2 -shared -Wl,--no-undefined,--gc-sections,--as-needed,-Bsymbolic \
     -Wl,--wrap=printf,--wrap=__assert_fail,--wrap=memcpy,--wrap=memmove,--wrap=memset \
-    kernel.o -xc++ wavemma-internal/emulator/hooks.hpp";
+    kernel.o -xc++";
+
+/// What the link step compiles.
+const HOOKS: &str = "wavemma-internal/emulator/hooks.hpp";
 
 /// How a kernel is built for the emulator.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,47 +64,44 @@ pub(crate) struct Build {
 
 struct Host(Program);
 
-pub(super) fn find() -> Result<Box<dyn Compiler>, String> {
-    // clang first, since users' kernels use its extensions.
-    let candidates = versions_of("clang++").chain(["g++".into(), "c++".into()]);
-    match Program::find("WAVEMMA_CXX", candidates, |_| Ok(())) {
-        Ok(mut program) => {
-            program.identity += LINK_FLAGS;
-            Ok(Box::new(Host(program)))
-        }
-        Err(fault) => Err(format!(
-            "looked for clang++, g++ and c++ on PATH: {fault}. Install one, or set WAVEMMA_CXX"
-        )),
-    }
+/// clang first, since users' kernels use its extensions.
+pub(super) fn candidates() -> impl Iterator<Item = Candidate> {
+    let others = ["amdclang++", "g++", "c++"].map(Into::into);
+    Candidate::each(versions_of("clang++").chain(others), open)
+}
+
+pub(super) fn open(path: &Path) -> Opened {
+    let mut program = Program::open(path)?;
+    let hooks = HEADERS.iter().filter(|(name, _)| *name == HOOKS).map(|(_, text)| *text);
+    program.identity.extend(hooks.chain([LINK_FLAGS]));
+    Ok(Box::new(Host(program)))
 }
 
 /// `source` with the target's macros and builtins before it, and its entry points after it.
 pub(super) fn prepared(source: &Source, target: Target, kernels: &[&str], build: Build) -> Source {
-    let mut macros = target.macros();
-    if target.vendor() == Vendor::Amd {
-        macros.extend(
-            ["__AMDGCN__", "__AMDGPU__", "__HIP_DEVICE_COMPILE__"].map(|name| (name.to_owned(), 1)),
-        );
-        macros.push(("WAVEMMA_EMULATED_RDNA".to_owned(), u32::from(target.is_rdna())));
-    }
     // They come after the C library's headers, which would take them for a GPU compiler's.
-    let macros: String =
-        macros.iter().map(|(name, value)| format!("#define {name} {value}\n")).collect();
-    let mut source =
-        source.clone().header("wavemma-target.hpp", macros + &emulator_builtins(target));
+    let mut macros = String::new();
+    for (name, value) in target.predefined_macros() {
+        macros += &format!("#undef {name}\n#define {name} {value}\n");
+    }
+    macros += &format!("#define WAVEMMA_EMULATED_RDNA {}\n", u8::from(target.is_rdna()));
+    if !source.is_built_in {
+        macros.extend(compiler_for(target).map(Compiler::version_macros));
+    }
+    let mut source = source
+        .clone()
+        .header("wavemma-internal/emulator/target.hpp", macros + &emulator_builtins(target));
     for (name, _) in [(CHECKS, build.checks), (DEBUG, build.debug)].iter().filter(|it| it.1) {
         source = source.define(*name, 1);
     }
     if kernels.is_empty() {
         return source;
     }
-    let entry = |name| format!("wavemma_emulator::entry_of<&::{name} >(), ");
+    let entry = |name| format!("wavemma_entry_of<&::{name} >(), ");
     let list: String = kernels.iter().map(entry).collect();
-    let declaration = format!(
-        "extern \"C\" __attribute__((visibility(\"default\"))) \
-         const wavemma_emulator::entry wavemma_entries[] = {{{list}}};"
-    );
-    entries::appended(source, &declaration)
+    let entries =
+        format!("extern \"C\" WAVEMMA_TABLE const wavemma_entry wavemma_entries[] = {{{list}}};");
+    entries::appended(source, &(parameters::tables(kernels) + &entries))
 }
 
 fn words(flags: &str) -> impl Iterator<Item = String> {
@@ -146,8 +151,8 @@ impl Compiler for Host {
         &self.0.identity
     }
 
-    fn has_hip_headers(&self) -> bool {
-        false
+    fn stand_ins(&self) -> &'static [&'static str] {
+        &["hip_headers"]
     }
 
     fn flags(&self, source: &Source, target: Target, _: Emit) -> Vec<String> {
@@ -164,9 +169,15 @@ impl Compiler for Host {
         flags.into_iter().flat_map(words).chain(source.define_flags()).collect()
     }
 
-    fn run(&self, source: &Source, target: Target, flags: &[String], _: Emit) -> Result<Vec<u8>> {
-        let workspace = Workspace::new(&self.0, source, target)?;
-        let mut object = workspace.compile(flags)?;
+    fn preprocess(&self, workspace: &Workspace, flags: &[String]) -> Result<Option<String>> {
+        // With debug information, gcc would name the current folder as if it were a file.
+        let flags = [flags, &["-g0".to_owned()]].concat();
+        self.0.preprocess(workspace, &flags).map(Some)
+    }
+
+    fn run(&self, workspace: &Workspace, flags: &[String], _: Emit) -> Result<Vec<u8>> {
+        let Workspace { source, target, scratch, .. } = workspace;
+        let mut object = self.0.compile(workspace, flags)?;
         let needs = needs(&object).map_err(|cause| {
             Error::missing("emulator", format!("it needs a 64-bit Linux host ({cause})"))
         })?;
@@ -174,10 +185,11 @@ impl Compiler for Host {
             let size = bytemuck::pod_read_unaligned::<u64>(&object[field..][..8]);
             object[field..][..8].copy_from_slice(&(size + RED_ZONE_BYTES).to_ne_bytes());
         }
-        workspace.write("kernel.o", &object)?;
+        scratch.write("kernel.o", &object)?;
 
         let mut flags: Vec<String> =
             [COMMON_FLAGS, LINK_FLAGS].into_iter().flat_map(words).collect();
+        flags.push(workspace.ours().join(HOOKS).display().to_string());
         flags.push(format!("-DWAVEMMA_WAVE_SIZE={}", target.wave_size()));
         flags.push(format!("-DWAVEMMA_SHARED_BYTES={}", target.shared_bytes()));
         let kinds = [CHECKS, DEBUG].into_iter().filter(|name| has(source, name));
@@ -191,11 +203,10 @@ impl Compiler for Host {
         );
         if needs.has_entries {
             // The other kernels go, and their shared arrays with them.
-            let exports =
-                "{ global: wavemma_entries; wavemma_start; wavemma_shared_base; local: *; };";
-            workspace.write("exports.map", exports.as_bytes())?;
+            let exports = "{ global: wavemma_entries; wavemma_parameters_*; wavemma_start; wavemma_shared_base; local: *; };";
+            scratch.write("exports.map", exports.as_bytes())?;
             flags.push("-Wl,--version-script=exports.map".to_owned());
         }
-        workspace.run(&flags)
+        self.0.link(workspace, &flags)
     }
 }

@@ -6,50 +6,66 @@ use std::ffi::{CStr, c_char};
 use std::path::{Path, PathBuf};
 
 /// Where to look for one library.
-pub(crate) struct Search<'a> {
+pub(crate) struct Search<'a, Folders> {
     /// The environment variable that names the file outright.
     pub variable: &'a str,
     /// Tried before the loader's own path.
-    pub folders: &'a [PathBuf],
+    pub folders: Folders,
     /// File names, the best first.
     pub names: &'a [&'a str],
 }
 
-impl Search<'_> {
+/// Those of `names` that exist in `folders`, then each alone, for the loader to look for.
+pub(super) fn library_paths(
+    folders: impl IntoIterator<Item = PathBuf>,
+    names: &[&str],
+) -> impl Iterator<Item = PathBuf> {
+    let in_folders =
+        folders.into_iter().flat_map(|folder| names.iter().map(move |it| folder.join(it)));
+    in_folders.filter(|path| path.exists()).chain(names.iter().map(PathBuf::from))
+}
+
+/// The loader's own words.
+fn describe(error: &libloading::Error) -> String {
+    error.source().map_or(error.to_string(), ToString::to_string)
+}
+
+/// Why the library at `path` did not open; `None` if there is none.
+pub(super) fn fault_of(path: &Path, error: &libloading::Error) -> Option<String> {
+    Some(describe(error)).filter(|it| !it.starts_with(&format!("{}: cannot open", path.display())))
+}
+
+impl<Folders: IntoIterator<Item = PathBuf>> Search<'_, Folders> {
     /// The first candidate that `bind` takes, and its path; or what was tried, in one line.
     pub(crate) fn open<T>(
-        &self,
+        self,
         bind: impl Fn(&Path) -> Result<T, libloading::Error>,
     ) -> Result<(T, PathBuf), String> {
-        let describe = |error: libloading::Error| {
-            error.source().map_or(error.to_string(), ToString::to_string)
-        };
-        if let Some(chosen) = env::var_os(self.variable).filter(|chosen| !chosen.is_empty()) {
+        let Self { variable, folders, names } = self;
+        if let Some(chosen) = env::var_os(variable).filter(|chosen| !chosen.is_empty()) {
             let bound = bind(chosen.as_ref()).map(|library| (library, chosen.into()));
-            return bound
-                .map_err(|error| format!("{} is set, but {}", self.variable, describe(error)));
+            return bound.map_err(|error| format!("{variable} is set, but {}", describe(&error)));
         }
-        let in_folders =
-            self.folders.iter().flat_map(|folder| self.names.iter().map(|name| folder.join(name)));
+        let mut folders = folders.into_iter().peekable();
+        let first = folders.peek().map(|it| format!("in {} and in pip's packages, ", it.display()));
         let mut broken = String::new();
-        for path in
-            in_folders.filter(|path| path.exists()).chain(self.names.iter().map(PathBuf::from))
-        {
-            match bind(&path).map_err(describe) {
+        for path in library_paths(folders, names) {
+            match bind(&path) {
                 Ok(library) => return Ok((library, path)),
-                Err(fault) if fault.starts_with(&format!("{}: cannot open", path.display())) => {}
-                Err(fault) => broken = format!(" ({fault})"),
+                Err(error) => broken.extend(fault_of(&path, &error).map(|it| format!(" ({it})"))),
             }
         }
-        let folders: String =
-            self.folders.iter().map(|folder| format!("in {}, ", folder.display())).collect();
         Err(format!(
-            "looked for {} {folders}on the library path and in {}{broken}",
-            self.names.join(", "),
-            self.variable
+            "looked for {} {}on the library path and in {variable}{broken}",
+            names.join(", "),
+            first.unwrap_or_default()
         ))
     }
 }
+
+/// Where NVIDIA's driver is.
+pub(crate) const CUDA_DRIVER: Search<[PathBuf; 0]> =
+    Search { variable: "WAVEMMA_CUDA", folders: [], names: &["libcuda.so.1", "libcuda.so"] };
 
 /// Declares a struct of C functions, with `bind`, which opens a library and finds all of them or
 /// fails. The library stays loaded for good: drivers do not survive being unloaded.

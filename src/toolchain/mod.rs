@@ -2,44 +2,54 @@
 //!
 //! | for | compiler | override |
 //! |---|---|---|
-//! | AMD targets | ROCm's clang under `ROCM_PATH` or `/opt/rocm`, else the newest on `PATH` | `WAVEMMA_CLANG` |
-//! | NVIDIA targets | NVRTC under `CUDA_HOME` or `/usr/local/cuda`, else the loader's | `WAVEMMA_NVRTC` |
+//! | AMD targets | the first clang that has the target and its `lld`: ROCm's, pip's, the newest on `PATH`. Else hipRTC | `WAVEMMA_CLANG`, `WAVEMMA_HIPRTC` |
+//! | NVIDIA targets | the first NVRTC that has the target, and whose code the driver runs | `WAVEMMA_NVRTC` |
 //! | the emulator | clang++, g++ or c++ on `PATH` | `WAVEMMA_CXX` |
 //!
 //! Each is looked for once in a process. Results are cached under `WAVEMMA_CACHE_DIR`, by default
 //! the user's cache folder.
 
+mod advice;
 mod cache;
+mod choice;
 mod clang;
 mod entries;
+mod hiprtc;
 mod host;
 mod include_dir;
-mod includes;
+mod included;
+pub(crate) mod installs;
 pub(crate) mod library;
 mod nvrtc;
+mod parameters;
 mod program;
+mod rtc;
 mod source;
-mod stand_ins;
 mod stats;
+mod workspace;
 
 use std::path::Path;
-use std::sync::OnceLock;
 
-pub(crate) use clang::rocm_folder;
+pub(crate) use choice::check_compiles_for_this_machine;
+pub use choice::{CompilerFor, CompilerInfo, find_compiler};
+use choice::{compiler_for, emulator_compiler};
 pub(crate) use entries::{check_kernel_name, compile_kernels, demangled};
 pub(crate) use host::Build;
 pub use include_dir::include_dir;
-pub(crate) use nvrtc::cuda_folders;
+pub(crate) use parameters::{Holds, Parameter, parameters};
 pub use source::Source;
 pub(crate) use source::check_identifier;
 pub use stats::{KernelStats, stats};
+use workspace::Workspace;
+pub(crate) use workspace::our_header;
 
 use crate::error::{Error, Result};
+pub use crate::output::{is_same_file, is_stream, remove_temporary_files, write_file};
 use crate::progress::Task;
-use crate::target::{Target, Vendor};
+use crate::target::Target;
 
 /// Our headers, each under the name by which it is included.
-const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
+pub(crate) const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 
 /// What to make of a source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,55 +64,37 @@ pub enum Emit {
     Assembly,
 }
 
-/// Which of the three compilers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CompilerFor {
-    /// The one for a vendor's GPUs.
-    Gpu(Vendor),
-    /// The host's, which compiles kernels for the emulator.
-    Emulator,
-}
-
-/// A compiler that was found on this machine.
-#[derive(Clone, Debug, serde::Serialize)]
-#[non_exhaustive]
-pub struct CompilerInfo {
-    /// Its file.
-    pub path: String,
-    /// Its own account of its version.
-    pub version: String,
-}
-
 trait Compiler: Send + Sync {
     fn info(&self) -> CompilerInfo;
 
     /// Changes whenever the compiler, or anything that it brings in, does.
     fn identity(&self) -> &str;
 
-    /// If not, the prelude stands in for them.
-    fn has_hip_headers(&self) -> bool;
+    /// Why it cannot build for `target`, if it cannot.
+    fn lacks(&self, _target: Target) -> Option<String> {
+        None
+    }
+
+    /// Why this machine's driver cannot load its code, if it cannot.
+    fn too_new(&self) -> Option<String> {
+        None
+    }
+
+    /// Lines that define the version macros that a source sees under it.
+    fn version_macros(&self) -> String {
+        String::new()
+    }
+
+    /// The prelude's folders of headers that stand in for those that it lacks.
+    fn stand_ins(&self) -> &'static [&'static str];
 
     fn flags(&self, source: &Source, target: Target, emit: Emit) -> Vec<String>;
 
-    fn run(&self, source: &Source, target: Target, flags: &[String], emit: Emit)
-    -> Result<Vec<u8>>;
-}
+    /// The source after preprocessing, with line markers, as far as it gets; `None` if the compiler
+    /// cannot show that.
+    fn preprocess(&self, workspace: &Workspace, flags: &[String]) -> Result<Option<String>>;
 
-fn compiler(purpose: CompilerFor) -> Result<&'static dyn Compiler> {
-    type Found = Result<Box<dyn Compiler>, String>;
-    static FOUND: [OnceLock<Found>; 3] = [const { OnceLock::new() }; 3];
-    let (slot, what, find): (usize, &str, fn() -> Found) = match purpose {
-        CompilerFor::Gpu(Vendor::Amd) => (0, "compiler for AMD GPUs", clang::find),
-        CompilerFor::Gpu(Vendor::Nvidia) => (1, "compiler for NVIDIA GPUs", nvrtc::find),
-        CompilerFor::Emulator => (2, "C++ compiler for the emulator", host::find),
-    };
-    FOUND[slot].get_or_init(find).as_deref().map_err(|detail| Error::missing(what, detail))
-}
-
-/// The compiler that serves `purpose` here, or what was looked for and how to get it.
-pub fn find_compiler(purpose: CompilerFor) -> Result<CompilerInfo> {
-    Ok(compiler(purpose)?.info())
+    fn run(&self, workspace: &Workspace, flags: &[String], emit: Emit) -> Result<Vec<u8>>;
 }
 
 /// Compiles `source` for a GPU, which need not be present.
@@ -110,16 +102,7 @@ pub fn find_compiler(purpose: CompilerFor) -> Result<CompilerInfo> {
 /// HIP's keywords, indices and math are there without an include, and so is the folder that holds
 /// `<wavemma/wavemma.hpp>`.
 pub fn compile(source: &Source, target: Target, emit: Emit) -> Result<Vec<u8>> {
-    let compiler = compiler(CompilerFor::Gpu(target.vendor()))?;
-    let source = source.gathered()?.0;
-    match build(compiler, &source, target, emit) {
-        // If the fault is the source's, this reports it.
-        Err(Error::Compile { .. }) if emit == Emit::CompressedObject => {
-            build(compiler, &source, target, Emit::Object)
-        }
-        outcome => outcome,
-    }
-    .map_err(|error| stand_ins::explained(error, &source, false))
+    build(compiler_for(target)?, source, target, emit).map_err(|error| advice::added(error, false))
 }
 
 /// A shared library in which `wavemma_entries` lists the entry points of `kernels`.
@@ -129,10 +112,10 @@ pub(crate) fn compile_for_emulator(
     kernels: &[&str],
     kind: Build,
 ) -> Result<Vec<u8>> {
-    let (host, source) = (compiler(CompilerFor::Emulator)?, source.gathered()?.0);
+    let host = emulator_compiler()?;
     let with = |kernels, kind| {
-        build(host, &host::prepared(&source, target, kernels, kind), target, Emit::Object)
-            .map_err(|error| stand_ins::explained(error, &source, true))
+        build(host, &host::prepared(source, target, kernels, kind), target, Emit::Object)
+            .map_err(|error| advice::added(error, true))
     };
     with(kernels, kind)
         .map_err(|error| entries::explained(error, kernels, || with(&[], Build::default())))
@@ -144,79 +127,77 @@ pub(crate) fn compile_for_emulator(
 /// Gives `false`, having checked nothing, if no compiler here can build for `target`.
 pub fn check_for_gpu(source: &Source, target: Target, kernels: &[&str]) -> Result<bool> {
     kernels.iter().try_for_each(|name| check_kernel_name(name))?;
-    let empty = Source::new("empty.hip", "__global__ void empty() {}");
     match compile_kernels(source, target, kernels) {
-        Err(_) if compile(&empty, target, Emit::Object).is_err() => Ok(false),
+        Err(_) if choice::check_builds_for(target).is_err() => Ok(false),
         outcome => outcome.map(|_| true),
     }
-}
-
-/// Replaces the file at `path` all at once, so that a failure leaves what was there. A link is
-/// followed, and a device or a pipe is written to.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = match std::fs::metadata(path) {
-        Ok(found) if !found.is_file() => std::fs::write(path, bytes),
-        Ok(_) => path.canonicalize().and_then(|real| cache::publish(&real, &[bytes])),
-        Err(_) => std::path::absolute(path).and_then(|whole| cache::publish(&whole, &[bytes])),
-    };
-    written.map_err(Error::io("write", path))
 }
 
 /// A short hash of our headers, of `sources`, and of the version of `purpose`'s compiler. Unlike a
 /// cache key, it is the same on every machine that has that version.
 pub(crate) fn build_id(purpose: CompilerFor, sources: &[&str]) -> Result<String> {
-    let (mut key, version) = (cache::Key::new(), find_compiler(purpose)?.version);
+    let (mut key, version) = (cache::Key::of_our_headers(), find_compiler(purpose)?.version);
     key.add(sources.iter().copied().chain([version.as_str()]));
     Ok(key.name()[..16].to_owned())
 }
 
-/// Whether `path`, as a compiler spells it, is one of the headers that we give every source.
-pub(crate) fn is_our_header(path: &str) -> bool {
-    let mut parts = Vec::new();
-    for part in path.split('/').filter(|part| *part != ".") {
-        if part != ".." || parts.pop().is_none() {
-            parts.push(part);
-        }
-    }
-    let name = parts.join("/");
-    name == "wavemma-target.hpp" || HEADERS.iter().any(|(ours, _)| *ours == name)
-}
-
-/// Whether `text` compiles as HIP with the vendor's headers in `include`. It is never cached, since
-/// the key would not cover those headers.
+/// Whether `text` compiles as HIP with the vendor's headers in `include`.
 pub(crate) fn compiles_against(include: &Path, text: &str) -> Result<bool> {
-    let (clang, source) =
-        (compiler(CompilerFor::Gpu(Vendor::Amd))?, Source::new("probe.hip", text));
+    let (source, target) = (Source::new("probe.hip", text), const { Target::named("gfx942") });
     let include = std::path::absolute(include).map_err(Error::io("find", include))?;
-    let flags = clang::flags_with_headers_in(&include);
-    match clang.run(&source, const { Target::named("gfx942") }, &flags, Emit::Assembly) {
+    let (workspace, flags) =
+        (Workspace::new(&source, target, &[])?, clang::flags_with_headers_in(&include));
+    match compiler_for(target)?.run(&workspace, &flags, Emit::Assembly) {
         Err(Error::Compile { .. }) => Ok(false),
         outcome => outcome.map(|_| true),
     }
 }
 
+/// The cache's code for `source`, or else the compiler's.
+///
+/// A user's source may read any file, so it is preprocessed each time, and the result is part of its
+/// key. Our own read only our headers, which their entries list.
 fn build(compiler: &dyn Compiler, source: &Source, target: Target, emit: Emit) -> Result<Vec<u8>> {
     source.check()?;
     let flags = compiler.flags(source, target, emit);
-    let mut key = cache::Key::new();
+    let mut key = cache::Key::default();
     key.add([compiler.identity(), &format!("{target} {emit:?}"), &source.name, &source.text]);
-    key.add(flags.iter().map(String::as_str));
+    key.add(flags.iter().chain([&source.define_lines()]).map(String::as_str));
     key.add(source.headers.iter().flat_map(|(name, text)| [name.as_str(), text]));
-    cache::get_or_build(&key, || {
-        let _task = Task::start(format!("compiling {} for {target}", source.name), 1);
-        match compiler.has_hip_headers() {
-            true => compiler.run(source, target, &flags, emit),
-            false => {
-                compiler.run(&stand_ins::with_hip_headers(source.clone()), target, &flags, emit)
-            }
-        }
-    })
-}
-
-fn refusal(source: &Source, target: Target, log: &str) -> Error {
-    Error::Compile {
-        file: source.name.clone(),
-        target: target.to_string(),
-        log: log.trim().to_owned(),
+    if source.is_built_in
+        && let Some(code) = key.load()
+    {
+        return Ok(code);
     }
+
+    let workspace = Workspace::new(source, target, compiler.stand_ins())?;
+    let run = || {
+        let _task = Task::start(format!("compiling {} for {target}", source.name), 1);
+        compiler.run(&workspace, &flags, emit)
+    };
+    let preprocessed = compiler.preprocess(&workspace, &flags)?;
+    if source.is_built_in {
+        let headers = match &preprocessed {
+            Some(text) => included::our_headers(text, &workspace),
+            None => HEADERS.iter().map(|(name, _)| *name).collect(),
+        };
+        return run().inspect(|code| key.store(&headers, code));
+    }
+    let Some(preprocessed) = preprocessed else { return run() };
+    // Debug information names the folder.
+    key.add(
+        [&preprocessed, &*workspace.folder().to_string_lossy()]
+            .map(|it| workspace.scrubbed(it))
+            .iter()
+            .map(String::as_str),
+    );
+    if let Some(code) = key.load() {
+        return Ok(code);
+    }
+    let code = run()?;
+    // A file may have been saved meanwhile.
+    if compiler.preprocess(&workspace, &flags)? == Some(preprocessed) {
+        key.store(&[], &code);
+    }
+    Ok(code)
 }

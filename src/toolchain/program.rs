@@ -1,31 +1,29 @@
-//! A compiler that is a program: finding one, and running it on a source.
+//! A compiler that is a program: asking it questions, and running it on a source.
 
-use std::ffi::OsString;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::process::{Command, Output, Stdio};
 
-use super::{CompilerInfo, Source, refusal};
+use super::{CompilerInfo, Workspace};
 use crate::error::{Error, Result};
-use crate::target::Target;
 
-/// Variables through which files that the cache's key knows nothing of would reach a compiler.
+/// Variables through which files and flags that the cache's key knows nothing of would reach a compiler.
 const HIDDEN_INPUTS: [&str; 5] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS", "HIP_PATH"];
 
+/// The oldest clang that is supported: ROCm 6.0's.
+pub(super) const OLDEST_CLANG: u32 = 17;
+
 pub(super) struct Program {
     pub path: PathBuf,
-    version: String,
+    pub version: String,
     pub identity: String,
 }
 
-/// `name-30` down to `name-17`, then `name`: Debian's clangs, newest first.
-pub(super) fn versions_of(name: &str) -> impl Iterator<Item = OsString> {
-    (17..=30)
-        .rev()
-        .map(move |major| format!("{name}-{major}"))
-        .chain([name.to_owned()])
-        .map(Into::into)
+/// Debian's clangs, newest first, then `name`.
+pub(super) fn versions_of(name: &str) -> impl Iterator<Item = PathBuf> {
+    let numbered = (OLDEST_CLANG..=30).rev().map(move |major| format!("{name}-{major}"));
+    numbered.chain([name.to_owned()]).map(PathBuf::from)
 }
 
 /// A file's size and time, which change when it is replaced under the same version.
@@ -34,125 +32,84 @@ pub(super) fn fingerprint(path: &Path) -> String {
     format!("{} {:?}", path.display(), stamp.ok())
 }
 
+fn command(path: &Path) -> Command {
+    let mut command = Command::new(path);
+    command.stdin(Stdio::null());
+    // Newer clangs default to a version that HIP 6 cannot read.
+    command.env("COMPRESSED_BUNDLE_FORMAT_VERSION", "2");
+    // Its messages are matched in English.
+    command.env("LC_ALL", "C");
+    for variable in HIDDEN_INPUTS {
+        command.env_remove(variable);
+    }
+    command
+}
+
+/// All that a program prints when given `flags`.
+pub(super) fn ask(path: &Path, flags: &str) -> Result<String, String> {
+    let output = command(path).args(flags.split(' ')).output();
+    let Output { status, stdout, stderr } =
+        output.map_err(|cause| format!("does not start: {cause}"))?;
+    if !status.success() {
+        return Err(format!("fails on {flags} ({status})"));
+    }
+    Ok(String::from_utf8_lossy(&[stdout, stderr].concat()).trim().to_owned())
+}
+
 impl Program {
-    /// The program that `variable` names, else the first of `candidates` that `accept` takes.
-    /// An error says what was wrong with each one that exists.
-    pub(super) fn find(
-        variable: &str,
-        candidates: impl IntoIterator<Item = OsString>,
-        accept: impl Fn(&Self) -> Result<(), String>,
-    ) -> Result<Self, String> {
-        let examine = |path: PathBuf| {
-            let found = Self::at(&path).and_then(|program| accept(&program).map(|()| program));
-            found.map_err(|fault| format!("{} {fault}", path.display()))
-        };
-        if let Some(chosen) = env::var_os(variable).filter(|chosen| !chosen.is_empty()) {
-            let path =
-                which::which(&chosen).map_err(|_| format!("{} is not a program", chosen.display()));
-            return path
-                .and_then(examine)
-                .map_err(|fault| format!("{variable} is set, but {fault}"));
-        }
-        let mut faults = Vec::new();
-        for path in candidates.into_iter().filter_map(|name| which::which(name).ok()) {
-            match examine(path) {
-                Ok(program) => return Ok(program),
-                Err(fault) => faults.push(fault),
-            }
-        }
-        Err(if faults.is_empty() { "found none".to_owned() } else { faults.join("; ") })
-    }
-
-    fn at(path: &Path) -> Result<Self, String> {
-        let path = std::path::absolute(path).map_err(|cause| cause.to_string())?;
-        let mut program = Self { path, version: String::new(), identity: String::new() };
-        let answer = program.ask("--version")?;
-        program.version = answer.lines().next().unwrap_or_default().to_owned();
-        program.identity = format!("{} {answer}", fingerprint(&program.path));
-        Ok(program)
-    }
-
-    /// What the program prints when given one flag.
-    pub(super) fn ask(&self, flag: &str) -> Result<String, String> {
-        let output = self
-            .command()
-            .arg(flag)
-            .output()
-            .map_err(|cause| format!("does not start: {cause}"))?;
-        if !output.status.success() {
-            return Err(format!("fails on {flag} ({})", output.status));
-        }
-        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.path);
-        command.stdin(Stdio::null());
-        // Newer clangs default to a version that HIP 6 cannot read.
-        command.env("COMPRESSED_BUNDLE_FORMAT_VERSION", "2");
-        // Its messages are matched in English.
-        command.env("LC_ALL", "C");
-        for variable in HIDDEN_INPUTS {
-            command.env_remove(variable);
-        }
-        command
+    /// The program of this path, or of this name on `PATH`. The error is `None` if there is none.
+    pub(super) fn open(name: &Path) -> Result<Self, Option<String>> {
+        let path =
+            which::which(name).ok().and_then(|path| std::path::absolute(path).ok()).ok_or(None)?;
+        let answer = ask(&path, "--version")?;
+        let version = answer.lines().next().unwrap_or_default().to_owned();
+        Ok(Self { identity: format!("{} {answer}", fingerprint(&path)), path, version })
     }
 
     pub(super) fn info(&self) -> CompilerInfo {
         CompilerInfo { path: self.path.display().to_string(), version: self.version.clone() }
     }
-}
 
-/// A new folder that holds nothing but a source and the headers, for a compiler to run in.
-pub(super) struct Workspace<'a> {
-    program: &'a Program,
-    source: &'a Source,
-    target: Target,
-    scratch: tempfile::TempDir,
-}
-
-impl<'a> Workspace<'a> {
-    pub(super) fn new(program: &'a Program, source: &'a Source, target: Target) -> Result<Self> {
-        let scratch =
-            tempfile::tempdir().map_err(Error::io("make a folder in", env::temp_dir()))?;
-        let workspace = Self { program, source, target, scratch };
-        for (name, text) in
-            source.all_headers().chain([(source.name.as_str(), source.text.as_str())])
-        {
-            workspace.write(name, text.as_bytes())?;
-        }
-        Ok(workspace)
+    fn start(&self, workspace: &Workspace, flags: &[String]) -> Command {
+        let mut command = command(&self.path);
+        command.env("TMPDIR", workspace.scratch.path()).env_remove("PWD");
+        command.args(workspace.prefix_flags()).args(workspace.include_flags()).args(flags);
+        command
     }
 
-    fn folder(&self) -> PathBuf {
-        self.scratch.path().join("source")
+    /// A compiler looks for the quoted includes of its standard input in its current folder.
+    fn on_source(&self, workspace: &Workspace, flags: &[String]) -> Result<Command> {
+        let path = workspace.scratch.write("input", workspace.text().as_bytes())?;
+        let mut command = self.start(workspace, flags);
+        let input = File::open(&path).map_err(Error::io("read", path))?;
+        command.current_dir(workspace.folder()).stdin(input).arg("-");
+        Ok(command)
     }
 
-    pub(super) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.folder().join(name);
-        let written = fs::create_dir_all(path.parent().unwrap_or(&path))
-            .and_then(|()| fs::write(&path, bytes));
-        written.map_err(Error::io("write", path))
+    pub(super) fn preprocess(&self, workspace: &Workspace, flags: &[String]) -> Result<String> {
+        let output = self.on_source(workspace, flags)?.args(["-E", "-o", "-"]).output();
+        let Output { status, stdout, .. } = output.map_err(Error::io("run", &self.path))?;
+        // An `#error` leaves no other trace.
+        Ok(format!("{}\n{status}", String::from_utf8_lossy(&stdout)))
     }
 
-    /// Runs the compiler on the source.
-    pub(super) fn compile(&self, flags: &[String]) -> Result<Vec<u8>> {
-        // A name that starts like a flag, or like a file of flags, must stay a name.
-        let prefix = if self.source.name.starts_with(['-', '@']) { "./" } else { "" };
-        self.run(&[flags, &[format!("{prefix}{}", self.source.name)]].concat())
+    pub(super) fn compile(&self, workspace: &Workspace, flags: &[String]) -> Result<Vec<u8>> {
+        self.output_of(self.on_source(workspace, flags)?, workspace)
     }
 
-    /// Runs the compiler, and gives its output file.
-    pub(super) fn run(&self, arguments: &[String]) -> Result<Vec<u8>> {
-        let (folder, output) = (self.folder(), self.scratch.path().join("output"));
-        let folder = folder.canonicalize().map_err(Error::io("find", folder))?;
-        let mut command = self.program.command();
-        // Debug information names files as the user does, not by this folder.
-        command.current_dir(&folder).arg(format!("-fdebug-prefix-map={}=.", folder.display()));
-        command.arg("-I.").args(arguments).arg("-o").arg(&output);
-        let finished = command.output().map_err(Error::io("run", &self.program.path))?;
+    /// Runs it in the temporary folder, on the files that `arguments` name.
+    pub(super) fn link(&self, workspace: &Workspace, arguments: &[String]) -> Result<Vec<u8>> {
+        let mut command = self.start(workspace, arguments);
+        command.current_dir(workspace.scratch.path());
+        self.output_of(command, workspace)
+    }
+
+    fn output_of(&self, mut command: Command, workspace: &Workspace) -> Result<Vec<u8>> {
+        let output = workspace.scratch.path().join("output");
+        let finished =
+            command.arg("-o").arg(&output).output().map_err(Error::io("run", &self.path))?;
         let log = String::from_utf8_lossy(&finished.stderr);
-        let compiler = || format!("compiler at {}", self.program.path.display());
+        let compiler = || format!("compiler at {}", self.path.display());
         match (finished.status.success(), fs::read(&output)) {
             (true, Ok(code)) if !code.is_empty() => Ok(code),
             (true, _) => Err(Error::missing(compiler(), "it reported success and wrote nothing")),
@@ -160,7 +117,7 @@ impl<'a> Workspace<'a> {
                 compiler(),
                 format!("it failed without a word ({})", finished.status),
             )),
-            _ => Err(refusal(self.source, self.target, &log)),
+            _ => Err(workspace.refusal(&log)),
         }
     }
 }

@@ -2,14 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::includes::read_text;
 use crate::error::{Error, Result};
 
 /// HIP C++ text, with its macros and its own headers.
 ///
-/// It is compiled away from any folder of yours, so that the cache's key covers all that it reads.
-/// Its headers are those given as text, those beside its file, and those in its include folders.
-/// An `#include` of a file must spell out the name, not take it from a macro.
+/// Its headers are those given as text, and the files that the compiler finds beside its own and in
+/// its include folders.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub(super) name: String,
@@ -18,6 +16,16 @@ pub struct Source {
     pub(super) headers: Vec<(String, String)>,
     pub(super) path: Option<PathBuf>,
     pub(super) include_dirs: Vec<PathBuf>,
+    /// Folders among the names of `headers`.
+    pub(super) given_include_dirs: Vec<String>,
+    /// It comes with the crate, and includes nothing but the crate's headers.
+    pub(crate) is_built_in: bool,
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(Error::io("read", path))?;
+    // Comments in older encodings are common, and harmless.
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 impl Source {
@@ -30,7 +38,13 @@ impl Source {
             headers: Vec::new(),
             path: None,
             include_dirs: Vec::new(),
+            given_include_dirs: Vec::new(),
+            is_built_in: false,
         }
+    }
+
+    pub(crate) fn built_in(name: &str, text: &str) -> Self {
+        Self { is_built_in: true, ..Self::new(name, text) }
     }
 
     /// Reads a file. The files that it includes are read each time that it is compiled.
@@ -46,9 +60,11 @@ impl Source {
         self
     }
 
-    /// Its own file, if it has one, then those that it includes: what a build script must watch.
-    pub fn files(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.gathered()?.1)
+    /// For generated code alone: as [`include`](Self::include), among the headers given as text.
+    #[doc(hidden)]
+    pub fn include_given(mut self, folder: &str) -> Self {
+        self.given_include_dirs.push(folder.to_owned());
+        self
     }
 
     /// Defines a macro, as `-D name=value` does.
@@ -63,12 +79,16 @@ impl Source {
         self
     }
 
-    /// Whether it is one of the GEMM kernels that come with the crate.
-    pub(crate) fn is_built_in(&self) -> bool {
-        self.text.contains("#include \"wavemma-internal/kernels/")
+    /// Its name without any folders.
+    pub(super) fn file_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
     }
 
     pub(super) fn check(&self) -> Result<()> {
+        if let Some(folder) = self.include_dirs.iter().find(|folder| !folder.is_dir()) {
+            let rule = "an include folder must be a folder that exists";
+            return Err(Error::invalid(folder.display(), rule));
+        }
         let stays_inside = |name: &str| {
             let mut parts = Path::new(name).components().peekable();
             parts.peek().is_some() && parts.all(|part| matches!(part, Component::Normal(_)))
@@ -98,15 +118,23 @@ impl Source {
         Ok(())
     }
 
+    /// The macros that configure the compiler's own headers, or the prelude.
     pub(super) fn define_flags(&self) -> impl Iterator<Item = String> {
-        self.defines.iter().map(|(name, value)| format!("-D{name}={value}"))
+        let settings = self.defines.iter().filter(|(name, _)| is_setting(name));
+        settings.map(|(name, value)| format!("-D{name}={value}"))
     }
 
-    /// Our headers, then this source's own.
-    pub(super) fn all_headers(&self) -> impl Iterator<Item = (&str, &str)> {
-        let own = self.headers.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-        super::HEADERS.iter().copied().chain(own)
+    /// The others follow those headers, in which a macro such as `T` or `x` would replace a name.
+    pub(super) fn define_lines(&self) -> String {
+        let own = self.defines.iter().filter(|(name, _)| !is_setting(name));
+        // The empty line ends a value that ends in a backslash.
+        own.map(|(name, value)| format!("#undef {name}\n#define {name} {value}\n\n")).collect()
     }
+}
+
+fn is_setting(name: &str) -> bool {
+    name == "NDEBUG"
+        || ["_", "WAVEMMA_", "HIP_", "CUDA_", "OCML_"].iter().any(|start| name.starts_with(start))
 }
 
 pub(crate) fn check_identifier(what: &str, name: &str) -> Result<()> {

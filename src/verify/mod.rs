@@ -1,21 +1,26 @@
 //! Checking every element of a result against a reference in double precision.
 
+mod expected;
 mod on_device;
+mod reference;
+mod verifier;
 
 use std::ops::Range;
 
+pub use expected::Expected;
 use on_device::DeviceReference;
 use rayon::prelude::*;
+use reference::{Total, Window};
+pub use verifier::Verifier;
 
 use crate::error::{Error, Result};
 use crate::numeric::packing;
-use crate::problem::reference::{self, Expected, Total, Window};
 use crate::problem::{Canonical, Factors};
 use crate::progress::Task;
 use crate::runtime::Slice;
 
-/// The elements checked at a time, whose totals take 32 MiB.
-const WINDOW: usize = 1 << 21;
+/// The elements checked at a time, whose totals take 24 MiB.
+const WINDOW: usize = 1 << 20;
 
 /// Windows that cover D, each of which spans at most `WINDOW` elements of it.
 fn windows(problem: &Canonical) -> impl Iterator<Item = Window> {
@@ -30,23 +35,25 @@ fn windows(problem: &Canonical) -> impl Iterator<Item = Window> {
     })
 }
 
-/// Checks each of `results`. With `exact_sums`, the data is such that no partial sum is rounded,
-/// and nothing is allowed for it.
+/// Checks each of `results`. With `small_integers`, the data is such that no partial sum needs rounding.
 ///
 /// The buffers are on one device, and hold all that the problem spans.
 pub(crate) fn check(
+    verifier: &Verifier,
     problem: &Canonical,
     factors: &Factors<Slice<'_>>,
     results: &[(&str, Slice<'_>)],
-    exact_sums: bool,
+    small_integers: bool,
 ) -> Result<()> {
     let d = problem.d;
     if d.span() == 0 {
         return Ok(());
     }
     let on_host = factors.a.host_bytes().zip(factors.b.host_bytes());
-    let mut on_device =
-        on_host.is_none().then(|| DeviceReference::new(problem, factors.a.device())).transpose()?;
+    let mut on_device = on_host
+        .is_none()
+        .then(|| DeviceReference::new(verifier, problem, factors.a.device()))
+        .transpose()?;
     let [bias, of_a, of_b] = [factors.bias, factors.scales[0], factors.scales[1]]
         .map(|slice| slice.map(|slice| slice.bytes(0..slice.size_bytes())).transpose());
     let (bias, of_a, of_b) = (bias?, of_a?, of_b?);
@@ -59,7 +66,9 @@ pub(crate) fn check(
     for window in windows(problem) {
         let totals = &mut totals[..window.rows.len() * window.cols.len()];
         match (on_host, &mut on_device) {
-            (Some((a, b)), _) => reference::totals(problem, a, b, &scales, &window, totals),
+            (Some((a, b)), _) => {
+                reference::totals(verifier, problem, a, b, &scales, &window, totals)
+            }
             (_, Some(on_device)) => on_device.totals(problem, factors, &window, totals)?,
             (None, None) => unreachable!("one of the two references was chosen above"),
         }
@@ -77,15 +86,10 @@ pub(crate) fn check(
                 let value =
                     |bytes: &[u8]| packing::value(bytes, d.element, down * d.stride + across);
                 let bias = problem.bias_at(bias.as_deref(), row, col);
-                let expected = Expected::new(
-                    problem,
-                    *total,
-                    reference::whole_scale(&scales, window.batch, row, col),
-                    c.as_deref().map_or(0.0, value),
-                    bias,
-                    exact_sums,
-                )
-                .combined(problem, elementwise.each_ref().map(|it| it.as_deref().map(value)));
+                let scale = reference::whole_scale(&scales, window.batch, row, col);
+                let others = [scale, c.as_deref().map_or(0.0, value), bias];
+                let expected = Expected::of_gemm(verifier, problem, *total, others, small_integers)
+                    .combined(problem, elementwise.each_ref().map(|it| it.as_deref().map(value)));
                 let found = value(&result);
                 let position = if problem.swapped {
                     [window.batch, col, row]

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::Verifier;
+use super::reference::{Total, Window};
 use crate::error::Result;
 use crate::numeric::ElementType;
-use crate::problem::reference::{Total, Window};
 use crate::problem::{Canonical, Factors, View};
 use crate::runtime::{Argument, Buffer, Device, Kernel, Launch, Slice, Stream};
 use crate::toolchain::Source;
@@ -54,16 +55,18 @@ fn factor(
 }
 
 impl DeviceReference {
-    pub(super) fn new(problem: &Canonical, device: &Device) -> Result<Self> {
+    pub(super) fn new(verifier: &Verifier, problem: &Canonical, device: &Device) -> Result<Self> {
         let source =
-            Source::new("reference.hip", include_str!("../../device/kernels/reference.hip"));
-        let source = source.define("INPUT_TYPE", problem.a.element.cpp_name());
+            Source::built_in("reference.hip", include_str!("../../device/kernels/reference.hip"));
+        let source = source
+            .define("INPUT_TYPE", problem.a.element.cpp_name())
+            .define("FLUSHES_BELOW", format!("{:e}", verifier.flushes_below));
         Ok(Self {
             // SAFETY: the source has no global variables.
             kernel: unsafe { device.kernel(&source, "reference") }?,
             stream: device.stream()?,
             totals: device
-                .zeros(ElementType::F64, 2 * super::WINDOW.min(problem.d.rows * problem.d.cols))?,
+                .zeros(ElementType::F64, 3 * super::WINDOW.min(problem.d.rows * problem.d.cols))?,
         })
     }
 
@@ -84,7 +87,7 @@ impl DeviceReference {
         // The operands may be the results of work on other streams.
         self.stream.device().synchronize()?;
         // SAFETY: these are the kernel's parameters. It reads the window's rows of A and columns of
-        // B, and writes two doubles for each of its elements, for which `self.totals` has room.
+        // B, and writes three doubles for each of its elements, for which `self.totals` has room.
         unsafe {
             self.kernel.launch(
                 &self.stream,

@@ -93,7 +93,7 @@ fn lists_take_any_separator_case_repeats_and_features() {
 fn a_bad_list_is_refused_with_the_way_out() {
     for (list, words) in [
         ("gfx942;gfx1199", "unknown target `gfx1199`; the nearest are gfx1100"),
-        ("gfx943", "the nearest are gfx942"),
+        ("gfx943", "the nearest are gfx940, gfx941, gfx942"),
         ("gfx1100:xnack+", "gfx1100 takes no features"),
         ("gfx942:xnack", "write xnack+ or xnack-"),
         ("gfx942:xnack+:xnack-", "set xnack once"),

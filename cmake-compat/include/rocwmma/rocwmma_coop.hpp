@@ -4,33 +4,36 @@
 // Transposing the fragment or changing its layout therefore leaves the share as it is.
 #pragma once
 
+#include <wavemma/detail/hide_macros.hpp>
+
 #include "rocwmma.hpp"
 
 namespace rocwmma {
 namespace detail {
 
-template <class F, int Bands>
+template <class Fragment, int Bands>
 struct band_of {
-    using whole = typename F::arrangement::native;
-    static constexpr bool of_cols = fragment_traits<F>::is_matrix_b;
+    using whole = typename Fragment::arrangement::native;
+    static constexpr bool of_cols = fragment_traits<Fragment>::is_matrix_b;
     static constexpr int extent = (of_cols ? whole::n : whole::m) / Bands;
     static constexpr bool can_halve = extent % 32 == 0;
     using tile =
         wavemma::fragment<typename whole::role, of_cols ? whole::m : extent,
-                          of_cols ? extent : whole::n, whole::k, typename F::element_type,
+                          of_cols ? extent : whole::n, whole::k, typename Fragment::element_type,
                           typename whole::layout, typename whole::scheduler, typename whole::order>;
 
     WAVEMMA_DEVICE static size_t offset(uint32_t index, uint32_t ldm) {
-        return size_t(index * extent) * (of_cols == fragment_traits<F>::is_col_major ? ldm : 1);
+        return size_t(index * extent) *
+               (of_cols == fragment_traits<Fragment>::is_col_major ? ldm : 1);
     }
 };
 
 // Calls move(band_of<F, bands>) with as many bands as there are waves for, if this wave gets one.
-template <class F, int Bands = 1, class Move>
+template <class Fragment, int Bands = 1, class Move>
 WAVEMMA_DEVICE void with_band(uint32_t index, uint32_t waves, const Move& move) {
-    if constexpr (band_of<F, Bands>::can_halve)
-        if (waves >= 2 * Bands) return with_band<F, 2 * Bands>(index, waves, move);
-    if (index < Bands) move(band_of<F, Bands>{});
+    if constexpr (band_of<Fragment, Bands>::can_halve)
+        if (waves >= 2 * Bands) return with_band<Fragment, 2 * Bands>(index, waves, move);
+    if (index < Bands) move(band_of<Fragment, Bands>{});
 }
 
 using workgroup = MappingUtil<1, 1, void, void>;
@@ -85,3 +88,5 @@ WAVEMMA_DEVICE void store_matrix_coop_sync(DataT* data, const FragT& frag, uint3
 }
 
 }  // namespace rocwmma
+
+#include <wavemma/detail/restore_macros.hpp>

@@ -2,12 +2,14 @@
 // in the last place, and take or give a subnormal number as zero.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/config.hpp"
 
 namespace wavemma::approximate {
 
 WAVEMMA_DEVICE float exp2(float x) {
-#if defined(__HIP_DEVICE_COMPILE__) && !defined(WAVEMMA_EMULATOR)
+#if WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
     return __builtin_amdgcn_exp2f(x);
 #elif defined(__CUDA_ARCH__) && !defined(WAVEMMA_EMULATOR)
     asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
@@ -20,7 +22,7 @@ WAVEMMA_DEVICE float exp2(float x) {
 }
 
 WAVEMMA_DEVICE float reciprocal(float x) {
-#if defined(__HIP_DEVICE_COMPILE__) && !defined(WAVEMMA_EMULATOR)
+#if WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
     return __builtin_amdgcn_rcpf(x);
 #elif defined(__CUDA_ARCH__) && !defined(WAVEMMA_EMULATOR)
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
@@ -31,3 +33,5 @@ WAVEMMA_DEVICE float reciprocal(float x) {
 }
 
 }  // namespace wavemma::approximate
+
+#include "detail/restore_macros.hpp"

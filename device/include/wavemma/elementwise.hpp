@@ -1,24 +1,27 @@
 // Element-wise work on fragments: maps, conversion and arithmetic.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "fragment.hpp"
 
 namespace wavemma {
 namespace detail {
 
-template <class F, class G>
-inline constexpr bool same_tile = F::rows == G::rows && F::cols == G::cols &&
-                                  is_same<typename F::scheduler, typename G::scheduler>;
+template <class Fragment, class Second>
+inline constexpr bool same_tile =
+    Fragment::rows == Second::rows && Fragment::cols == Second::cols &&
+    is_same<typename Fragment::scheduler, typename Second::scheduler>;
 
 // A wave holds only a part of a cooperative tile, so it cannot fetch the rest.
-template <class F, class G>
+template <class Fragment, class Second>
 inline constexpr bool can_rearrange =
-    !F::scheduler::is_cooperative || is_same<typename F::map, typename G::map>;
+    !Fragment::scheduler::is_cooperative || is_same<typename Fragment::map, typename Second::map>;
 
-template <class F, class... Others>
+template <class Fragment, class... Others>
 WAVEMMA_HOST_DEVICE constexpr bool check_same_tile() {
-    constexpr bool same = (same_tile<F, Others> && ...),
-                   movable = (can_rearrange<F, Others> && ...);
+    constexpr bool same = (same_tile<Fragment, Others> && ...),
+                   movable = (can_rearrange<Fragment, Others> && ...);
     static_assert(same,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", these fragments differ in rows, columns or "
@@ -30,32 +33,34 @@ WAVEMMA_HOST_DEVICE constexpr bool check_same_tile() {
     return same && movable;
 }
 
-template <bool Indexed, class F, class Function, class... Tiles>
+template <bool Indexed, class Fragment, class Function, class... Tiles>
 WAVEMMA_DEVICE auto apply_to_slots(const Function& function, const Tiles&... tiles) {
     const auto call = [&](int slot) WAVEMMA_INLINE {
         if constexpr (Indexed)
-            return function(F::row(slot), F::col(slot), tiles.get(slot)...);
+            return function(Fragment::row(slot), Fragment::col(slot), tiles.get(slot)...);
         else
             return function(tiles.get(slot)...);
     };
-    using Result = typename F::template with_type<decltype(call(0))>;
-    using Map = typename F::map;
+    using Result = typename Fragment::template with_type<decltype(call(0))>;
+    using Map = typename Fragment::map;
     constexpr bool padded = !Map::value.holds(Map::value.last_origin() + Map::value.slots.last());
-    if constexpr (check_same_tile<F, Result>()) {
+    if constexpr (check_same_tile<Fragment, Result>()) {
         registers<typename Result::element_type, Map> result{};
         WAVEMMA_UNROLL
-        for (int slot = 0; slot < F::num_elements; ++slot)
-            if (!padded || !F::is_padding(slot)) result.set(slot, call(slot));
+        for (int slot = 0; slot < Fragment::num_elements; ++slot)
+            if (!padded || !Fragment::is_padding(slot)) result.set(slot, call(slot));
         return assemble<Result, Map>(result);
     } else {
         return Result{};
     }
 }
 
-template <bool Indexed, class Function, class F, class... Others>
-WAVEMMA_DEVICE auto transform(const Function& function, const F& first, const Others&... others) {
-    if constexpr (check_same_tile<F, Others...>())
-        return apply_to_slots<Indexed, F>(function, first, remapped<typename F::map>(others)...);
+template <bool Indexed, class Function, class Fragment, class... Others>
+WAVEMMA_DEVICE auto transform(const Function& function, const Fragment& first,
+                              const Others&... others) {
+    if constexpr (check_same_tile<Fragment, Others...>())
+        return apply_to_slots<Indexed, Fragment>(function, first,
+                                                 remapped<typename Fragment::map>(others)...);
     else
         return first;
 }
@@ -66,18 +71,18 @@ using fragment_of = conditional_t<is_fragment<Preferred>, Preferred, Other>;
 // `operation` on two operands, of which one may be a number, in the first fragment's type.
 template <class Left, class Right, class Operation>
 WAVEMMA_DEVICE auto arithmetic(const Left& left, const Right& right, Operation operation) {
-    using T = typename fragment_of<Left, Right>::element_type;
+    using Type = typename fragment_of<Left, Right>::element_type;
     const auto rounded = [&](const auto& x, const auto& y) WAVEMMA_INLINE {
-        return convert_element<T, false>(operation(widen(x), widen(y)));
+        return convert_element<Type, false>(operation(widen(x), widen(y)));
     };
     if constexpr (is_fragment<Left> && is_fragment<Right>)
         return detail::transform<false>(rounded, left, right);
     else if constexpr (is_fragment<Left>)
         return detail::transform<false>(
-            [&](const T& x) WAVEMMA_INLINE { return rounded(x, right); }, left);
+            [&](const Type& x) WAVEMMA_INLINE { return rounded(x, right); }, left);
     else
-        return detail::transform<false>([&](const T& y) WAVEMMA_INLINE { return rounded(left, y); },
-                                        right);
+        return detail::transform<false>(
+            [&](const Type& y) WAVEMMA_INLINE { return rounded(left, y); }, right);
 }
 
 template <class Left, class Right>
@@ -89,46 +94,49 @@ inline constexpr bool are_operands =
 
 // The fragment of function(x, y, ...) over the elements at each position, padding aside. It has the
 // first fragment's role and shape, and the function's result type.
-template <class Function, class F, class... Others, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE auto transform(const Function& function, const F& first, const Others&... others) {
+template <class Function, class Fragment, class... Others,
+          detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE auto transform(const Function& function, const Fragment& first,
+                              const Others&... others) {
     return detail::transform<false>(function, first, others...);
 }
 
 // The same with function(row, col, x, y, ...).
-template <class Function, class F, class... Others, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE auto transform_indexed(const Function& function, const F& first,
+template <class Function, class Fragment, class... Others,
+          detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE auto transform_indexed(const Function& function, const Fragment& first,
                                       const Others&... others) {
     return detail::transform<true>(function, first, others...);
 }
 
-template <class To, class F, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE auto convert(const F& from) {
+template <class To, class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE auto convert(const Fragment& from) {
     return detail::transform<false>([](const auto& x) WAVEMMA_INLINE { return convert<To>(x); },
                                     from);
 }
 
-template <class To, class F, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE auto saturate(const F& from) {
+template <class To, class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE auto saturate(const Fragment& from) {
     return detail::transform<false>([](const auto& x) WAVEMMA_INLINE { return saturate<To>(x); },
                                     from);
 }
 
 // Element by element, between two fragments or a fragment and a number.
-#define WAVEMMA_ARITHMETIC(symbol)                                                          \
-    template <class Left, class Right, detail::when<detail::are_operands<Left, Right>> = 0> \
-    WAVEMMA_DEVICE auto operator symbol(const Left& left, const Right& right) {             \
-        using F = detail::fragment_of<Left, Right>;                                         \
-        const auto operation = [](auto x, auto y) WAVEMMA_INLINE { return x symbol y; };    \
-        if constexpr (detail::check_same_tile<F, detail::fragment_of<Right, Left>>())       \
-            return detail::arithmetic(left, right, operation);                              \
-        else                                                                                \
-            return F{};                                                                     \
-    }                                                                                       \
-    template <class F, class Right, detail::when<detail::is_fragment<F>> = 0>               \
-    WAVEMMA_DEVICE F& operator symbol## = (F & left, const Right& right) {                  \
-        if constexpr (detail::check_same_tile<F, detail::fragment_of<Right, F>>())          \
-            left = left symbol right;                                                       \
-        return left;                                                                        \
+#define WAVEMMA_ARITHMETIC(symbol)                                                               \
+    template <class Left, class Right, detail::when<detail::are_operands<Left, Right>> = 0>      \
+    WAVEMMA_DEVICE auto operator symbol(const Left& left, const Right& right) {                  \
+        using Fragment = detail::fragment_of<Left, Right>;                                       \
+        const auto operation = [](auto x, auto y) WAVEMMA_INLINE { return x symbol y; };         \
+        if constexpr (detail::check_same_tile<Fragment, detail::fragment_of<Right, Left>>())     \
+            return detail::arithmetic(left, right, operation);                                   \
+        else                                                                                     \
+            return Fragment{};                                                                   \
+    }                                                                                            \
+    template <class Fragment, class Right, detail::when<detail::is_fragment<Fragment>> = 0>      \
+    WAVEMMA_DEVICE Fragment& operator symbol## = (Fragment & left, const Right& right) {         \
+        if constexpr (detail::check_same_tile<Fragment, detail::fragment_of<Right, Fragment>>()) \
+            left = left symbol right;                                                            \
+        return left;                                                                             \
     }
 
 WAVEMMA_ARITHMETIC(+)
@@ -137,9 +145,11 @@ WAVEMMA_ARITHMETIC(*)
 WAVEMMA_ARITHMETIC(/)
 #undef WAVEMMA_ARITHMETIC
 
-template <class F, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE F operator-(const F& tile) {
+template <class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE Fragment operator-(const Fragment& tile) {
     return detail::arithmetic(tile, 0, [](auto x, int) WAVEMMA_INLINE { return -x; });
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

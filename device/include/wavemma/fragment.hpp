@@ -1,6 +1,8 @@
 // A fragment: one tile of a matrix, spread over the registers of a wave.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/fragment_maps.hpp"
 #include "detail/registers.hpp"
 #include "scheduler.hpp"
@@ -71,71 +73,76 @@ WAVEMMA_HOST_DEVICE constexpr step extent_of(int m, int n, int k) {
     return {is_same<Role, per_col> ? 1 : m, is_same<Role, per_row> ? 1 : n};
 }
 
-template <class Role, int M, int N, int K, class T, class Layout, class Scheduler, class Order>
+template <class Role, int SizeM, int SizeN, int SizeK, class Type, class Layout, class Scheduler,
+          class Order>
 WAVEMMA_HOST_DEVICE constexpr auto choose_map() {
-    constexpr int bits = least(element<T>::bits, 64);
+    constexpr int bits = least(element<Type>::bits, 64);
     constexpr bool interleaved = Order::interleaved;
-    constexpr int block = greatest(find_block(Order::edge, element<T>::id, interleaved), 0);
-    constexpr step size = extent_of<Role>(M, N, K);
-    if constexpr (!is_extent(M) || !is_extent(N) || !is_extent(K)) {
+    constexpr int block = greatest(find_block(Order::edge, element<Type>::id, interleaved), 0);
+    constexpr step size = extent_of<Role>(SizeM, SizeN, SizeK);
+    if constexpr (!is_extent(SizeM) || !is_extent(SizeN) || !is_extent(SizeK)) {
         return sum_map<0, false, 16, 16>{};  // refused below; this keeps the errors to one
     } else if constexpr (Scheduler::is_cooperative) {
         constexpr bool by_rows = is_same<Layout, col_major> == is_crosswise<Order>;
         return shared_map<by_rows, size.row, size.col, bits, Scheduler::wave_count>{};
     } else if constexpr (is_same<Role, matrix_a> || is_same<Role, matrix_b>) {
-        constexpr depth_rule rule = find_depth_rule(block, element<T>::id, bits);
-        constexpr int padded = round_up(K, rule.granule);
+        constexpr depth_rule rule = find_depth_rule(block, element<Type>::id, bits);
+        constexpr int padded = round_up(SizeK, rule.granule);
         constexpr int run =
             fitting_run(block, padded, Order::run > 0 ? Order::run : rule.widest_run);
         constexpr bool is_a = is_same<Role, matrix_a>;
-        return operand_map<(is_a ? operand_a : operand_b), block, interleaved, (is_a ? M : N), K,
-                           padded, power_of_two_in(run)>{};
+        return operand_map<(is_a ? operand_a : operand_b), block, interleaved,
+                           (is_a ? SizeM : SizeN), SizeK, padded, power_of_two_in(run)>{};
     } else if constexpr (is_same<Role, scale_a> || is_same<Role, scale_b>) {
         constexpr operand which = is_same<Role, scale_a> ? operand_scale_a : operand_scale_b;
-        constexpr int count = ceil_div(K, scale_block);
-        return operand_map<which, block, interleaved, (which == operand_scale_a ? M : N), count,
-                           round_up(count, groups_in(block, which)), 1>{};
+        constexpr int count = ceil_div(SizeK, scale_block);
+        return operand_map<which, block, interleaved, (which == operand_scale_a ? SizeM : SizeN),
+                           count, round_up(count, groups_in(block, which)), 1>{};
     } else if constexpr (is_same<Role, per_row> || is_same<Role, per_col>) {
         return reduced_map<sum_map<block, interleaved, size.row, size.col>,
                            is_same<Role, per_row>>{};
     } else {
-        return sum_map<block, interleaved, M, N>{};
+        return sum_map<block, interleaved, SizeM, SizeN>{};
     }
 }
 
-template <class Role, int M, int N, int K, class T, class Layout, class Scheduler, class Order>
-using map_of = decltype(choose_map<Role, M, N, K, T, Layout, Scheduler, Order>());
+template <class Role, int SizeM, int SizeN, int SizeK, class Type, class Layout, class Scheduler,
+          class Order>
+using map_of = decltype(choose_map<Role, SizeM, SizeN, SizeK, Type, Layout, Scheduler, Order>());
 
 }  // namespace detail
 
 // Any M, N and K will do: the tile is padded inside to the target's instructions. Loads zero the
 // padding; stores, multiplies and reductions ignore it.
-template <class Role, int M, int N, int K, class T, class Layout = void,
+template <class Role, int SizeM, int SizeN, int SizeK, class Type, class Layout = void,
           class Scheduler = fragment_scheduler::default_schedule, class Order = default_order>
-struct fragment : detail::registers<T, detail::map_of<Role, M, N, K, T, Layout, Scheduler, Order>> {
+struct fragment
+    : detail::registers<Type,
+                        detail::map_of<Role, SizeM, SizeN, SizeK, Type, Layout, Scheduler, Order>> {
     using role = Role;
     using layout = Layout;
     using scheduler = Scheduler;
     using order = Order;
-    static constexpr int m = M, n = N, k = K;
-    static constexpr int rows = detail::extent_of<Role>(M, N, K).row;
-    static constexpr int cols = detail::extent_of<Role>(M, N, K).col;
+    static constexpr int m = SizeM, n = SizeN, k = SizeK;
+    static constexpr int rows = detail::extent_of<Role>(SizeM, SizeN, SizeK).row;
+    static constexpr int cols = detail::extent_of<Role>(SizeM, SizeN, SizeK).col;
 
     // The same fragment with another element type.
-    template <class U>
-    using with_type = fragment<Role, M, N, K, U, Layout, Scheduler, Order>;
+    template <class Other>
+    using with_type = fragment<Role, SizeM, SizeN, SizeK, Other, Layout, Scheduler, Order>;
 
     static_assert(detail::is_role<Role>,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", a fragment's first argument must be its role: "
                   "matrix_a, matrix_b, accumulator, scale_a, scale_b, per_row or per_col.");
-    static_assert(detail::is_extent(M) && detail::is_extent(N) && detail::is_extent(K),
+    static_assert(detail::is_extent(SizeM) && detail::is_extent(SizeN) && detail::is_extent(SizeK),
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", a fragment's M, N and K must each be from 1 "
                   "to 4096. 16x16x16 suits every type.");
-    static_assert(detail::is_element<T>, "wavemma: on " WAVEMMA_TARGET_NAME
-                                         ", this is not an element type. Use a built-in "
-                                         "number, or one of wavemma's such as f16, bf16 or e4m3.");
+    static_assert(detail::is_element<Type>,
+                  "wavemma: on " WAVEMMA_TARGET_NAME
+                  ", this is not an element type. Use a built-in "
+                  "number, or one of wavemma's such as f16, bf16 or e4m3.");
     static_assert(detail::is_same<Layout, void> || detail::is_same<Layout, row_major> ||
                       detail::is_same<Layout, col_major>,
                   "wavemma: on " WAVEMMA_TARGET_NAME
@@ -161,8 +168,8 @@ struct fragment : detail::registers<T, detail::map_of<Role, M, N, K, T, Layout, 
         return row(slot) >= rows || col(slot) >= cols;
     }
 
-    WAVEMMA_HOST_DEVICE storage_t<T>& operator[](int slot) { return this->x[slot]; }
-    WAVEMMA_HOST_DEVICE const storage_t<T>& operator[](int slot) const { return this->x[slot]; }
+    WAVEMMA_HOST_DEVICE storage_t<Type>& operator[](int slot) { return this->x[slot]; }
+    WAVEMMA_HOST_DEVICE const storage_t<Type>& operator[](int slot) const { return this->x[slot]; }
 
 private:
     WAVEMMA_DEVICE static detail::step position(int slot) {
@@ -174,38 +181,42 @@ private:
 };
 
 // One value for each row, or column, of every accumulator with that many and the same order.
-template <int M, class T = float, class Order = default_order>
+template <int SizeM, class Type = float, class Order = default_order>
 using row_values =
-    fragment<per_row, M, 1, 1, T, col_major, fragment_scheduler::default_schedule, Order>;
-template <int N, class T = float, class Order = default_order>
+    fragment<per_row, SizeM, 1, 1, Type, col_major, fragment_scheduler::default_schedule, Order>;
+template <int SizeN, class Type = float, class Order = default_order>
 using col_values =
-    fragment<per_col, 1, N, 1, T, row_major, fragment_scheduler::default_schedule, Order>;
+    fragment<per_col, 1, SizeN, 1, Type, row_major, fragment_scheduler::default_schedule, Order>;
 
 namespace detail {
 
-template <class F>
+template <class Fragment>
 inline constexpr bool is_fragment = false;
-template <class Role, int M, int N, int K, class T, class Layout, class Scheduler, class Order>
-inline constexpr bool is_fragment<fragment<Role, M, N, K, T, Layout, Scheduler, Order>> = true;
+template <class Role, int SizeM, int SizeN, int SizeK, class Type, class Layout, class Scheduler,
+          class Order>
+inline constexpr bool
+    is_fragment<fragment<Role, SizeM, SizeN, SizeK, Type, Layout, Scheduler, Order>> = true;
 
 // A fragment of type F that holds the elements of `tile`, which is laid out by `Map`.
-template <class F, class Map, class T, class Storage>
-WAVEMMA_DEVICE F assemble(const registers<T, Storage>& tile) {
-    F result;
-    remap<typename F::map, Map>(result, tile);
+template <class Fragment, class Map, class Type, class Storage>
+WAVEMMA_DEVICE Fragment assemble(const registers<Type, Storage>& tile) {
+    Fragment result;
+    remap<typename Fragment::map, Map>(result, tile);
     return result;
 }
 
 }  // namespace detail
 
 // Sets every element to `value`, converted to the fragment's type.
-template <class F, class Value, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE void fill_fragment(F& tile, const Value& value) {
-    using T = typename F::element_type;
-    const T filling = convert<T>(value);
-    if constexpr (detail::element<T>::bits < 8) tile = F{};
+template <class Fragment, class Value, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE void fill_fragment(Fragment& tile, const Value& value) {
+    using Type = typename Fragment::element_type;
+    const Type filling = convert<Type>(value);
+    if constexpr (detail::element<Type>::bits < 8) tile = Fragment{};
     WAVEMMA_UNROLL
-    for (int slot = 0; slot < F::num_elements; ++slot) tile.set(slot, filling);
+    for (int slot = 0; slot < Fragment::num_elements; ++slot) tile.set(slot, filling);
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

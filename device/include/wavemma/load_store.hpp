@@ -1,6 +1,8 @@
 // Loading and storing fragments, from global or shared memory.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/transfer.hpp"
 #include "fragment.hpp"
 
@@ -51,22 +53,25 @@ WAVEMMA_DEVICE Wanted pick(const First& first, const Rest&... rest) {
 }
 
 // Two spellings of one encoding, such as __half and f16, may stand for each other.
-template <class T, class Unit>
+template <class Type, class Unit>
 inline constexpr bool is_memory_for =
-    is_same<Unit, storage_t<T>> ||
-    (element<T>::bits >= 8 && element<T>::id < kind::opaque && element<Unit>::id == element<T>::id);
+    is_same<Unit, storage_t<Type>> ||
+    (element<Type>::bits >= 8 && element<Type>::id < kind::opaque &&
+     element<Unit>::id == element<Type>::id);
 
-template <bool RowMajor, class F, class Tile, class Unit, class... Options>
+template <bool RowMajor, class Fragment, class Tile, class Unit, class... Options>
 WAVEMMA_DEVICE void transfer_lines(Tile& tile, Unit* data, size_t stride, Options... options) {
-    using lines = conditional_t<RowMajor, typename F::map, transposed_map<typename F::map>>;
+    using lines =
+        conditional_t<RowMajor, typename Fragment::map, transposed_map<typename Fragment::map>>;
     constexpr int alignment = greatest(sizeof(Unit), least((0 | ... | alignment_in<Options>), 16));
     constexpr int line_count = lines::value.rows, line_length = lines::value.cols;
     using offset = conditional_t<(is_same<Options, narrow_offsets> || ...), unsigned, size_t>;
-    const int wave = F::scheduler::wave_index();
+    const int wave = Fragment::scheduler::wave_index();
     if constexpr ((is_same<Options, bounds> || ...)) {
         const bounds edge = pick<bounds>(options...);
-        if (edge.rows < F::rows || edge.cols < F::cols) {
-            const step limit{clamped(edge.rows, F::rows), clamped(edge.cols, F::cols)};
+        if (edge.rows < Fragment::rows || edge.cols < Fragment::cols) {
+            const step limit{clamped(edge.rows, Fragment::rows),
+                             clamped(edge.cols, Fragment::cols)};
             transfer<lines, alignment, true, offset>(tile, data, stride, wave,
                                                      RowMajor ? limit : limit.swapped());
             return;
@@ -75,35 +80,36 @@ WAVEMMA_DEVICE void transfer_lines(Tile& tile, Unit* data, size_t stride, Option
     transfer<lines, alignment, false, offset>(tile, data, stride, wave, {line_count, line_length});
 }
 
-template <class F, class Tile, class Unit, class... Options>
+template <class Fragment, class Tile, class Unit, class... Options>
 WAVEMMA_DEVICE void transfer_fragment(Tile& tile, Unit* data, size_t stride, Options... options) {
-    if (!F::scheduler::takes_part()) return;
+    if (!Fragment::scheduler::takes_part()) return;
     if constexpr (!(is_same<Options, layout_t> || ...))
-        transfer_lines<is_same<typename F::layout, row_major>, F>(tile, data, stride, options...);
+        transfer_lines<is_same<typename Fragment::layout, row_major>, Fragment>(tile, data, stride,
+                                                                                options...);
     else if (pick<layout_t>(options...) == mem_row_major)
-        transfer_lines<true, F>(tile, data, stride, options...);
+        transfer_lines<true, Fragment>(tile, data, stride, options...);
     else
-        transfer_lines<false, F>(tile, data, stride, options...);
+        transfer_lines<false, Fragment>(tile, data, stride, options...);
 }
 
 // Lanes cannot share a byte that they write.
-template <class F, class... Options>
+template <class Fragment, class... Options>
 WAVEMMA_HOST_DEVICE constexpr bool stores_whole_bytes() {
-    constexpr int bits = element<typename F::element_type>::bits;
+    constexpr int bits = element<typename Fragment::element_type>::bits;
     if (bits >= 8) return true;
     if ((is_same<Options, layout_t> || ...)) return false;
-    const element_map map = F::map::value;
-    return find_runs(is_same<typename F::layout, row_major> ? map : map.transposed(), bits).length >
-           1;
+    const element_map map = Fragment::map::value;
+    return find_runs(is_same<typename Fragment::layout, row_major> ? map : map.transposed(), bits)
+               .length > 1;
 }
 
-template <bool Store, class F, class Unit, class... Options>
+template <bool Store, class Fragment, class Unit, class... Options>
 WAVEMMA_HOST_DEVICE constexpr bool check_transfer() {
-    constexpr bool typed = is_memory_for<typename F::element_type, Unit>;
+    constexpr bool typed = is_memory_for<typename Fragment::element_type, Unit>;
     constexpr bool known = (is_option<Options> && ...);
     constexpr bool laid_out =
-        !is_same<typename F::layout, void> || (is_same<Options, layout_t> || ...);
-    constexpr bool whole = !Store || stores_whole_bytes<F, Options...>();
+        !is_same<typename Fragment::layout, void> || (is_same<Options, layout_t> || ...);
+    constexpr bool whole = !Store || stores_whole_bytes<Fragment, Options...>();
     static_assert(typed,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", the pointer's type is not the fragment's. Use "
@@ -130,32 +136,37 @@ WAVEMMA_HOST_DEVICE constexpr bool check_transfer() {
 // Element (r, c) is data[r * stride + c] in row-major memory and data[c * stride + r] in
 // column-major. Every lane of the wave calls it with the same arguments. For types under a byte,
 // each line starts on a whole byte.
-template <class F, class Unit, class... Options, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE void load_matrix_sync(F& tile, const Unit* data, size_t stride, Options... options) {
-    if constexpr (detail::check_transfer<false, F, Unit, Options...>()) {
-        using T = typename F::element_type;
-        detail::registers<T, typename F::map>& held = tile;
+template <class Fragment, class Unit, class... Options,
+          detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE void load_matrix_sync(Fragment& tile, const Unit* data, size_t stride,
+                                     Options... options) {
+    if constexpr (detail::check_transfer<false, Fragment, Unit, Options...>()) {
+        using Type = typename Fragment::element_type;
+        detail::registers<Type, typename Fragment::map>& held = tile;
         held = {};
         detail::meet_before_load(data);
-        detail::transfer_fragment<F>(held, reinterpret_cast<const storage_t<T>*>(data), stride,
-                                     options...);
+        detail::transfer_fragment<Fragment>(held, reinterpret_cast<const storage_t<Type>*>(data),
+                                            stride, options...);
         detail::meet_for_load();
     }
 }
 
-template <class F, class Unit, class... Options, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE void store_matrix_sync(Unit* data, const F& tile, size_t stride,
+template <class Fragment, class Unit, class... Options,
+          detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE void store_matrix_sync(Unit* data, const Fragment& tile, size_t stride,
                                       Options... options) {
-    if constexpr (detail::check_transfer<true, F, Unit, Options...>()) {
-        using T = typename F::element_type;
-        const detail::registers<T, typename F::map>& held = tile;
-        constexpr int copy_bits = F::map::value.lanes.copy_bits();
+    if constexpr (detail::check_transfer<true, Fragment, Unit, Options...>()) {
+        using Type = typename Fragment::element_type;
+        const detail::registers<Type, typename Fragment::map>& held = tile;
+        constexpr int copy_bits = Fragment::map::value.lanes.copy_bits();
         synchronize_wave();
         if ((lane_id() & copy_bits) == 0)
-            detail::transfer_fragment<F>(held, reinterpret_cast<storage_t<T>*>(data), stride,
-                                         options...);
+            detail::transfer_fragment<Fragment>(held, reinterpret_cast<storage_t<Type>*>(data),
+                                                stride, options...);
         synchronize_wave();
     }
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

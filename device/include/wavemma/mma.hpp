@@ -1,6 +1,8 @@
 // Multiplying fragments.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/portable.hpp"
 #include "target.hpp"
 
@@ -12,21 +14,22 @@ inline constexpr allow_portable_t allow_portable{};
 
 namespace detail {
 
-template <class A, class B, class C, bool Scaled, bool Sparse = false>
+template <class FragmentA, class FragmentB, class FragmentC, bool Scaled, bool Sparse = false>
 struct plan {
-    static constexpr kind a = element<typename A::element_type>::id;
-    static constexpr kind b = element<typename B::element_type>::id;
-    static constexpr kind sum = element<typename C::element_type>::id;
-    static constexpr instruction_info value =
-        find_instruction({a, b, sum, C::order::edge, greatest(A::k, 1), Scaled, Sparse});
+    static constexpr kind a = element<typename FragmentA::element_type>::id;
+    static constexpr kind b = element<typename FragmentB::element_type>::id;
+    static constexpr kind sum = element<typename FragmentC::element_type>::id;
+    static constexpr instruction_info value = find_instruction(
+        {a, b, sum, FragmentC::order::edge, greatest(FragmentA::k, 1), Scaled, Sparse});
 };
 
-template <class F, class G>
-inline constexpr bool same_shape = F::m == G::m && F::n == G::n && F::k == G::k;
+template <class Fragment, class Other>
+inline constexpr bool same_shape =
+    Fragment::m == Other::m && Fragment::n == Other::n && Fragment::k == Other::k;
 
-template <class F, class G>
-inline constexpr bool same_blocks =
-    F::order::edge == G::order::edge && F::order::interleaved == G::order::interleaved;
+template <class Fragment, class Other>
+inline constexpr bool same_blocks = Fragment::order::edge == Other::order::edge &&
+                                    Fragment::order::interleaved == Other::order::interleaved;
 
 enum class misuse {
     none,
@@ -41,27 +44,32 @@ enum class misuse {
     no_instruction
 };
 
-template <bool Portable, class D, class A, class B, class C, class... Scales>
+template <bool Portable, class FragmentD, class FragmentA, class FragmentB, class FragmentC,
+          class... Scales>
 WAVEMMA_HOST_DEVICE constexpr misuse find_misuse() {
     constexpr bool scaled = sizeof...(Scales) > 0;
-    using chosen = plan<A, B, C, scaled>;
-    if (!is_same<typename D::role, accumulator> || !is_same<typename A::role, matrix_a> ||
-        !is_same<typename B::role, matrix_b> || !is_same<typename C::role, accumulator>)
+    using chosen = plan<FragmentA, FragmentB, FragmentC, scaled>;
+    if (!is_same<typename FragmentD::role, accumulator> ||
+        !is_same<typename FragmentA::role, matrix_a> ||
+        !is_same<typename FragmentB::role, matrix_b> ||
+        !is_same<typename FragmentC::role, accumulator>)
         return misuse::roles;
     // An accumulator's K says nothing about what it holds.
-    if (!same_shape<A, B> || !(same_shape<A, Scales> && ...) || C::m != A::m || C::n != A::n ||
-        D::m != A::m || D::n != A::n)
+    if (!same_shape<FragmentA, FragmentB> || !(same_shape<FragmentA, Scales> && ...) ||
+        FragmentC::m != FragmentA::m || FragmentC::n != FragmentA::n ||
+        FragmentD::m != FragmentA::m || FragmentD::n != FragmentA::n)
         return misuse::shapes;
-    if (D::scheduler::is_cooperative || A::scheduler::is_cooperative ||
-        B::scheduler::is_cooperative || C::scheduler::is_cooperative ||
+    if (FragmentD::scheduler::is_cooperative || FragmentA::scheduler::is_cooperative ||
+        FragmentB::scheduler::is_cooperative || FragmentC::scheduler::is_cooperative ||
         (Scales::scheduler::is_cooperative || ...))
         return misuse::sharing;
-    if (!same_blocks<A, B> || !same_blocks<A, C> || !same_blocks<A, D> ||
-        !(same_blocks<A, Scales> && ...))
+    if (!same_blocks<FragmentA, FragmentB> || !same_blocks<FragmentA, FragmentC> ||
+        !same_blocks<FragmentA, FragmentD> || !(same_blocks<FragmentA, Scales> && ...))
         return misuse::orders;
-    if (!is_same<typename C::element_type, typename D::element_type>) return misuse::sum_types;
+    if (!is_same<typename FragmentC::element_type, typename FragmentD::element_type>)
+        return misuse::sum_types;
     if (!(is_same<typename Scales::element_type, e8m0> && ...) ||
-        (scaled && A::k % scale_block != 0))
+        (scaled && FragmentA::k % scale_block != 0))
         return misuse::scales;
     if (!is_meaningful(chosen::a, chosen::b, chosen::sum, scaled)) return misuse::types;
     if (chosen::value.wrapper >= 0 || Portable || always_portable) return misuse::none;
@@ -116,12 +124,12 @@ WAVEMMA_HOST_DEVICE constexpr bool report() {
 }
 
 // d = c, and then add_product(d), in the type that `Plan`'s instruction sums in.
-template <class Plan, class D, class C, class AddProduct>
-WAVEMMA_DEVICE void accumulate(D& d, const C& c, const AddProduct& add_product) {
-    using Sum = typename C::element_type;
+template <class Plan, class FragmentD, class FragmentC, class AddProduct>
+WAVEMMA_DEVICE void accumulate(FragmentD& d, const FragmentC& c, const AddProduct& add_product) {
+    using Sum = typename FragmentC::element_type;
     using Wide = conditional_t<(Plan::value.wrapper >= 0 && Plan::value.sum == Plan::sum), Sum,
                                decltype(widen(Sum{}))>;
-    registers<Sum, typename D::map>& result = d;
+    registers<Sum, typename FragmentD::map>& result = d;
     if constexpr (is_same<Wide, Sum>) {
         // In place: each copy of a large fragment is dear to the optimiser.
         result = c;
@@ -133,10 +141,11 @@ WAVEMMA_DEVICE void accumulate(D& d, const C& c, const AddProduct& add_product) 
     }
 }
 
-template <bool Scaled, class D, class A, class B, class C, class ScalesA, class ScalesB>
-WAVEMMA_DEVICE void multiply(D& d, const A& a, const B& b, const C& c, const ScalesA& scales_a,
-                             const ScalesB& scales_b) {
-    using chosen = plan<A, B, C, Scaled>;
+template <bool Scaled, class FragmentD, class FragmentA, class FragmentB, class FragmentC,
+          class ScalesA, class ScalesB>
+WAVEMMA_DEVICE void multiply(FragmentD& d, const FragmentA& a, const FragmentB& b,
+                             const FragmentC& c, const ScalesA& scales_a, const ScalesB& scales_b) {
+    using chosen = plan<FragmentA, FragmentB, FragmentC, Scaled>;
     accumulate<chosen>(d, c, [&](auto& sum) WAVEMMA_INLINE {
         if constexpr (chosen::value.wrapper >= 0)
             issue_product<chosen>(sum, a, b, scales_a, scales_b);
@@ -148,31 +157,42 @@ WAVEMMA_DEVICE void multiply(D& d, const A& a, const B& b, const C& c, const Sca
 }  // namespace detail
 
 // d = a * b + c. `d` and `c` may be one object. Every lane of the wave must call it.
-template <class D, class A, class B, class C, detail::when<detail::is_fragment<A>> = 0>
-WAVEMMA_DEVICE void mma_sync(D& d, const A& a, const B& b, const C& c) {
-    if constexpr (detail::report<detail::find_misuse<false, D, A, B, C>()>())
+template <class FragmentD, class FragmentA, class FragmentB, class FragmentC,
+          detail::when<detail::is_fragment<FragmentA>> = 0>
+WAVEMMA_DEVICE void mma_sync(FragmentD& d, const FragmentA& a, const FragmentB& b,
+                             const FragmentC& c) {
+    if constexpr (detail::report<
+                      detail::find_misuse<false, FragmentD, FragmentA, FragmentB, FragmentC>()>())
         detail::multiply<false>(d, a, b, c, detail::no_scales{}, detail::no_scales{});
 }
 
-template <class D, class A, class B, class C, detail::when<detail::is_fragment<A>> = 0>
-WAVEMMA_DEVICE void mma_sync(D& d, const A& a, const B& b, const C& c, allow_portable_t) {
-    if constexpr (detail::report<detail::find_misuse<true, D, A, B, C>()>())
+template <class FragmentD, class FragmentA, class FragmentB, class FragmentC,
+          detail::when<detail::is_fragment<FragmentA>> = 0>
+WAVEMMA_DEVICE void mma_sync(FragmentD& d, const FragmentA& a, const FragmentB& b,
+                             const FragmentC& c, allow_portable_t) {
+    if constexpr (detail::report<
+                      detail::find_misuse<true, FragmentD, FragmentA, FragmentB, FragmentC>()>())
         detail::multiply<false>(d, a, b, c, detail::no_scales{}, detail::no_scales{});
 }
 
 // The same with MX block scales: each 32 elements along K of A and of B have a factor of their own.
-template <class D, class A, class ScalesA, class B, class ScalesB, class C, class... Portable,
-          detail::when<detail::is_fragment<A> &&
+template <class FragmentD, class FragmentA, class ScalesA, class FragmentB, class ScalesB,
+          class FragmentC, class... Portable,
+          detail::when<detail::is_fragment<FragmentA> &&
                        (detail::is_same<Portable, allow_portable_t> && ...)> = 0>
-WAVEMMA_DEVICE void mma_sync(D& d, const A& a, const ScalesA& scales_a, const B& b,
-                             const ScalesB& scales_b, const C& c, Portable...) {
+WAVEMMA_DEVICE void mma_sync(FragmentD& d, const FragmentA& a, const ScalesA& scales_a,
+                             const FragmentB& b, const ScalesB& scales_b, const FragmentC& c,
+                             Portable...) {
     using detail::misuse;
     constexpr bool roles = detail::is_same<typename ScalesA::role, scale_a> &&
                            detail::is_same<typename ScalesB::role, scale_b>;
     constexpr misuse found =
-        roles ? detail::find_misuse<(sizeof...(Portable) > 0), D, A, B, C, ScalesA, ScalesB>()
+        roles ? detail::find_misuse<(sizeof...(Portable) > 0), FragmentD, FragmentA, FragmentB,
+                                    FragmentC, ScalesA, ScalesB>()
               : misuse::roles;
     if constexpr (detail::report<found>()) detail::multiply<true>(d, a, b, c, scales_a, scales_b);
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

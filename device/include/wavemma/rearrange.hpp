@@ -1,13 +1,16 @@
 // Changing a fragment's role, orientation or layout without going through memory.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "elementwise.hpp"
 
 namespace wavemma {
 namespace detail {
 
-template <class T, class One, class Other>
-using exchanged = conditional_t<is_same<T, One>, Other, conditional_t<is_same<T, Other>, One, T>>;
+template <class Type, class One, class Other>
+using exchanged =
+    conditional_t<is_same<Type, One>, Other, conditional_t<is_same<Type, Other>, One, Type>>;
 
 template <class Role>
 using transposed_role =
@@ -27,9 +30,10 @@ struct crossed<crosswise<Order>> {
 };
 
 // F's order, crossed if that is what keeps a cooperative fragment's elements where they are.
-template <class F, bool Cross>
-using order_keeping = conditional_t<F::scheduler::is_cooperative && Cross,
-                                    typename crossed<typename F::order>::type, typename F::order>;
+template <class Fragment, bool Cross>
+using order_keeping =
+    conditional_t<Fragment::scheduler::is_cooperative && Cross,
+                  typename crossed<typename Fragment::order>::type, typename Fragment::order>;
 
 // The same registers under another name.
 template <class To, class From>
@@ -41,42 +45,49 @@ WAVEMMA_DEVICE To relabelled(const From& from) {
 
 }  // namespace detail
 
-template <class F>
+template <class Fragment>
 using transposed_t =
-    fragment<detail::transposed_role<typename F::role>, F::n, F::m, F::k, typename F::element_type,
-             detail::exchanged<typename F::layout, row_major, col_major>, typename F::scheduler,
-             detail::order_keeping<F, detail::is_same<typename F::layout, void>>>;
+    fragment<detail::transposed_role<typename Fragment::role>, Fragment::n, Fragment::m,
+             Fragment::k, typename Fragment::element_type,
+             detail::exchanged<typename Fragment::layout, row_major, col_major>,
+             typename Fragment::scheduler,
+             detail::order_keeping<Fragment, detail::is_same<typename Fragment::layout, void>>>;
 
-template <class F, class Layout>
-using with_layout_t = fragment<
-    typename F::role, F::m, F::n, F::k, typename F::element_type, Layout, typename F::scheduler,
-    detail::order_keeping<F, detail::by_rows<Layout> != detail::by_rows<typename F::layout>>>;
+template <class Fragment, class Layout>
+using with_layout_t =
+    fragment<typename Fragment::role, Fragment::m, Fragment::n, Fragment::k,
+             typename Fragment::element_type, Layout, typename Fragment::scheduler,
+             detail::order_keeping<Fragment, detail::by_rows<Layout> !=
+                                                 detail::by_rows<typename Fragment::layout>>>;
 
 // The transposed matrix, with the opposite layout. A becomes B and B becomes A, at no cost; an
 // accumulator stays one, and its elements change lanes.
-template <class F, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE transposed_t<F> transpose(const F& tile) {
-    if constexpr (F::scheduler::is_cooperative)
-        return detail::relabelled<transposed_t<F>>(tile);
+template <class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE transposed_t<Fragment> transpose(const Fragment& tile) {
+    if constexpr (Fragment::scheduler::is_cooperative)
+        return detail::relabelled<transposed_t<Fragment>>(tile);
     else
-        return detail::assemble<transposed_t<F>, detail::transposed_map<typename F::map>>(tile);
+        return detail::assemble<transposed_t<Fragment>,
+                                detail::transposed_map<typename Fragment::map>>(tile);
 }
 
 // The same matrix, to be stored in `Layout`. No element moves.
-template <class Layout, class F, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE with_layout_t<F, Layout> with_layout(const F& tile) {
-    return detail::relabelled<with_layout_t<F, Layout>>(tile);
+template <class Layout, class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE with_layout_t<Fragment, Layout> with_layout(const Fragment& tile) {
+    return detail::relabelled<with_layout_t<Fragment, Layout>>(tile);
 }
 
 // The same matrix in another role, type or element order: an accumulator as the next product's A or
 // B, for one. `To` has the same rows and columns.
-template <class To, class F, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE To fragment_cast(const F& from) {
-    if constexpr (detail::check_same_tile<To, F>())
-        return detail::assemble<To, typename F::map>(
+template <class To, class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE To fragment_cast(const Fragment& from) {
+    if constexpr (detail::check_same_tile<To, Fragment>())
+        return detail::assemble<To, typename Fragment::map>(
             detail::converted<typename To::element_type>(from));
     else
         return To{};
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

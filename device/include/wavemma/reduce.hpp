@@ -1,28 +1,30 @@
 // Reductions along a fragment's rows or columns, and broadcasts back.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "fragment.hpp"
 
 namespace wavemma {
 
 struct plus {
-    template <class T>
-    WAVEMMA_HOST_DEVICE T operator()(T x, T y) const {
+    template <class Type>
+    WAVEMMA_HOST_DEVICE Type operator()(Type x, Type y) const {
         return x + y;
     }
 };
 
 // Both pass over a NaN, as fmax and fmin do.
 struct maximum {
-    template <class T>
-    WAVEMMA_HOST_DEVICE T operator()(T x, T y) const {
+    template <class Type>
+    WAVEMMA_HOST_DEVICE Type operator()(Type x, Type y) const {
         return x < y || x != x ? y : x;
     }
 };
 
 struct minimum {
-    template <class T>
-    WAVEMMA_HOST_DEVICE T operator()(T x, T y) const {
+    template <class Type>
+    WAVEMMA_HOST_DEVICE Type operator()(Type x, Type y) const {
         return y < x || x != x ? y : x;
     }
 };
@@ -30,17 +32,17 @@ struct minimum {
 namespace detail {
 
 // Combines the elements of each row (`Rows`) or column: first within a lane, then across lanes.
-template <bool Rows, class Result, class F, class Operation>
-WAVEMMA_DEVICE Result reduce(const F& tile, const Operation& operation) {
-    static_assert(!F::scheduler::is_cooperative,
+template <bool Rows, class Result, class Fragment, class Operation>
+WAVEMMA_DEVICE Result reduce(const Fragment& tile, const Operation& operation) {
+    static_assert(!Fragment::scheduler::is_cooperative,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", a cooperative fragment cannot be reduced, since "
                   "a wave holds only a part of it. Load a default fragment instead.");
-    using Map = typename F::map;
+    using Map = typename Fragment::map;
     using Kept = reduced_map<Map, Rows>;
     using Along = projected_map<Map, !Rows>;
     using Wide = decltype(widen(tile.get(0)));
-    constexpr int extent = Rows ? F::cols : F::rows;
+    constexpr int extent = Rows ? Fragment::cols : Fragment::rows;
     constexpr bool padded =
         !Along::value.holds(Along::value.last_origin() + Along::value.slots.last());
     const int lane = lane_id();
@@ -50,7 +52,7 @@ WAVEMMA_DEVICE Result reduce(const F& tile, const Operation& operation) {
     };
 
     registers<Wide, Kept> totals{};
-    static_for<F::num_elements>([&](auto slot) WAVEMMA_INLINE {
+    static_for<Fragment::num_elements>([&](auto slot) WAVEMMA_INLINE {
         constexpr step at = Map::value.slots.at(slot.value);
         constexpr int kept = Kept::value.slots.index_of(at), offset = Rows ? at.col : at.row;
         const Wide value = widen(tile.get(slot.value));
@@ -76,45 +78,50 @@ WAVEMMA_DEVICE Result reduce(const F& tile, const Operation& operation) {
             merged |= mask;
         }
     });
-    return assemble<Result, Kept>(converted<typename F::element_type>(totals));
+    return assemble<Result, Kept>(converted<typename Fragment::element_type>(totals));
 }
 
 }  // namespace detail
 
 // operation(x, y) over each row. It must be associative and commutative, and works on int, float or
 // double. Every lane of the wave must call it.
-template <class F, class Operation>
-WAVEMMA_DEVICE auto reduce_rows(const F& tile, const Operation& operation) {
-    using result = row_values<F::rows, typename F::element_type, typename F::order>;
+template <class Fragment, class Operation>
+WAVEMMA_DEVICE auto reduce_rows(const Fragment& tile, const Operation& operation) {
+    using result =
+        row_values<Fragment::rows, typename Fragment::element_type, typename Fragment::order>;
     return detail::reduce<true, result>(tile, operation);
 }
 
 // The same over each column.
-template <class F, class Operation>
-WAVEMMA_DEVICE auto reduce_cols(const F& tile, const Operation& operation) {
-    using result = col_values<F::cols, typename F::element_type, typename F::order>;
+template <class Fragment, class Operation>
+WAVEMMA_DEVICE auto reduce_cols(const Fragment& tile, const Operation& operation) {
+    using result =
+        col_values<Fragment::cols, typename Fragment::element_type, typename Fragment::order>;
     return detail::reduce<false, result>(tile, operation);
 }
 
 // A fragment of type F whose every column is the row_values, or whose every row is the col_values.
-template <class F, class Values>
-WAVEMMA_DEVICE F broadcast(const Values& values) {
+template <class Fragment, class Values>
+WAVEMMA_DEVICE Fragment broadcast(const Values& values) {
     constexpr bool rows = detail::is_same<typename Values::role, per_row>;
     constexpr bool cols = detail::is_same<typename Values::role, per_col>;
-    constexpr bool fits = !F::scheduler::is_cooperative &&
-                          ((rows && Values::rows == F::rows) || (cols && Values::cols == F::cols));
+    constexpr bool fits =
+        !Fragment::scheduler::is_cooperative &&
+        ((rows && Values::rows == Fragment::rows) || (cols && Values::cols == Fragment::cols));
     static_assert(fits, "wavemma: on " WAVEMMA_TARGET_NAME
                         ", broadcast<F> needs row_values with F's rows or "
                         "col_values with F's columns, and an F that is not cooperative.");
-    F result{};
+    Fragment result{};
     if constexpr (fits) {
         // Each value crosses lanes once, if at all, and is then copied within its lane.
-        using kept = detail::reduced_map<typename F::map, rows>;
+        using kept = detail::reduced_map<typename Fragment::map, rows>;
         const auto own =
-            detail::remapped<kept>(detail::converted<typename F::element_type>(values));
-        detail::remap<detail::projected_map<typename F::map, rows>, kept>(result, own);
+            detail::remapped<kept>(detail::converted<typename Fragment::element_type>(values));
+        detail::remap<detail::projected_map<typename Fragment::map, rows>, kept>(result, own);
     }
     return result;
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

@@ -3,6 +3,8 @@
 // BlockX and BlockY are the workgroup's size in threads, and must match the launch.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "wave.hpp"
 
 namespace wavemma {
@@ -66,3 +68,5 @@ struct single : detail::shared_by<1> {
 
 }  // namespace fragment_scheduler
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

@@ -1,6 +1,8 @@
 // A left factor with 2:4 sparsity: each aligned group of four along K has two stored values.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/sparse_maps.hpp"
 #include "load_store.hpp"
 #include "mma.hpp"
@@ -9,10 +11,10 @@ namespace wavemma {
 namespace detail {
 
 // The instruction that lays out a sparse tile. All that take its type and depth agree on that.
-template <class T, int K>
+template <class Type, int SizeK>
 struct sparse_choice {
-    static constexpr kind id = element<T>::id, sum = is_integer(id) ? kind::i32 : kind::f32;
-    static constexpr instruction_info value = find_exact({id, id, sum, 16, K, false, true});
+    static constexpr kind id = element<Type>::id, sum = is_integer(id) ? kind::i32 : kind::f32;
+    static constexpr instruction_info value = find_exact({id, id, sum, 16, SizeK, false, true});
     static constexpr bool exists = value.wrapper >= 0;
 };
 
@@ -21,39 +23,39 @@ struct sparse_choice {
 namespace target {
 
 // Whether sparse instructions multiply these types. If not, mma_sync expands A first.
-template <class A, class B = A, class Sum = float>
+template <class FragmentA, class FragmentB = FragmentA, class Sum = float>
 inline constexpr bool has_sparse_instruction =
-    detail::find_instruction({detail::element<A>::id, detail::element<B>::id,
+    detail::find_instruction({detail::element<FragmentA>::id, detail::element<FragmentB>::id,
                               detail::element<Sum>::id, 16, 1, false, true})
         .wrapper >= 0;
 
 }  // namespace target
 
 // The order in which a matrix_b meets a sparse factor of T without moving between lanes.
-template <class T>
-using sparse_order = element_order<16, detail::sparse_choice<T, 1>::value.run_b>;
+template <class Type>
+using sparse_order = element_order<16, detail::sparse_choice<Type, 1>::value.run_b>;
 
 // M x K, held as the target's sparse instruction takes it, or ready to be expanded.
-template <int M, int N, int K, class T>
+template <int SizeM, int SizeN, int SizeK, class Type>
 struct sparse_fragment {
-    using element_type = T;
-    using expanded_type = fragment<matrix_a, M, N, K, T, row_major,
-                                   fragment_scheduler::default_schedule, sparse_order<T>>;
-    static constexpr int m = M, n = N, k = K, rows = M, cols = K;
+    using element_type = Type;
+    using expanded_type = fragment<matrix_a, SizeM, SizeN, SizeK, Type, row_major,
+                                   fragment_scheduler::default_schedule, sparse_order<Type>>;
+    static constexpr int m = SizeM, n = SizeN, k = SizeK, rows = SizeM, cols = SizeK;
 
-    static_assert(K % detail::index_group == 0 && detail::element<T>::bits >= 8 &&
-                      detail::element<T>::bits <= 32,
+    static_assert(SizeK % detail::index_group == 0 && detail::element<Type>::bits >= 8 &&
+                      detail::element<Type>::bits <= 32,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", a sparse_fragment needs elements of 8 to 32 bits, and a K that is a multiple "
                   "of 8. Load a shorter tile with bounds.");
 
     template <int Width>
     using groups = detail::conditional_t<
-        detail::sparse_choice<T, K>::exists,
-        detail::instruction_group_map<detail::sparse_choice<T, K>, M, K, Width>,
+        detail::sparse_choice<Type, SizeK>::exists,
+        detail::instruction_group_map<detail::sparse_choice<Type, SizeK>, SizeM, SizeK, Width>,
         detail::group_map<typename expanded_type::map, Width>>;
 
-    detail::registers<T, detail::value_map<groups<detail::sparse_group>>> values;
+    detail::registers<Type, detail::value_map<groups<detail::sparse_group>>> values;
     detail::registers<unsigned char, groups<detail::index_group>> indices;
 };
 
@@ -84,12 +86,12 @@ WAVEMMA_DEVICE word with_legal_padding(word indices) {
 }
 
 // sum += a * b, with the sparse instruction `Plan::value`.
-template <class Plan, class Sum, class SumMap, class A, class B, class MapB>
-WAVEMMA_DEVICE void issue_sparse(registers<Sum, SumMap>& sum, const A& a,
-                                 const registers<B, MapB>& b) {
-    using tiles = tiling<Plan, SumMap, typename A::expanded_type::map>;
+template <class Plan, class Sum, class SumMap, class FragmentA, class FragmentB, class MapB>
+WAVEMMA_DEVICE void issue_sparse(registers<Sum, SumMap>& sum, const FragmentA& a,
+                                 const registers<FragmentB, MapB>& b) {
+    using tiles = tiling<Plan, SumMap, typename FragmentA::expanded_type::map>;
     using cut_b = typename MapB::template recut<tiles::depth, tiles::it.run_b>;
-    const auto& right = prepared<cut_b>(b, zero<B>());
+    const auto& right = prepared<cut_b>(b, zero<FragmentB>());
 
     static_for<tiles::rows * tiles::cols>([&](auto tile) WAVEMMA_INLINE {
         constexpr int row = tile.value / tiles::cols, col = tile.value % tiles::cols;
@@ -102,7 +104,7 @@ WAVEMMA_DEVICE void issue_sparse(registers<Sum, SumMap>& sum, const A& a,
             WAVEMMA_UNROLL
             for (int k = 0; k < steps; ++k) {
                 word words_a[value_slots * sizeof(a.values.x[0]) / 4];
-                word words_b[tiles::step_slots * sizeof(B) / 4];
+                word words_b[tiles::step_slots * sizeof(FragmentB) / 4];
                 copy_bytes<sizeof(words_a)>(words_a, a.values.x + (row * steps + k) * value_slots);
                 copy_bytes<sizeof(words_b)>(words_b,
                                             right.x + (col * steps + k) * tiles::step_slots);
@@ -120,10 +122,11 @@ WAVEMMA_DEVICE void issue_sparse(registers<Sum, SumMap>& sum, const A& a,
 
 // Each row of the tile is K / 2 values and K / 8 bytes of indices; both arrays are row-major. The
 // options are bounds{rows, cols} of the expanded matrix, and aligned<bytes> for the values.
-template <int M, int N, int K, class T, class Unit, class... Options>
-WAVEMMA_DEVICE void load_matrix_sync(sparse_fragment<M, N, K, T>& tile, const Unit* values,
-                                     size_t value_stride, const unsigned char* indices,
-                                     size_t index_stride, Options... options) {
+template <int SizeM, int SizeN, int SizeK, class Type, class Unit, class... Options>
+WAVEMMA_DEVICE void load_matrix_sync(sparse_fragment<SizeM, SizeN, SizeK, Type>& tile,
+                                     const Unit* values, size_t value_stride,
+                                     const unsigned char* indices, size_t index_stride,
+                                     Options... options) {
     using namespace detail;
     constexpr bool known = ((is_same<Options, bounds> || alignment_in<Options> > 0) && ...);
     static_assert(known, "wavemma: on " WAVEMMA_TARGET_NAME
@@ -132,7 +135,7 @@ WAVEMMA_DEVICE void load_matrix_sync(sparse_fragment<M, N, K, T>& tile, const Un
     constexpr aligned_to<greatest(1, (0 | ... | alignment_in<Options>))> alignment{};
     if constexpr (known && (is_same<Options, bounds> || ...)) {
         const bounds edge = pick<bounds>(options...);
-        const int cols = clamped(edge.cols, K);
+        const int cols = clamped(edge.cols, SizeK);
         load_part(tile.values, values, value_stride, alignment,
                   bounds{edge.rows, 2 * ceil_div(cols, sparse_group)});
         load_part(tile.indices, indices, index_stride,
@@ -144,12 +147,12 @@ WAVEMMA_DEVICE void load_matrix_sync(sparse_fragment<M, N, K, T>& tile, const Un
 }
 
 // The same matrix with its zeros, as a matrix_a. Every lane of the wave must call it.
-template <int M, int N, int K, class T>
-WAVEMMA_DEVICE auto expand(const sparse_fragment<M, N, K, T>& tile) {
+template <int SizeM, int SizeN, int SizeK, class Type>
+WAVEMMA_DEVICE auto expand(const sparse_fragment<SizeM, SizeN, SizeK, Type>& tile) {
     using namespace detail;
-    using Sparse = sparse_fragment<M, N, K, T>;
+    using Sparse = sparse_fragment<SizeM, SizeN, SizeK, Type>;
     using Dense = typename Sparse::expanded_type;
-    using Pair = code_t<2 * element<T>::bits>;
+    using Pair = code_t<2 * element<Type>::bits>;
     using pair_map = group_map<typename Dense::map, sparse_group>;
     using index_map = group_map<typename Dense::map, index_group>;
     const auto pairs = remapped<pair_map>(
@@ -165,22 +168,24 @@ WAVEMMA_DEVICE auto expand(const sparse_fragment<M, N, K, T>& tile) {
         const int col = origin + at.col, nibble = indices.x[index_slot] >> (col & 4);
         const Pair pair = pairs.x[pair_slot];
         const Pair chosen = (col & 3) == (nibble & 3)        ? pair
-                            : (col & 3) == (nibble >> 2 & 3) ? pair >> element<T>::bits
+                            : (col & 3) == (nibble >> 2 & 3) ? pair >> element<Type>::bits
                                                              : 0;
-        dense.x[slot.value] = bit_cast<T>(code_of_t<T>(chosen));
+        dense.x[slot.value] = bit_cast<Type>(code_of_t<Type>(chosen));
     });
     return dense;
 }
 
 // d = a * b + c, for the types that the dense call takes, and with allow_portable as there.
-template <class D, int M, int N, int K, class T, class B, class C, class... Portable,
+template <class FragmentD, int SizeM, int SizeN, int SizeK, class Type, class FragmentB,
+          class FragmentC, class... Portable,
           detail::when<(detail::is_same<Portable, allow_portable_t> && ...)> = 0>
-WAVEMMA_DEVICE void mma_sync(D& d, const sparse_fragment<M, N, K, T>& a, const B& b, const C& c,
-                             Portable...) {
+WAVEMMA_DEVICE void mma_sync(FragmentD& d, const sparse_fragment<SizeM, SizeN, SizeK, Type>& a,
+                             const FragmentB& b, const FragmentC& c, Portable...) {
     using namespace detail;
-    using Dense = typename sparse_fragment<M, N, K, T>::expanded_type;
-    if constexpr (report<find_misuse<(sizeof...(Portable) > 0), D, Dense, B, C>()>()) {
-        using chosen = plan<Dense, B, C, false, true>;
+    using Dense = typename sparse_fragment<SizeM, SizeN, SizeK, Type>::expanded_type;
+    if constexpr (report<find_misuse<(sizeof...(Portable) > 0), FragmentD, Dense, FragmentB,
+                                     FragmentC>()>()) {
+        using chosen = plan<Dense, FragmentB, FragmentC, false, true>;
         if constexpr (chosen::value.wrapper >= 0)
             accumulate<chosen>(d, c,
                                [&](auto& sum) WAVEMMA_INLINE { issue_sparse<chosen>(sum, a, b); });
@@ -190,3 +195,5 @@ WAVEMMA_DEVICE void mma_sync(D& d, const sparse_fragment<M, N, K, T>& a, const B
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

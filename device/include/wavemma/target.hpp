@@ -1,6 +1,8 @@
 // What the target being compiled for can do, as constants.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "fragment.hpp"
 
 namespace wavemma::target {
@@ -15,16 +17,16 @@ inline constexpr int wave_size = WAVEMMA_WAVE_SIZE;
 inline constexpr int shared_bytes = WAVEMMA_TARGET_SHARED_BYTES;
 
 // Whether matrix instructions multiply these types.
-template <class A, class B = A, class Sum = float, class Order = default_order>
+template <class TypeA, class TypeB = TypeA, class Sum = float, class Order = default_order>
 inline constexpr bool has_instruction =
-    detail::find_instruction({detail::element<A>::id, detail::element<B>::id,
+    detail::find_instruction({detail::element<TypeA>::id, detail::element<TypeB>::id,
                               detail::element<Sum>::id, Order::edge, 1, false})
         .wrapper >= 0;
 
 // Whether they do so with block scales.
-template <class A, class B = A, class Sum = float, class Order = default_order>
+template <class TypeA, class TypeB = TypeA, class Sum = float, class Order = default_order>
 inline constexpr bool has_scaled_instruction =
-    detail::find_instruction({detail::element<A>::id, detail::element<B>::id,
+    detail::find_instruction({detail::element<TypeA>::id, detail::element<TypeB>::id,
                               detail::element<Sum>::id, Order::edge, 1, true})
         .wrapper >= 0;
 
@@ -41,23 +43,26 @@ namespace wavemma::detail {
 // A processor that is known to have no matrix cores needs no permission to go without them.
 inline constexpr bool always_portable = WAVEMMA_TARGET_KNOWN && !target::has_matrix_cores;
 
-template <int M, int N, int K, class Role, class T>
+template <int SizeM, int SizeN, int SizeK, class Role, class Type>
 inline constexpr bool fits_in_lanes =
-    map_of<Role, M, N, K, T, void, fragment_scheduler::default_schedule, default_order>::value.slots
-        .size() <= most_elements;
+    map_of<Role, SizeM, SizeN, SizeK, Type, void, fragment_scheduler::default_schedule,
+           default_order>::value.slots.size() <= most_elements;
 
 }  // namespace wavemma::detail
 
 namespace wavemma::target {
 
 // Whether mma_sync takes this geometry without allow_portable.
-template <int M, int N, int K, class A, class B = A, class Sum = float>
+template <int SizeM, int SizeN, int SizeK, class TypeA, class TypeB = TypeA, class Sum = float>
 inline constexpr bool supports =
-    detail::is_extent(M) && detail::is_extent(N) && detail::is_extent(K) &&
-    detail::is_meaningful(detail::element<A>::id, detail::element<B>::id, detail::element<Sum>::id,
-                          false) &&
-    (has_instruction<A, B, Sum> || detail::always_portable) &&
-    detail::fits_in_lanes<M, N, K, matrix_a, A> && detail::fits_in_lanes<M, N, K, matrix_b, B> &&
-    detail::fits_in_lanes<M, N, K, accumulator, Sum>;
+    detail::is_extent(SizeM) && detail::is_extent(SizeN) && detail::is_extent(SizeK) &&
+    detail::is_meaningful(detail::element<TypeA>::id, detail::element<TypeB>::id,
+                          detail::element<Sum>::id, false) &&
+    (has_instruction<TypeA, TypeB, Sum> || detail::always_portable) &&
+    detail::fits_in_lanes<SizeM, SizeN, SizeK, matrix_a, TypeA> &&
+    detail::fits_in_lanes<SizeM, SizeN, SizeK, matrix_b, TypeB> &&
+    detail::fits_in_lanes<SizeM, SizeN, SizeK, accumulator, Sum>;
 
 }  // namespace wavemma::target
+
+#include "detail/restore_macros.hpp"

@@ -4,6 +4,8 @@
 // are Hopper's (sm_90a). docs/tiles.md is the reference.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "tile/shared_tile.hpp"
 #include "tile/sparse_tile.hpp"
 #include "tile/strip.hpp"
@@ -18,3 +20,5 @@
 #include "tile/tensor_copy.hpp"
 #include "tile/warp_group.hpp"
 #endif
+
+#include "detail/restore_macros.hpp"

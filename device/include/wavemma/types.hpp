@@ -1,6 +1,8 @@
 // Element types, and conversion between them.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/encoding.hpp"
 
 // The vendors' types are elements too. They are handled by their bits, so their headers may come
@@ -30,17 +32,17 @@ struct element_of {
     static constexpr int bits = Bits;
 };
 
-template <class T>
-struct element : element_of<kind::none, 8 * sizeof(T)> {};
+template <class Scalar>
+struct element : element_of<kind::none, 8 * sizeof(Scalar)> {};
 
-template <class T>
-inline constexpr bool is_element = element<T>::id != kind::none;
+template <class Scalar>
+inline constexpr bool is_element = element<Scalar>::id != kind::none;
 
 template <class To, bool Saturate, class From>
 WAVEMMA_HOST_DEVICE To convert_element(const From& from);
 
-template <class T>
-WAVEMMA_HOST_DEVICE auto widen(const T& value);
+template <class Scalar>
+WAVEMMA_HOST_DEVICE auto widen(const Scalar& value);
 
 // Keeps argument-dependent lookup from offering `detail`'s functions to users' calls.
 namespace isolated {
@@ -48,6 +50,9 @@ namespace isolated {
 // A number that C++ has no type for. It computes as a float or an int, and rounds on assignment.
 template <kind Kind, int Bits>
 struct number {
+    // For code that must tell these types apart without this header.
+    static constexpr int wavemma_kind = int(Kind);
+
     code_t<Bits> bits;
 
     number() = default;
@@ -102,7 +107,7 @@ WAVEMMA_ELEMENT(::__hip_fp8_e4m3, e4m3, 8);
 WAVEMMA_ELEMENT(::__hip_fp8_e5m2, e5m2, 8);
 WAVEMMA_ELEMENT(::__hip_fp8_e4m3_fnuz, e4m3fnuz, 8);
 WAVEMMA_ELEMENT(::__hip_fp8_e5m2_fnuz, e5m2fnuz, 8);
-#if defined(__FLT16_MAX__) && !defined(__NVCC__) && !defined(__CUDACC_RTC__)
+#if defined(__FLT16_MAX__) && !WAVEMMA_NVIDIA_COMPILER
 WAVEMMA_ELEMENT(_Float16, f16, 16);
 #endif
 #if defined(__clang__) && __clang_major__ >= 17
@@ -110,13 +115,13 @@ WAVEMMA_ELEMENT(__bf16, bf16, 16);
 #endif
 #undef WAVEMMA_ELEMENT
 
-template <class T>
-using code_of_t = code_t<element<T>::bits>;
+template <class Scalar>
+using code_of_t = code_t<element<Scalar>::bits>;
 
 // The exact value of an element, as an int, a float or a double.
-template <class T>
-WAVEMMA_HOST_DEVICE auto widen(const T& value) {
-    constexpr kind id = element<T>::id;
+template <class Scalar>
+WAVEMMA_HOST_DEVICE auto widen(const Scalar& value) {
+    constexpr kind id = element<Scalar>::id;
     if constexpr (id == kind::f64 || id == kind::f32 || id == kind::opaque) {
         return value;
     } else if constexpr (id == kind::i4) {
@@ -126,7 +131,7 @@ WAVEMMA_HOST_DEVICE auto widen(const T& value) {
     } else if constexpr (is_integer(id)) {
         return int(value);
     } else {
-        return decode_float<id>(bit_cast<code_of_t<T>>(value));
+        return decode_float<id>(bit_cast<code_of_t<Scalar>>(value));
     }
 }
 
@@ -172,14 +177,15 @@ using i4 = detail::number<detail::kind::i4, 4>;
 using u4 = detail::number<detail::kind::u4, 4>;
 
 // One byte of an array of 4- or 6-bit elements, which are packed low bits first.
-template <class T>
+template <class Scalar>
 struct packed {
     unsigned char byte;
 };
 
 // What an array of T is made of in memory: T itself, or packed<T> for types under a byte.
-template <class T>
-using storage_t = detail::conditional_t<(detail::element<T>::bits < 8), packed<T>, T>;
+template <class Scalar>
+using storage_t =
+    detail::conditional_t<(detail::element<Scalar>::bits < 8), packed<Scalar>, Scalar>;
 
 // Rounds once, to nearest even. A float that overflows becomes infinity, or NaN in a format without
 // one, or the largest number in a format with neither. Integers saturate, and take NaN as zero.
@@ -195,3 +201,5 @@ WAVEMMA_HOST_DEVICE To saturate(const From& from) {
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

@@ -1,6 +1,8 @@
 // A thread's place in its wave and workgroup, and how it meets the others.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "detail/config.hpp"
 
 namespace wavemma {
@@ -13,6 +15,10 @@ WAVEMMA_DEVICE int lane_id() {
 #elif WAVEMMA_TARGET_NVIDIA
     const unsigned lane = wavemma_emulator::lane();
 #elif WAVEMMA_TARGET_AMD
+#if defined(__SPIRV__)
+    // The device decides the wave's size, after fragments have been laid out.
+    if (__builtin_amdgcn_wavefrontsize() != WAVEMMA_WAVE_SIZE) __builtin_trap();
+#endif
     unsigned lane = __builtin_amdgcn_mbcnt_lo(~0u, 0u);
     if constexpr (WAVEMMA_WAVE_SIZE == 64) lane = __builtin_amdgcn_mbcnt_hi(~0u, lane);
 #else
@@ -112,13 +118,15 @@ WAVEMMA_DEVICE word shuffle_word(word value, [[maybe_unused]] int lane) {
 }  // namespace detail
 
 // The `value` of `lane`. Every lane of the wave must call it.
-template <class T>
-WAVEMMA_DEVICE T shuffle(const T& value, int lane) {
-    detail::word words[(sizeof(T) + 3) / 4] = {};
-    detail::copy_bytes<sizeof(T)>(words, &value);
+template <class Type>
+WAVEMMA_DEVICE Type shuffle(const Type& value, int lane) {
+    detail::word words[(sizeof(Type) + 3) / 4] = {};
+    detail::copy_bytes<sizeof(Type)>(words, &value);
     WAVEMMA_UNROLL
     for (detail::word& part : words) part = detail::shuffle_word(part, lane);
-    return detail::read_as<T>(words);
+    return detail::read_as<Type>(words);
 }
 
 }  // namespace wavemma
+
+#include "detail/restore_macros.hpp"

@@ -3,6 +3,8 @@
 // C++17, with no other include. docs/cpp.md is the reference.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "elementwise.hpp"
 #include "fragment.hpp"
 #include "load_store.hpp"
@@ -11,3 +13,5 @@
 #include "reduce.hpp"
 #include "sparse.hpp"
 #include "target.hpp"
+
+#include "detail/restore_macros.hpp"

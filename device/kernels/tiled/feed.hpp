@@ -4,7 +4,7 @@
 #include "wave.hpp"
 
 template <class Tile, class Layout, int Alignment, bool RaggedOuter>
-using reader = tile_reader<Tile, Layout, threads, Alignment, ragged<RaggedOuter, RAGGED_K>>;
+using reader = tile_reader<Tile, Layout, threads, Alignment, ragged<RaggedOuter, RAGGED_K>, Input>;
 using ReaderA = reader<decltype(stage::a), LayoutA, VECTOR_BYTES_A, RAGGED_M>;
 using ReaderB = reader<decltype(stage::b), LayoutB, VECTOR_BYTES_B, RAGGED_N>;
 

@@ -10,9 +10,13 @@ constexpr int waves = WAVES_M * WAVES_N, threads = waves * target::wave_size;
 constexpr int rows = TILE_M / WAVES_M / WARP_M, cols = TILE_N / WAVES_N / WARP_N;
 constexpr int slices = TILE_K / WARP_K;
 
+// Where the matrix cores lack an 8-bit float, FACTOR_TYPE is f16. It is widened on the way to
+// shared memory, once for the block, or else by each wave that reads it.
+using Staged = STAGED_TYPE;
+
 struct stage {
-    operand_tile<matrix_a, TILE_M, TILE_K, Input, operand_layout<matrix_a, Input, LayoutA>> a;
-    operand_tile<matrix_b, TILE_K, TILE_N, Input, operand_layout<matrix_b, Input, LayoutB>> b;
+    operand_tile<matrix_a, TILE_M, TILE_K, Staged, operand_layout<matrix_a, Staged, LayoutA>> a;
+    operand_tile<matrix_b, TILE_K, TILE_N, Staged, operand_layout<matrix_b, Staged, LayoutB>> b;
 };
 
 constexpr int edge = WARP_M == WARP_N ? WARP_M : 16;
@@ -22,7 +26,7 @@ using Sums = fragment<accumulator, WARP_M, WARP_N, WARP_K, Sum, row_major,
 #if WARP_M == WARP_N
 template <class Role, class T>
 using warp_operand = fragment<Role, WARP_M, WARP_N, WARP_K, T, void,
-                              fragment_scheduler::default_schedule, operand_order<Input, edge>>;
+                              fragment_scheduler::default_schedule, operand_order<Staged, edge>>;
 using WarpSums = Sums;
 #else
 template <class Role, class T>
@@ -30,19 +34,19 @@ using warp_operand = strip<Role, WARP_M, WARP_N, WARP_K, T>;
 using WarpSums = strip<accumulator, WARP_M, WARP_N, WARP_K, Sum>;
 #endif
 
-// FACTOR_TYPE is the input's, or f16 where the matrix cores lack an 8-bit float.
 template <class Role>
 using factor = carried<warp_operand<Role, FACTOR_TYPE>>;
 
 template <class Tile>
 __device__ __forceinline__ void read_factor(factor<typename Tile::role>& to, tile_part<Tile> from,
                                             int row, int col) {
-    warp_operand<typename Tile::role, Input> loaded;
+    warp_operand<typename Tile::role, Staged> loaded;
     load_matrix_sync(loaded, from, row, col);
-    if constexpr (sizeof(FACTOR_TYPE) == sizeof(Input))
+    if constexpr (sizeof(FACTOR_TYPE) == sizeof(Staged))
         to.set(loaded);
     else
-        to.set(convert<FACTOR_TYPE>(loaded));
+        to.set(wavemma::detail::widened<warp_operand<typename Tile::role, FACTOR_TYPE>, Staged>(
+            loaded));
 }
 
 // Element by element. Otherwise NVRTC carries the halves of a double round a loop apart, and moves

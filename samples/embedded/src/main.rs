@@ -3,7 +3,7 @@
 //! `GPU_TARGETS='gfx942;gfx1201' cargo run [DEVICE]`
 
 use wavemma::build::Embedded;
-use wavemma::{Device, ElementType, Launch, f16};
+use wavemma::{Device, ElementType, Launch, Verifier, f16};
 
 static GRAM: Embedded = wavemma::embedded!("gram");
 const COLS: usize = 48;
@@ -22,9 +22,11 @@ fn main() -> wavemma::Result<()> {
     // SAFETY: the arguments match the kernel's parameters, and its sizes are the buffers'.
     unsafe { GRAM.kernel(&device, "gram")?.launch(&device.stream()?, launch, &arguments) }?;
 
-    let dot = |i: usize, j: usize| (0..COLS).map(|k| x[i * COLS + k] * x[j * COLS + k]).sum();
-    let expected: Vec<f32> = (0..16 * 16).map(|index| dot(index / 16, index % 16)).collect();
-    assert_eq!(g.to_vec::<f32>()?, expected);
+    let verifier = Verifier::new(&device, ElementType::F16);
+    for (index, found) in g.to_vec::<f32>()?.into_iter().enumerate() {
+        let pair = |k: usize| (x[index / 16 * COLS + k].into(), x[index % 16 * COLS + k].into());
+        assert!(verifier.dot((0..COLS).map(pair)).admits(found.into(), ElementType::F32));
+    }
     println!("gram ran on {device}: all 256 elements are right");
     Ok(())
 }

@@ -58,7 +58,7 @@ impl Api {
             Backend::Hip => (&FOUND[1], &HIPBLAS),
         };
         let open = || {
-            let (variable, folders) = (dialect.variable, &(dialect.folders)());
+            let (variable, folders) = (dialect.variable, (dialect.folders)());
             let search = Search { variable, folders, names: dialect.files };
             Ok(search.open(|path| bind(dialect, path))?.0)
         };

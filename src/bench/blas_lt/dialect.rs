@@ -14,7 +14,7 @@ use cudarc::cublaslt::sys::cublasLtMatrixLayoutAttribute_t::*;
 use cudarc::cublaslt::sys::cudaDataType_t::*;
 
 use crate::numeric::ElementType::{self, *};
-use crate::toolchain::{cuda_folders, rocm_folder};
+use crate::toolchain::installs::{cuda_libraries, rocm_libraries};
 
 pub(in crate::bench) struct Dialect {
     pub name: &'static str,
@@ -42,7 +42,7 @@ pub(in crate::bench) const CUBLAS: Dialect = Dialect {
     prefix: "cublasLt",
     variable: "WAVEMMA_CUBLASLT",
     files: &["libcublasLt.so.13", "libcublasLt.so.12", "libcublasLt.so"],
-    folders: cuda_folders,
+    folders: || cuda_libraries().collect(),
     comes_with: "the CUDA toolkit",
     transposes: [CUBLASLT_MATMUL_DESC_TRANSA as _, CUBLASLT_MATMUL_DESC_TRANSB as _],
     operations: [0, 1],
@@ -73,7 +73,7 @@ pub(super) const HIPBLAS: Dialect = Dialect {
     prefix: "hipblasLt",
     variable: "WAVEMMA_HIPBLASLT",
     files: &["libhipblaslt.so.1", "libhipblaslt.so.0", "libhipblaslt.so"],
-    folders: || vec![rocm_folder().join("lib")],
+    folders: || rocm_libraries().collect(),
     comes_with: "ROCm's hipblaslt package",
     transposes: [0, 1],
     operations: [111, 112],

@@ -43,7 +43,7 @@ c_functions! {
 
 static MKL: LazyLock<Result<Mkl, String>> = LazyLock::new(|| {
     let names = ["libmkl_rt.so.3", "libmkl_rt.so.2", "libmkl_rt.so"];
-    Ok(Search { variable: "WAVEMMA_MKL", folders: &[], names: &names }.open(Mkl::bind)?.0)
+    Ok(Search { variable: "WAVEMMA_MKL", folders: [], names: &names }.open(Mkl::bind)?.0)
 });
 
 struct OpenBlas {
@@ -65,7 +65,7 @@ static OPENBLAS: LazyLock<Result<OpenBlas, String>> = LazyLock::new(|| {
             sgemm: *library.get(format!("{prefix}cblas_sgemm"))?,
         })
     };
-    Ok(Search { variable: "WAVEMMA_OPENBLAS", folders: &[], names: &names }.open(bind)?.0)
+    Ok(Search { variable: "WAVEMMA_OPENBLAS", folders: [], names: &names }.open(bind)?.0)
 });
 
 /// A product in CBLAS's terms.

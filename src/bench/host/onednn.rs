@@ -53,7 +53,7 @@ c_functions! {
 }
 
 static API: LazyLock<Result<Api, String>> = LazyLock::new(|| {
-    let search = Search { variable: "WAVEMMA_ONEDNN", folders: &[], names: &["libdnnl.so.3"] };
+    let search = Search { variable: "WAVEMMA_ONEDNN", folders: [], names: &["libdnnl.so.3"] };
     Ok(search.open(Api::bind)?.0)
 });
 

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use wavemma::bench::{self, Against, Measurement};
+use wavemma::dispatch::Database;
 use wavemma::{Problem, Shape, toolchain};
 
-use crate::options::{Placement, element_type};
+use crate::options::{Placement, check_apart, element_type};
 use crate::workload::Workload;
 use crate::{Outcome, terminal};
 
@@ -57,6 +58,12 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Outcome {
+        let outputs = Vec::from_iter(self.csv.iter().chain(&self.svg).map(PathBuf::as_path));
+        let database = Database::default_path();
+        check_apart(
+            &outputs,
+            &Vec::from_iter(self.workload.shapes.iter().chain(&database).map(PathBuf::as_path)),
+        )?;
         let shapes = self.workload.shapes()?;
         let device = self.placement.open()?;
         let types @ [input, output] = self.workload.types(device.target())?;
@@ -91,17 +98,20 @@ impl Bench {
             }
             results.push(measured);
             // After each, so that an interrupt loses nothing.
-            self.save(&results)?;
+            self.save(&results, false)?;
         }
+        self.save(&results, true)?;
         if !self.json {
             summarise(&results);
         }
         Ok(())
     }
 
-    fn save(&self, results: &[Measurement]) -> wavemma::Result<()> {
+    /// A stream cannot be replaced, so it is written once, at the end.
+    fn save(&self, results: &[Measurement], to_streams: bool) -> wavemma::Result<()> {
         let write = |path: &Option<PathBuf>, text: fn(&[Measurement]) -> String| {
-            path.iter().try_for_each(|path| toolchain::write_file(path, text(results).as_bytes()))
+            let mut paths = path.iter().filter(|path| toolchain::is_stream(path) == to_streams);
+            paths.try_for_each(|path| toolchain::write_file(path, text(results).as_bytes()))
         };
         write(&self.csv, bench::to_csv).and(write(&self.svg, bench::to_svg))
     }

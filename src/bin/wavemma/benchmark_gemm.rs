@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::Parser;
 use serde_json::{Value, json};
-use wavemma::bench::{self, Against};
+use wavemma::bench;
 use wavemma::dispatch::Instance;
 use wavemma::{Device, DeviceName, Plan, Shape, Target};
 
@@ -59,6 +59,21 @@ struct Flags {
     /// Add a row to this file, with .csv after its name
     #[arg(long, default_value = "")]
     csv_filename: String,
+    /// The fewest runs before the timed ones
+    #[arg(long, default_value_t = 0)]
+    warmup: usize,
+    /// The fewest timed runs, of which the median is reported
+    #[arg(long, default_value_t = 0)]
+    repeat: usize,
+    /// Any level is met: every element is verified, bit for bit and on random data
+    #[arg(long, default_value_t = 2)]
+    verify: u8,
+    /// Any count is met: no run finds its operands in the cache
+    #[arg(long, default_value_t = 0)]
+    rotating_count: usize,
+    /// Name the kernel before it runs
+    #[arg(long, default_value = "false", action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+    log: bool,
     /// auto, cuda[:N], hip[:N] or emu:TARGET
     #[arg(long, default_value = "auto")]
     device: String,
@@ -67,38 +82,36 @@ struct Flags {
     target: Target,
 }
 
-/// Every result is verified, and timed by one method, whatever these say.
-const IGNORED: [&str; 9] = [
-    "verify",
-    "warmup",
-    "repeat",
-    "timer",
-    "init",
-    "flush_cache",
-    "rotating_count",
-    "structured_sparsity",
-    "log",
+/// Tile Engine's flags for what has one answer here, each with its values that mean that answer.
+const FIXED: [(&str, &[&str], &str); 4] = [
+    (
+        "structured_sparsity",
+        &["0", "false"],
+        "these kernels are dense; `wavemma bench --sparse` times 2:4 ones",
+    ),
+    ("timer", &["1", "true"], "runs are timed by the device's events"),
+    ("flush_cache", &["1", "true"], "the cache is flushed before each run"),
+    ("init", &["0"], "the data is random"),
 ];
 
-fn parse(given: &[String]) -> Flags {
-    let bare = given
-        .iter()
-        .map(|flag| flag.trim_start_matches('-'))
-        .map(|it| if it == "?" { "help" } else { it });
-    let (ignored, used): (Vec<&str>, Vec<&str>) = bare
-        .partition(|flag| flag.split_once('=').is_some_and(|(name, _)| IGNORED.contains(&name)));
-    if !ignored.is_empty() {
-        terminal::note(format_args!(
-            "ignoring {}: every run is verified, and timed as by `wavemma bench`",
-            ignored.join(" ")
-        ));
+fn parse(given: &[String]) -> Outcome<Flags> {
+    let mut flags = Vec::new();
+    for flag in given.iter().map(|flag| flag.trim_start_matches('-')) {
+        let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
+        match FIXED.iter().find(|(fixed, ..)| *fixed == name) {
+            Some((_, values, _)) if values.contains(&&*value.to_lowercase()) => {}
+            Some((.., why)) => {
+                return Err(Failure::Usage(format!("-{flag} cannot be done: {why}")));
+            }
+            None => flags.push(format!("--{}", if flag == "?" { "help" } else { flag })),
+        }
     }
-    Flags::parse_from(used.iter().map(|flag| format!("--{flag}")))
+    Ok(Flags::parse_from(flags))
 }
 
 impl BenchmarkGemm {
     pub fn run(self) -> Outcome {
-        let flags @ Flags { m, n, k, .. } = &parse(&self.flags);
+        let flags @ Flags { m, n, k, .. } = &parse(&self.flags)?;
         if [m, n, k].contains(&&0) {
             return Err(Failure::Usage("-m, -n and -k must be at least 1".to_owned()));
         }
@@ -114,11 +127,11 @@ impl BenchmarkGemm {
             (stride, ..) => stride,
         });
         let problem = signature.problem(Shape::new(*m, *n, *k)).strides(strides);
-        let measured = bench::measure(
-            &self.name,
-            &Plan::with_instance(&device, problem, &kernel)?,
-            Against::Nothing,
-        )?;
+        if flags.log {
+            terminal::note(format_args!("running {} on {device}", kernel.name()));
+        }
+        let plan = Plan::with_instance(&device, problem, &kernel)?;
+        let measured = bench::measure_at_least(&self.name, &plan, flags.warmup, flags.repeat)?;
 
         let milliseconds = problem.operations() / measured.tflops / 1e9;
         let bits =

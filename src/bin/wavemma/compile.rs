@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use wavemma::Target;
 use wavemma::toolchain::{self, Emit, KernelStats};
 
+use crate::options::check_apart;
 use crate::source_options::SourceOptions;
-use crate::{Failure, Outcome, terminal};
+use crate::{Outcome, terminal};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Output {
@@ -51,14 +52,9 @@ pub fn show_stats<'a>(kernels: impl IntoIterator<Item = &'a KernelStats>, json: 
 impl Compile {
     pub fn run(self) -> Outcome {
         let (source, target): (_, Target) = (self.source.read()?, self.target.parse()?);
-        let files = source.files()?;
-        if let Some(output) = self.output.as_ref().and_then(|path| path.canonicalize().ok())
-            && files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == output))
-        {
-            return Err(Failure::Usage(format!(
-                "{} is a source; name another output",
-                output.display()
-            )));
+        if let Some(output) = &self.output {
+            let files = source.files_for(target)?;
+            check_apart(&[output], &Vec::from_iter(files.iter().map(PathBuf::as_path)))?;
         }
         let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
         let is_text =

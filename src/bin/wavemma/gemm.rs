@@ -1,8 +1,8 @@
 use serde_json::json;
 use wavemma::sparse::{self, CompressedMatrix, Operand};
 use wavemma::{
-    Activation, Buffer, Data, Device, ElementType, Inputs, Layout, Matrix, MatrixFile, Plan,
-    Problem, Shape,
+    Activation, Buffer, Data, Device, DeviceName, ElementType, Inputs, Layout, Matrix, MatrixFile,
+    Plan, Problem, Shape,
 };
 
 use crate::options::{Placement, element_type, layouts};
@@ -61,7 +61,8 @@ pub struct Gemm {
     #[arg(long, value_name = "NAME", default_value = "none")]
     activation: Activation,
 
-    /// Convert A and B to this type [default: their own; f16 with --size]
+    /// Convert A and B to this type, unless that destroys their values [default: their own, or f64 for
+    /// integers of more than 8 bits; f16 with --size]
     #[arg(long, value_name = "TYPE")]
     dtype: Option<String>,
 
@@ -104,12 +105,39 @@ fn load(
     transpose: bool,
 ) -> wavemma::Result<(Matrix, Option<CompressedMatrix>)> {
     let mut compressed = file.is_compressed().then(|| file.load_compressed()).transpose()?;
+    if compressed.is_none() {
+        file.check_unscaled()?;
+    }
     if let Some((matrix, element)) = compressed.as_mut().zip(element) {
         let values = matrix.values().converted(element)?;
         *matrix = CompressedMatrix::from_parts(matrix.cols(), values, matrix.indices().clone())?;
     }
     let dense = compressed.as_ref().map_or_else(|| file.load(element), sparse::expand)?;
     Ok((if transpose { dense.transposed() } else { dense }, compressed))
+}
+
+/// f64, if a file holds integers that no kernel takes; both are then read as that.
+fn common_type(files: [&MatrixFile; 2]) -> wavemma::Result<Option<ElementType>> {
+    let mut dense = files.into_iter().filter(|file| !file.is_compressed());
+    let is_wide = dense
+        .try_fold(false, |any, file| Ok::<_, wavemma::Error>(any || file.is_of_wide_integers()?))?;
+    Ok(is_wide.then_some(ElementType::F64))
+}
+
+/// Refuses a matrix that is not `rows` x `cols`.
+fn check_size(
+    name: &str,
+    found: &Matrix,
+    [rows, cols]: [usize; 2],
+    Shape { m, n, .. }: Shape,
+) -> Outcome {
+    let (found_rows, found_cols) = (found.rows(), found.cols());
+    match (found_rows, found_cols) == (rows, cols) {
+        true => Ok(()),
+        false => Err(Failure::Usage(format!(
+            "{name} is {found_rows} x {found_cols}, but must be {rows} x {cols}, since D is {m} x {n}"
+        ))),
+    }
 }
 
 impl Gemm {
@@ -119,12 +147,14 @@ impl Gemm {
             name.as_ref().map(|name| element_type(name, device.target())).transpose()
         };
         let (input, output) = (named(&self.dtype)?, named(&self.out_dtype)?);
-        let plan = match (self.size, self.a.as_ref().zip(self.b.as_ref())) {
-            (Some(shape), _) => self.on_random_data(&device, shape, input, output)?,
-            (_, Some((a, b))) => self.on_files(&device, [a, b], input, output)?,
+        let (plan, output) = match (self.size, self.a.as_ref().zip(self.b.as_ref())) {
+            (Some(shape), _) => (self.on_random_data(&device, shape, input, output)?, None),
+            (_, Some((a, b))) => {
+                self.on_files(device, [a, b], input, output).map(|(plan, it)| (plan, Some(it)))?
+            }
             _ => return Err(Failure::Usage("name A and B, or pass --size".to_owned())),
         };
-        self.report(&plan);
+        self.report(&plan, output.unwrap_or(plan.problem().output_type()));
         Ok(())
     }
 
@@ -153,47 +183,65 @@ impl Gemm {
         Ok(plan)
     }
 
+    /// The problem to run in the place of `asked`, and its C. Its D is wider if C has more than D's type
+    /// holds, or if an integer result might overflow unseen; D is then rounded on the host.
+    fn widened(&self, asked: Problem) -> Outcome<(Problem, Option<Matrix>)> {
+        let (own, Shape { m, n, .. }) = (asked.output_type(), asked.shape());
+        let has_epilogue = self.alpha != 1.0
+            || self.c.is_some()
+            || self.bias.is_some()
+            || self.activation != Activation::None;
+        let may_overflow = own.is_integer() && (has_epilogue || asked.may_exceed_i32());
+        let c_type = self.c.as_ref().map(MatrixFile::element_type).transpose()?;
+        let is_widened = may_overflow || c_type.is_some_and(|c_type| c_type != own);
+        let problem = if is_widened { asked.output(asked.bias_type()) } else { asked };
+        let Some(file) = &self.c else { return Ok((problem, None)) };
+        file.check_unscaled()?;
+        let c = file.load(Some(problem.output_type()))?.into_layout(Layout::RowMajor)?;
+        check_size("C", &c, [m, n], asked.shape()).map(|()| (problem, Some(c)))
+    }
+
+    fn load_bias(&self, file: &MatrixFile, problem: Problem) -> Outcome<Matrix> {
+        let Shape { m, n, .. } = problem.shape();
+        if !self.bias_per_row && m > 1 && file.shape()? == [m as u64, 1] {
+            return Err(Failure::Usage(format!(
+                "the bias is a column of {m}, one for each row of D; pass --bias-per-row, or save it as a row to add it by column"
+            )));
+        }
+        file.check_unscaled()?;
+        let bias = file.load_vector(Some(problem.bias_type()))?;
+        check_size("the bias", &bias, [1, if self.bias_per_row { m } else { n }], problem.shape())
+            .map(|()| bias)
+    }
+
+    /// Gives the plan that ran, and D's type.
     fn on_files(
         &self,
-        device: &Device,
+        device: Device,
         files: [&MatrixFile; 2],
         input: Option<ElementType>,
         output: Option<ElementType>,
-    ) -> Outcome<Plan> {
+    ) -> Outcome<(Plan, ElementType)> {
         if self.c.is_none() && self.beta.is_some_and(|beta| beta != 0.0) {
             return Err(Failure::Usage("--beta multiplies C; pass --c too".to_owned()));
         }
+        let input = input.map_or_else(|| common_type(files), |named| Ok(Some(named)))?;
         let (a, compressed_a) = load(files[0], input, self.transpose_a)?;
         let (b, compressed_b) = load(files[1], input, self.transpose_b)?;
-        let problem = self.with_epilogue(Problem::of(&a, &b)?, output);
+        let is_mixed = a.element_type() != b.element_type();
+        let device = &if is_mixed && self.placement.is_free() {
+            Device::named(DeviceName::Cpu)?
+        } else {
+            device
+        };
+        let asked = self.with_epilogue(Problem::of(&a, &b)?, output);
         let compressed = self.sparse_factor(device, compressed_a, compressed_b);
-        let problem = compressed.as_ref().map_or(problem, |(operand, _)| problem.sparse(*operand));
-        let Shape { m, n, .. } = problem.shape();
-        problem.lengths()?;
-        self.output.iter().try_for_each(|file| file.check_savable(problem.output_type()))?;
-        let c = self
-            .c
-            .as_ref()
-            .map(|file| file.load(Some(problem.output_type()))?.into_layout(Layout::RowMajor))
-            .transpose()?;
-        let bias = self
-            .bias
-            .as_ref()
-            .map(|file| file.load_vector(Some(problem.bias_type())))
-            .transpose()?;
-        let biases = if self.bias_per_row { m } else { n };
-        for (name, matrix, rows, cols) in [("C", &c, m, n), ("the bias", &bias, 1, biases)] {
-            if let Some(found) =
-                matrix.as_ref().filter(|found| (found.rows(), found.cols()) != (rows, cols))
-            {
-                let message = format!(
-                    "{name} is {} x {}, but must be {rows} x {cols}, since D is {m} x {n}",
-                    found.rows(),
-                    found.cols()
-                );
-                return Err(Failure::Usage(message));
-            }
-        }
+        let asked = compressed.as_ref().map_or(asked, |(operand, _)| asked.sparse(*operand));
+        let Shape { m, n, .. } = asked.shape();
+        asked.lengths()?;
+        self.output.iter().try_for_each(|file| file.check_savable(asked.output_type()))?;
+        let (problem, c) = self.widened(asked)?;
+        let bias = self.bias.as_ref().map(|file| self.load_bias(file, problem)).transpose()?;
 
         let plan = self.placement.plan(device, problem)?;
         if self.verify {
@@ -224,12 +272,13 @@ impl Gemm {
         if self.verify {
             plan.verify(inputs, &d)?;
         }
+        let result = || d.to_matrix(m, n, Layout::RowMajor)?.rounded(asked.output_type());
         match &self.output {
-            Some(file) => file.save(d.to_matrix(m, n, Layout::RowMajor)?)?,
+            Some(file) => file.save(result()?)?,
             None if !self.verify => terminal::note("D was not kept; pass -o FILE to write it"),
             None => {}
         }
-        Ok(plan)
+        Ok((plan, asked.output_type()))
     }
 
     /// The factor that is multiplied in its compressed form, if one can be.
@@ -253,10 +302,10 @@ impl Gemm {
         })
     }
 
-    fn report(&self, plan: &Plan) {
+    fn report(&self, plan: &Plan, output: ElementType) {
         let (problem, device, kernel) =
             (plan.problem(), plan.device().to_string(), plan.kernel_name());
-        let (shape, input, output) = (problem.shape(), problem.input_type(), problem.output_type());
+        let (shape, input) = (problem.shape(), problem.input_type());
         let (verified, file) =
             (self.verify || self.size.is_some(), self.output.as_ref().map(MatrixFile::to_string));
         if self.json {

@@ -103,7 +103,13 @@ impl Kernels {
         match (&self.working_path, &self.compile, self.run.zip(device)) {
             (Some(folder), ..) => {
                 write_list_files(&kernels, folder)?;
-                terminal::result(format_args!("Listed {} kernel configurations", kernels.len()));
+                match self.json {
+                    true => terminal::json(&json!({ "listed": kernels.len() })),
+                    false => terminal::result(format_args!(
+                        "Listed {} kernel configurations",
+                        kernels.len()
+                    )),
+                }
             }
             (_, Some(folder), _) => compile(&kernels, &targets, folder, self.json)?,
             (.., Some((shape, device))) => time(&kernels, shape, &device, self.json)?,
@@ -136,6 +142,29 @@ impl Kernels {
                 Ok(kernel) => kernels.push(kernel),
                 Err(error) if self.explain && error.is_failed_check() => faults.push(error),
                 Err(error) => return Err(error.into()),
+            }
+        }
+        if self.dtype.is_some() || self.layout.is_some() {
+            // The environment may set these for a whole build, so they only must not disagree.
+            for kernel in &kernels {
+                let (own, target) = (kernel.signature(), kernel.target());
+                let mut pairs =
+                    words(&self.dtype, &[own.datatype()]).into_iter().cartesian_product(
+                        words(&self.layout, &[&own.layout()])
+                            .into_iter()
+                            .map(str::to_owned)
+                            .collect_vec(),
+                    );
+                let is_own =
+                    |it: Signature| (it.datatype(), it.layout()) == (own.datatype(), own.layout());
+                if !pairs.any(|(dtype, layout)| {
+                    Signature::parse(dtype, &layout, target).is_ok_and(is_own)
+                }) {
+                    return Err(Failure::Usage(format!(
+                        "{} is not of --dtype and --layout; leave them out",
+                        kernel.name()
+                    )));
+                }
             }
         }
         if self.explain {

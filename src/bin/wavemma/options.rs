@@ -1,6 +1,37 @@
 //! Options that several subcommands share.
 
+use std::path::Path;
+
+use wavemma::toolchain::is_same_file;
 use wavemma::{Device, DeviceName, ElementType, Fp8Encoding, Layout, Plan, Problem, Target};
+
+use crate::{Failure, Outcome};
+
+/// Refuses the first of `flags` that was given, where it would have no effect. They are only for `purpose`.
+pub fn refuse_flags<'a>(
+    flags: impl IntoIterator<Item = (&'a str, bool)>,
+    purpose: &str,
+) -> Outcome {
+    match flags.into_iter().find(|(_, is_given)| *is_given) {
+        Some((flag, _)) => Err(Failure::Usage(format!("{flag} is only for {purpose}"))),
+        None => Ok(()),
+    }
+}
+
+/// Refuses an output that would replace an input, or another output.
+pub fn check_apart(outputs: &[&Path], inputs: &[&Path]) -> Outcome {
+    for (index, output) in outputs.iter().enumerate() {
+        for (others, what) in [(inputs, "a source"), (&outputs[..index], "written twice")] {
+            if others.iter().any(|other| is_same_file(output, other)) {
+                return Err(Failure::Usage(format!(
+                    "{} is {what}; name another output",
+                    output.display()
+                )));
+            }
+        }
+    }
+    Ok(())
+}
 
 /// A type's name, with `fp8` and `bf8` meaning `target`'s own; OCP's where it has none.
 pub fn element_type(name: &str, target: Option<Target>) -> wavemma::Result<ElementType> {
@@ -23,7 +54,7 @@ pub fn layouts(text: &str) -> Result<[Layout; 3], String> {
 /// Where a GEMM runs.
 #[derive(clap::Args)]
 pub struct Placement {
-    /// auto, cuda[:N], hip[:N], cpu or emu:TARGET; auto is the first usable GPU, else cpu, or with --kernel
+    /// auto, cuda[:N], hip[:N], cpu or emu:TARGET; auto is the best usable GPU, else cpu, or with --kernel
     /// emu:gfx942
     #[arg(long, default_value = "auto")]
     device: String,
@@ -39,6 +70,11 @@ impl Placement {
             Some(_) => Device::open(&self.device),
             None => Device::open_or(&self.device, DeviceName::Cpu),
         }
+    }
+
+    /// Whether neither a device nor a kernel was named.
+    pub fn is_free(&self) -> bool {
+        self.kernel.is_none() && self.device.trim().eq_ignore_ascii_case("auto")
     }
 
     pub fn plan(&self, device: &Device, problem: Problem) -> wavemma::Result<Plan> {

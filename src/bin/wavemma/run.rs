@@ -1,7 +1,8 @@
 use wavemma::emulator::{Checks, Options};
-use wavemma::{Device, DeviceName, Dim3, Launch, toolchain};
+use wavemma::{Device, DeviceName, Dim3, FileBuffer, Launch, toolchain};
 
 use crate::compile::show_stats;
+use crate::options::{check_apart, refuse_flags};
 use crate::run_argument::Value;
 use crate::source_options::SourceOptions;
 use crate::{Outcome, terminal};
@@ -14,7 +15,8 @@ pub struct Run {
     #[command(flatten)]
     source: SourceOptions,
 
-    /// The kernel's arguments: in:a.npy, inout:c.npy, out:d.npy:f32:64x64, i32:64, u64:7, f32:1.5
+    /// The kernel's arguments: in:a.npy, inout:c.npy, out:d.npy:f32:64x64, i32:64, u64:7, f32:1.5.
+    /// With raw: before it, one is passed whatever its parameter's type
     #[arg(value_name = "ARG")]
     arguments: Vec<String>,
 
@@ -34,7 +36,7 @@ pub struct Run {
     #[arg(long, value_name = "BYTES", default_value_t = 0)]
     shared: u32,
 
-    /// auto, cuda[:N], hip[:N] or emu:TARGET; auto is the first usable GPU, else emu:gfx942
+    /// auto, cuda[:N], hip[:N] or emu:TARGET; auto is the best usable GPU, else emu:gfx942
     #[arg(long, default_value = "auto")]
     device: String,
 
@@ -43,8 +45,9 @@ pub struct Run {
     no_checks: bool,
 
     /// Stop when one emulated block has taken this many steps, each from a branch to the next
-    #[arg(long, value_name = "STEPS", default_value_t = Options::DEFAULT_STEP_LIMIT)]
-    step_limit: u64,
+    /// [default: 500000000]
+    #[arg(long, value_name = "STEPS", conflicts_with = "no_checks")]
+    step_limit: Option<u64>,
 
     /// Emulate unoptimised code, one block at a time, for gdb
     #[arg(long)]
@@ -75,11 +78,18 @@ fn extents(text: &str) -> Result<Dim3, String> {
 }
 
 impl Run {
-    fn open(&self) -> wavemma::Result<Device> {
+    fn open(&self) -> Outcome<Device> {
         let device = Device::open(&self.device)?;
-        let DeviceName::Emulator(target) = device.name() else { return Ok(device) };
-        let options = Options::from_environment()?.step_limit(self.step_limit).debug(self.debug);
-        Device::emulator(target, if self.no_checks { options.checks(Checks::Off) } else { options })
+        let DeviceName::Emulator(target) = device.name() else {
+            let flags = [("--debug", self.debug), ("--step-limit", self.step_limit.is_some())];
+            return refuse_flags(flags, "the emulator; add --device emu:TARGET").map(|()| device);
+        };
+        let step_limit = self.step_limit.unwrap_or(Options::DEFAULT_STEP_LIMIT);
+        let options = Options::from_environment()?.step_limit(step_limit).debug(self.debug);
+        Ok(Device::emulator(
+            target,
+            if self.no_checks { options.checks(Checks::Off) } else { options },
+        )?)
     }
 
     pub fn run(self) -> Outcome {
@@ -87,6 +97,9 @@ impl Run {
         let target = device.kernel_target()?;
         let values = self.arguments.iter().map(|text| Value::parse(&device, text));
         let mut values = values.collect::<Outcome<Vec<_>>>()?;
+        let outputs =
+            Vec::from_iter(values.iter().filter_map(Value::output).map(|it| it.file().path()));
+        check_apart(&outputs, &[&self.source.file])?;
         // SAFETY: to run the user's own code is what this command is for.
         let kernel = unsafe { device.kernel(&source, &self.kernel) }?;
         if matches!(device.name(), DeviceName::Emulator(_))
@@ -100,6 +113,13 @@ impl Run {
             show_stats(&toolchain::stats(&source, target)?, self.json);
         }
 
+        let check = |values: &[Value]| {
+            values
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, value)| value.check_suits(&kernel, index))
+        };
+        check(&values)?;
         let launch = Launch::new(self.grid, self.block).shared_bytes(self.shared);
         let arguments: Vec<_> = values.iter_mut().map(Value::argument).collect();
         // SAFETY: as above.
@@ -110,7 +130,9 @@ impl Run {
             }
         };
         device.synchronize()?;
-        values.iter().try_for_each(Value::save)?;
+        // An output may be of the other signedness than its parameter, while its values fit both.
+        check(&values)?;
+        values.iter().filter_map(Value::output).try_for_each(FileBuffer::save)?;
         if self.json {
             terminal::json(
                 &serde_json::json!({ "kernel": self.kernel, "device": device.name().to_string(), "profile": profile }),

@@ -1,6 +1,6 @@
 //! A kernel's arguments, as they are written on the command line.
 
-use wavemma::{Argument, Device, FileBuffer, bf16, f16};
+use wavemma::{Argument, Device, ElementType, FileBuffer, Kernel, bf16, f16};
 
 use crate::{Failure, Outcome};
 
@@ -9,11 +9,10 @@ const FORMS: &str = "write in:FILE, inout:FILE, out:FILE:TYPE:SHAPE (out:d.npy:f
 
 pub enum Value {
     Number(Argument<'static>),
-    Input(FileBuffer),
-    Output(FileBuffer),
+    File { array: FileBuffer, is_output: bool, is_raw: bool },
 }
 
-fn number(kind: &str, text: &str) -> Option<Argument<'static>> {
+fn integer(kind: &str, text: &str) -> Option<Argument<'static>> {
     fn parsed<T: std::str::FromStr + Into<Argument<'static>>>(
         text: &str,
     ) -> Option<Argument<'static>> {
@@ -29,21 +28,29 @@ fn number(kind: &str, text: &str) -> Option<Argument<'static>> {
         "u32" => parsed::<u32>(text),
         "i64" => parsed::<i64>(text),
         "u64" => parsed::<u64>(text),
-        "f16" => parsed::<f16>(text),
-        "bf16" => parsed::<bf16>(text),
-        "f32" => parsed::<f32>(text),
-        "f64" => parsed::<f64>(text),
         _ => None,
     }
+}
+
+fn number(kind: &str, text: &str) -> wavemma::Result<Option<Argument<'static>>> {
+    Ok(Some(match kind {
+        "f16" => f16::from_bits(ElementType::F16.encode_text(text)? as u16).into(),
+        "bf16" => bf16::from_bits(ElementType::Bf16.encode_text(text)? as u16).into(),
+        "f32" => f32::from_bits(ElementType::F32.encode_text(text)? as u32).into(),
+        "f64" => f64::from_bits(ElementType::F64.encode_text(text)?).into(),
+        _ => return Ok(integer(kind, text)),
+    }))
 }
 
 impl Value {
     pub fn parse(device: &Device, text: &str) -> Outcome<Self> {
         let malformed = || Failure::Usage(format!("argument `{text}`: {FORMS}"));
-        let (kind, rest) = text.split_once(':').ok_or_else(malformed)?;
-        let output = match kind.to_lowercase().as_str() {
-            "in" => return Ok(Self::Input(FileBuffer::read(device, rest)?)),
-            "inout" => FileBuffer::read(device, rest)?,
+        let raw = text.split_once(':').filter(|(word, _)| word.eq_ignore_ascii_case("raw"));
+        let (kind, rest) =
+            raw.map_or(text, |(_, rest)| rest).split_once(':').ok_or_else(malformed)?;
+        let (kind, is_raw) = (kind.to_lowercase(), raw.is_some());
+        let array = match kind.as_str() {
+            "in" | "inout" => FileBuffer::read(device, rest)?,
             "out" => {
                 let [shape, element, name] = rest.rsplitn(3, ':').collect::<Vec<_>>()[..] else {
                     return Err(malformed());
@@ -52,24 +59,38 @@ impl Value {
                     shape.split(['x', 'X', ',']).map(str::parse).collect();
                 FileBuffer::zeros(device, name, element, &shape.map_err(|_| malformed())?)?
             }
-            kind => return number(kind, rest).map(Self::Number).ok_or_else(malformed),
+            kind => {
+                let number = number(kind, rest)?.ok_or_else(malformed)?;
+                return Ok(Self::Number(if is_raw { number.raw() } else { number }));
+            }
         };
-        output.check_savable()?;
-        Ok(Self::Output(output))
+        let is_output = kind != "in";
+        if is_output {
+            array.check_savable()?;
+        }
+        Ok(Self::File { array, is_output, is_raw })
+    }
+
+    /// Fails if `kernel` would take it for something else. A launch checks the numbers.
+    pub fn check_suits(&self, kernel: &Kernel, index: usize) -> wavemma::Result<()> {
+        match self {
+            Self::File { array, is_raw: false, .. } => array.check_suits(kernel, index),
+            _ => Ok(()),
+        }
     }
 
     pub fn argument(&mut self) -> Argument<'_> {
         match self {
             Self::Number(number) => *number,
-            Self::Input(file) => (&*file.buffer()).into(),
-            Self::Output(file) => file.buffer().into(),
+            Self::File { array, is_output: false, .. } => (&*array.buffer()).into(),
+            Self::File { array, .. } => array.buffer().into(),
         }
     }
 
-    pub fn save(&self) -> wavemma::Result<()> {
+    pub fn output(&self) -> Option<&FileBuffer> {
         match self {
-            Self::Output(file) => file.save(),
-            _ => Ok(()),
+            Self::File { array, is_output: true, .. } => Some(array),
+            _ => None,
         }
     }
 }

@@ -85,8 +85,26 @@ enum Job {
 
 impl Dense {
     fn load(&self, device: &Device) -> wavemma::Result<Matrix> {
-        let named = self.dtype.as_ref().map(|name| element_type(name, device.target()));
-        let matrix = self.file.load(named.transpose()?)?;
+        let named =
+            self.dtype.as_ref().map(|name| element_type(name, device.target())).transpose()?;
+        let matrix = self.file.load(named)?;
+        Ok(if self.transpose { matrix.transposed() } else { matrix })
+    }
+
+    /// For a job whose result is written without the tensors beside it.
+    fn load_alone(&self, device: &Device) -> wavemma::Result<Matrix> {
+        self.file.check_unscaled().and_then(|()| self.load(device))
+    }
+
+    /// The file may be compressed.
+    fn load_expanded(&self, device: &Device) -> wavemma::Result<Matrix> {
+        if !self.file.is_compressed() {
+            return self.load(device);
+        }
+        let mut matrix = sparse::expand(&self.file.load_compressed()?)?;
+        if let Some(name) = &self.dtype {
+            matrix = matrix.converted(element_type(name, device.target())?)?;
+        }
         Ok(if self.transpose { matrix.transposed() } else { matrix })
     }
 }
@@ -150,20 +168,17 @@ impl Sparse {
         let device = &Device::open_or(&self.device, DeviceName::Cpu)?;
         match &self.job {
             Job::Prune { input, output, method } => {
-                let mut matrix = input.load(device)?;
-                output.check_savable(matrix.element_type())?;
+                let mut matrix = input.load_alone(device)?;
                 let kept = prune(&mut matrix, *method, device)?;
                 let done =
                     format!("keeps {:.2}% of its magnitude; written to {output}", 100.0 * kept);
                 let report = Report::new(&matrix, done, json!({ "kept": kept }));
-                output.save(if input.transpose { matrix.transposed() } else { matrix })?;
+                let matrix = if input.transpose { matrix.transposed() } else { matrix };
+                output.save_like(matrix, &input.file, input.dtype.is_none())?;
                 report.print(self.json);
             }
             Job::Check(input) => {
-                let matrix = match input.file.is_compressed() {
-                    true => sparse::expand(&input.file.load_compressed()?)?,
-                    false => input.load(device)?,
-                };
+                let matrix = input.load_expanded(device)?;
                 let fault = match Resident::of(&matrix, device)? {
                     Some(mut on) => on.kernels.check(&on.stream, &on.buffer)?,
                     None => sparse::check(&matrix).err(),
@@ -178,7 +193,7 @@ impl Sparse {
                 }
             }
             Job::Compress { input, output } => {
-                let matrix = input.load(device)?;
+                let matrix = input.load_alone(device)?;
                 output.save_compressed(&compress(&matrix, device)?)?;
                 Report::new(&matrix, format!("compressed to {output}"), json!({})).print(self.json);
             }

@@ -1,4 +1,4 @@
-//! Results, notes and progress.
+//! Results, notes, progress and interrupts.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -7,7 +7,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
 use wavemma::progress::{self, Progress};
+use wavemma::toolchain;
 
 /// Work that takes less than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -20,12 +24,36 @@ static TASKS: Mutex<Vec<(String, ProgressBar)>> = Mutex::new(Vec::new());
 pub fn start() {
     let notes = tracing_subscriber::fmt()
         .with_writer(io::stderr)
+        .log_internal_errors(false)
         .without_time()
         .with_target(false)
         .with_level(false);
     notes.init();
     progress::observe(update);
     thread::spawn(show);
+    // A signal that the shell set to be ignored, as `nohup` does, stays so.
+    if let Ok(signals) =
+        Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|it| !is_ignored(*it)))
+    {
+        thread::spawn(|| die_tidily(signals));
+    }
+}
+
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: the struct is plain C data, and with no new action the call only reads the present one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+fn die_tidily(mut signals: Signals) {
+    for signal in signals.forever() {
+        toolchain::remove_temporary_files();
+        // It returns only for a signal that does not end a process.
+        let _ = emulate_default_handler(signal);
+    }
 }
 
 fn update(progress: Progress<'_>) {
@@ -67,13 +95,14 @@ fn show() {
     }
 }
 
-/// Writes a line of results. Once its reader has gone, as `head` does, there is nothing left to do.
+/// Writes a line of results. If their reader has gone, as `head` does, the work goes on, and the exit
+/// status is still the work's.
 pub fn result(line: impl Display) {
-    if let Err(cause) = writeln!(io::stdout(), "{line}") {
-        if cause.kind() == io::ErrorKind::BrokenPipe {
-            std::process::exit(0);
-        }
+    if let Err(cause) = writeln!(io::stdout(), "{line}")
+        && cause.kind() != io::ErrorKind::BrokenPipe
+    {
         note(format_args!("error: cannot write the results: {cause}"));
+        toolchain::remove_temporary_files();
         std::process::exit(2);
     }
 }

@@ -13,6 +13,20 @@ const EXAMPLES: &str = "Examples:
   wavemma tune --shapes model.tsv --dtype fp8 --shard 2/8 --db part2.jsonl
   wavemma tune --merge part*.jsonl";
 
+const NOT_FOR_MERGING: [&str; 11] = [
+    "dtype",
+    "out_dtype",
+    "layout",
+    "batch",
+    "sparse",
+    "bias",
+    "activation",
+    "candidates",
+    "shard",
+    "again",
+    "device",
+];
+
 /// Time the likeliest kernels for each size, and store the winner for plans to use
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("work").required(true))]
@@ -21,7 +35,7 @@ pub struct Tune {
     workload: Workload,
 
     /// Tune nothing, and add these databases' entries to --db; of two for one problem, the faster
-    #[arg(long, value_name = "FILE", group = "work", num_args = 1..)]
+    #[arg(long, value_name = "FILE", group = "work", num_args = 1.., conflicts_with_all = NOT_FOR_MERGING)]
     merge: Vec<PathBuf>,
 
     /// Search this Tile Engine config's kernels, and not the built-in ones

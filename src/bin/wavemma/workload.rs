@@ -16,7 +16,7 @@ pub struct Workload {
 
     /// A table with the columns name, m, n and k
     #[arg(long, value_name = "FILE", group = "work")]
-    shapes: Option<PathBuf>,
+    pub shapes: Option<PathBuf>,
 
     /// The type of A and B
     #[arg(long, value_name = "TYPE", default_value = "f16")]

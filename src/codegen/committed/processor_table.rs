@@ -2,7 +2,7 @@
 
 use super::native_inputs;
 use crate::codegen::emit;
-use crate::target::{DEFAULT_TARGETS, SANITIZER_TARGETS, Target};
+use crate::target::{DEFAULT_TARGETS, SANITIZER_TARGETS, Target, UNSUPPORTED};
 
 fn capabilities(target: Target) -> Vec<String> {
     let mut names = vec![format!("{:?}", target.vendor())];
@@ -18,6 +18,7 @@ pub(super) fn text() -> String {
             .to_owned();
     emit!(text, "@all\t{}", DEFAULT_TARGETS.join(" "));
     emit!(text, "@sanitizer\t{}", SANITIZER_TARGETS.join(" "));
+    emit!(text, "@unsupported\t{}", UNSUPPORTED.join(" "));
     for target in Target::all() {
         let sizes: Vec<String> =
             target.at_each_wave_size().map(|it| it.wave_size().to_string()).collect();

@@ -1,5 +1,7 @@
 //! `generated/target.hpp`: from the compiler's macros to the processor's row.
 
+use std::cmp::Reverse;
+
 use super::{native_inputs, tables_file};
 use crate::codegen::{emit, list};
 use crate::target::Target;
@@ -20,7 +22,7 @@ const OPENING: &str = r#"// clang defines __AMDGCN__ in the host pass too.
 #if defined(WAVEMMA_WAVE_SIZE)
 #elif WAVEMMA_TARGET_NVIDIA
 #define WAVEMMA_WAVE_SIZE 32
-#elif !WAVEMMA_TARGET_AMD
+#elif !WAVEMMA_TARGET_AMD || defined(__SPIRV__)
 #define WAVEMMA_WAVE_SIZE 64
 #elif __clang_major__ < 19
 #define WAVEMMA_WAVE_SIZE __AMDGCN_WAVEFRONT_SIZE
@@ -32,17 +34,24 @@ const OPENING: &str = r#"// clang defines __AMDGCN__ in the host pass too.
 
 "#;
 
+const CLOSING: &str = "
+#if defined(__gfx1250__) || defined(__gfx1251__) || defined(__gfx12_5_generic__)
+#define WAVEMMA_TARGET_GFX125X 1
+#else
+#define WAVEMMA_TARGET_GFX125X 0
+#endif";
+
 pub(super) fn header() -> String {
     let mut text = OPENING.to_owned();
     let mut targets: Vec<Target> = Target::all().collect();
-    // sm_90a also meets sm_90's condition, so it is tried first.
-    targets.sort_by_key(|target| std::cmp::Reverse(target.macros().len()));
+    // sm_100a also meets the condition of sm_100f, and that of sm_100, so they are tried in this order.
+    targets.sort_by_key(|it| (Reverse(it.identifying_macros().len()), it.name().ends_with('f')));
     for (index, target) in targets.into_iter().enumerate() {
         let conditions: Vec<String> = target
-            .macros()
+            .identifying_macros()
             .into_iter()
-            .map(|(name, value)| match value {
-                1 => format!("defined({name})"),
+            .map(|(name, value)| match value.as_str() {
+                "1" => format!("defined({name})"),
                 _ => format!("defined({name}) && {name} == {value}"),
             })
             .collect();
@@ -53,6 +62,8 @@ pub(super) fn header() -> String {
     let unknown =
         "nothing that this version of wavemma knows of: the processor has no row in its table";
     let rdna = const { Target::named("gfx1030") };
+    emit!(text, "#elif WAVEMMA_TARGET_AMD && defined(__SPIRV__)");
+    define(&mut text, "\"amdgcnspirv\"", false, unknown, rdna);
     emit!(text, "#elif WAVEMMA_TARGET_AMD");
     define(&mut text, "__amdgcn_processor__", false, unknown, rdna);
     emit!(text, "#elif WAVEMMA_TARGET_NVIDIA");
@@ -63,7 +74,7 @@ pub(super) fn header() -> String {
     define(&mut text, "\"__CUDA_ARCH__ \" WAVEMMA_TEXT_OF(__CUDA_ARCH__)", false, unknown, rdna);
     emit!(text, "#else");
     define(&mut text, "\"the host\"", true, "", rdna);
-    emit!(text, "#endif");
+    emit!(text, "#endif\n{CLOSING}");
     text
 }
 

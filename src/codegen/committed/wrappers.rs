@@ -10,9 +10,9 @@ pub(super) fn all(target: Target) -> String {
     let mut text = String::new();
     for (index, instruction) in target.instructions().enumerate() {
         let scales = match instruction.scales() {
-            Some(_) => "const W* sa, const W* sb",
-            None if instruction.is_sparse() => "const W* indices, const W*",
-            None => "const W*, const W*",
+            Some(_) => "const Word* sa, const Word* sb",
+            None if instruction.is_sparse() => "const Word* indices, const Word*",
+            None => "const Word*, const Word*",
         };
         emit!(text, "// {instruction:?}");
         match instruction.row.syntax {
@@ -32,12 +32,12 @@ pub(super) fn all(target: Target) -> String {
     text
 }
 
-/// `W` is always `word`. As a template, a wrapper costs the compiler little until it is used.
+/// `Word` is always `word`. As a template, a wrapper costs the compiler little until it is used.
 fn wrapper(text: &mut String, index: usize, scales: &str, body: &str) {
     emit!(text, "template <> struct instruction<{index}> {{");
     emit!(
         text,
-        "    template <class W> WAVEMMA_DEVICE static void issue(W* d, const W* a, const W* b, const W* c, {scales}) {{"
+        "    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, {scales}) {{"
     );
     emit!(text, "{body}\n    }}\n}};");
 }
@@ -71,7 +71,12 @@ fn builtin_call(instruction: &Instruction, call: &Call) -> String {
         Argument::Indices => "int(indices[0])".to_owned(),
         Argument::Zero => "0".to_owned(),
     });
-    format!("        store_vector(d, {}({}));", instruction.builtin().unwrap(), list(arguments))
+    let scaled = if instruction.scales().is_some() { "<true>" } else { "" };
+    format!(
+        "        store_vector{scaled}(d, {}({}));",
+        instruction.builtin().unwrap(),
+        list(arguments)
+    )
 }
 
 /// For each of the instruction's registers in turn, its place when they run along K first.

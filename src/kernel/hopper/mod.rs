@@ -86,6 +86,7 @@ impl Hopper {
             view.stride.max(view.batch_stride).saturating_mul(view.element.bits() / 8)
                 < LARGEST_STRIDE_BYTES
         };
+        let fewest_parts = problem.fewest_parts(Self::tile_k(problem));
         let [lines_a, lines_b] = self.lines(&product);
         let shares = [(lines_a, self.cluster_n), (lines_b, self.cluster_m)];
         shares.iter().all(|(lines, sharers)| lines.is_multiple_of(SWIZZLE_LINES * sharers))
@@ -94,7 +95,9 @@ impl Hopper {
             && STAGES.contains(&self.stages(&product))
             && self.inbox_bytes() <= self.stages(&product) * self.stage_bytes(&product)
             && (self.parts() - 1) * self.steps(&product) < k.div_ceil(Self::tile_k(&product))
-            && parts.is_none_or(|parts| parts.padded_bytes() <= LARGEST_PARTS_BYTES)
+            && self.splits >= fewest_parts
+            && (self.splits == fewest_parts
+                || parts.is_none_or(|parts| parts.padded_bytes() <= LARGEST_PARTS_BYTES))
             && [product.a, product.b, product.d].into_iter().all(near)
             && repacks.iter().flatten().all(|repack| repack.blocks() < LARGEST_EXTENT)
             && self.cluster_tiles(&product) <= LARGEST_EXTENT / self.cluster_size()
@@ -145,7 +148,7 @@ impl Hopper {
         (down * across).saturating_mul(product.d.batches)
     }
 
-    fn tile_k(product: &Canonical) -> usize {
+    pub(crate) fn tile_k(product: &Canonical) -> usize {
         LINE_BYTES * 8 / product.a.element.bits()
     }
 
@@ -167,7 +170,7 @@ impl Hopper {
 
     pub(super) fn source(self, product: &Canonical) -> Source {
         let route = self.route(product);
-        Source::new("hopper.hip", include_str!("../../../device/kernels/hopper.hip"))
+        Source::built_in("hopper.hip", include_str!("../../../device/kernels/hopper.hip"))
             .define("TILE_M", self.tile_m)
             .define("TILE_N", self.tile_n)
             .define("SLABS", self.slabs())

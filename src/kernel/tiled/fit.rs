@@ -60,10 +60,12 @@ pub(crate) fn warp_tiles(target: Target, input: ElementType) -> &'static [Shape]
         (Rdna3 | Rdna4, _) if is_fp8 || matches!(input, I8 | U8) => {
             shapes![16 x 16 x 16, 16 x 16 x 32]
         }
-        (Gfx1250, F16 | Bf16) => shapes![16 x 16 x 32],
-        (Gfx1250, _) if is_fp8 || matches!(input, I8 | U8) => shapes![16 x 16 x 64, 16 x 16 x 128],
-        (Gfx1250, F32) => shapes![16 x 16 x 8],
-        (Rdna3 | Rdna4 | Gfx1250, _) | (Sm75, Bf16 | Tf32 | F64) => &[],
+        (Gfx1250 | Gfx1250Generic, F16 | Bf16) => shapes![16 x 16 x 32],
+        (Gfx1250 | Gfx1250Generic, _) if is_fp8 || matches!(input, I8 | U8) => {
+            shapes![16 x 16 x 64, 16 x 16 x 128]
+        }
+        (Gfx1250 | Gfx1250Generic, F32) => shapes![16 x 16 x 8],
+        (Rdna3 | Rdna4 | Gfx1250 | Gfx1250Generic, _) | (Sm75, Bf16 | Tf32 | F64) => &[],
 
         (_, F16 | Bf16) => shapes![16 x 16 x 16],
         (_, Tf32) => shapes![16 x 16 x 8],
@@ -88,6 +90,7 @@ pub(crate) enum Misfit {
     Unpadded { axis: char, size: usize, multiple: usize },
     Varying(char),
     BlockScales,
+    Wraps { fewest_parts: usize },
     Sparse,
     TooLarge,
 }
@@ -167,6 +170,10 @@ impl Tiled {
         if problem.scales_along_k() {
             return Err(Misfit::BlockScales);
         }
+        let fewest_parts = problem.fewest_parts(self.tile.k);
+        if self.splits < fewest_parts {
+            return Err(Misfit::Wraps { fewest_parts });
+        }
         let is_near = |view: View, rows, cols| {
             let bytes =
                 view.layout.span(rows, cols, view.stride) * (view.element.bits() / 8) as u128;
@@ -231,6 +238,9 @@ impl fmt::Display for Misfit {
             ),
             Self::Varying(axis) => {
                 write!(f, "the plan takes a range of sizes; use a kernel with pad_{axis}")
+            }
+            Self::Wraps { fewest_parts } => {
+                write!(f, "a sum of so many integers may wrap; split K {fewest_parts} ways or more")
             }
             Self::Sparse => write!(f, "the tiled family takes no 2:4 factor; use another kernel"),
             Self::BlockScales => {

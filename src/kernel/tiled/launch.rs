@@ -46,6 +46,18 @@ impl Tiled {
         if is_native { input } else { ElementType::F16 }
     }
 
+    /// The type in shared memory. AMD's targets, whose copies pass through registers anyway, widen on
+    /// the way there if there is room.
+    pub(crate) fn staged(&self, target: Target) -> ElementType {
+        let has_room =
+            2 * self.stage_bytes() * self.buffers(target) <= target.shared_bytes() as usize;
+        if target.vendor() == Vendor::Amd && has_room {
+            Self::factor(self.input, target)
+        } else {
+            self.input
+        }
+    }
+
     /// `cp.async` can fill several buffers at once. Blocks of four waves leave room for a second.
     pub(crate) fn buffers(&self, target: Target) -> usize {
         let room = target.shared_bytes() as usize * self.wave_count() / 8 / self.blocks_per_cu;
@@ -72,7 +84,8 @@ impl Tiled {
             EpilogueKind::Default => 0,
         };
         let shuffling = lines * (line.next_multiple_of(VECTOR_BYTES) + VECTOR_BYTES);
-        shuffling.max(self.buffers(target) * self.stage_bytes())
+        let widening = self.staged(target).bits() / self.input.bits();
+        shuffling.max(self.buffers(target) * self.stage_bytes() * widening)
     }
 
     /// How many blocks a compute unit holds, as far as that can be told without compiling.
@@ -90,7 +103,7 @@ impl Tiled {
         match (target.vendor(), target.family()) {
             (Vendor::Nvidia, _) => self.blocks_per_cu,
             // That leaves each 256 registers, past which clang 22 makes wrong code.
-            (_, Family::Gfx1250) => waves.max(4),
+            (_, Family::Gfx1250 | Family::Gfx1250Generic) => waves.max(4),
             _ => waves,
         }
     }
@@ -110,7 +123,7 @@ impl Tiled {
 
     pub(in crate::kernel) fn source(&self, product: &Canonical, target: Target) -> Source {
         let mut source =
-            Source::new("tiled.hip", include_str!("../../../device/kernels/tiled.hip"));
+            Source::built_in("tiled.hip", include_str!("../../../device/kernels/tiled.hip"));
         for (index, axis) in ["M", "N", "K"].into_iter().enumerate() {
             let [size, tile, waves, warp] =
                 [product.shape(), self.tile, self.waves, self.warp_tile]
@@ -127,6 +140,7 @@ impl Tiled {
         let (dies, band) = if target.vendor() == Vendor::Amd { (8, 4) } else { (1, 8) };
         source
             .define("FACTOR_TYPE", Self::factor(self.input, target).cpp_name())
+            .define("STAGED_TYPE", self.staged(target).cpp_name())
             .define("VECTOR_BYTES_A", vector_a)
             .define("VECTOR_BYTES_B", vector_b)
             .define("PIPELINE", self.pipeline)

@@ -12,8 +12,10 @@ mod generated;
 mod interop;
 
 use std::ffi::{CStr, c_int, c_void};
-use std::ptr;
+use std::fs::File;
+use std::path::Path;
 use std::sync::LazyLock;
+use std::{io, ptr};
 
 use generated::{
     Hip as Api, hipDeviceProp_tR0600, hipError_t, hipErrorNoDevice, hipErrorNotFound,
@@ -24,8 +26,8 @@ use super::driver::{Driver, Handle, Opened, Properties, no_such_device};
 use super::launch::Launch;
 use crate::error::{Error, Result};
 use crate::target::{Family, Target};
+use crate::toolchain::installs::{matching, rocm_libraries};
 use crate::toolchain::library::{Search, array_text, c_text};
-use crate::toolchain::rocm_folder;
 
 fn check(api: &Api, call: &'static str, status: hipError_t) -> Result<()> {
     if status == hipSuccess {
@@ -57,11 +59,7 @@ macro_rules! call_here {
 fn api() -> Result<&'static Api> {
     static API: LazyLock<Result<Api, String>> = LazyLock::new(|| {
         let names = ["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"];
-        let search = Search {
-            variable: "WAVEMMA_HIP",
-            folders: &[rocm_folder().join("lib")],
-            names: &names,
-        };
+        let search = Search { variable: "WAVEMMA_HIP", folders: rocm_libraries(), names: &names };
         // SAFETY: the path names the HIP runtime, from whose header the bindings were made.
         let opened = search.open(|path| unsafe { Api::new(path) });
         Ok(opened.map_err(|fault| format!("{fault}. It comes with ROCm, 6.0 or later"))?.0)
@@ -72,9 +70,31 @@ fn api() -> Result<&'static Api> {
 pub(super) fn count() -> Result<usize> {
     let (api, mut count) = (api()?, 0);
     // SAFETY: the pointer is to a live integer. The first call of any kind starts the runtime.
-    match unsafe { api.hipGetDeviceCount(&mut count) } {
+    let status = unsafe { api.hipGetDeviceCount(&mut count) };
+    if status != hipSuccess || count == 0 {
+        check_access("/dev".as_ref())?;
+    }
+    match status {
         status if status == hipErrorNoDevice => Ok(0),
         status => check(api, "hipGetDeviceCount", status).map(|()| count as usize),
+    }
+}
+
+/// The runtime finds no GPU if it may not open the driver's files, and does not say why.
+fn check_access(devices: &Path) -> Result<()> {
+    const WAY_OUT: &str = "permission denied. Join its group with `sudo usermod -aG render,video $USER`, and log in \
+        again; give a container `--device /dev/kfd --device /dev/dri --group-add video`";
+    let is_denied = |path: &Path| {
+        let opened = File::options().read(true).write(true).open(path);
+        opened.is_err_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied)
+    };
+    let (kfd, nodes) = (devices.join("kfd"), matching(devices, "dri/renderD*"));
+    let node = nodes.first().filter(|_| kfd.exists() && nodes.iter().all(|node| is_denied(node)));
+    match Some(&kfd).filter(|kfd| is_denied(kfd)).or(node) {
+        Some(path) => {
+            Err(Error::io("open", path)(io::Error::new(io::ErrorKind::PermissionDenied, WAY_OUT)))
+        }
+        None => Ok(()),
     }
 }
 
@@ -90,13 +110,14 @@ pub(super) fn open(index: usize) -> Result<Opened> {
         call!(api, hipGetDevicePropertiesR0600(&mut found, index as c_int))?;
         found
     };
-    let target: Target = array_text(&found.gcnArchName).parse()?;
+    let target = Target::of_device(&array_text(&found.gcnArchName))?;
     // On RDNA the runtime counts workgroup processors, which are pairs of compute units.
     let is_rdna = matches!(target.family(), Family::Rdna2 | Family::Rdna3 | Family::Rdna4);
     let properties = Properties {
         product: array_text(&found.name),
         target: Some(target),
         compute_units: found.multiProcessorCount as usize * if is_rdna { 2 } else { 1 },
+        is_integrated: found.integrated != 0,
         l2_bytes: found.l2CacheSize as usize,
         pci_address: format!(
             "{:04x}:{:02x}:{:02x}.0",

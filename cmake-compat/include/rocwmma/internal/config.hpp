@@ -26,19 +26,23 @@
 #define ROCWMMA_ARCH_GFX1201 WAVEMMA_IS_SET(__gfx1201__)
 #define ROCWMMA_ARCH_GFX1250 WAVEMMA_IS_SET(__gfx1250__)
 // 1.x had these two.
-#define ROCWMMA_ARCH_GFX940 0
-#define ROCWMMA_ARCH_GFX941 0
+#define ROCWMMA_ARCH_GFX940 WAVEMMA_IS_SET(__gfx940__)
+#define ROCWMMA_ARCH_GFX941 WAVEMMA_IS_SET(__gfx941__)
 
 #define ROCWMMA_ARCH_GFX9                                                                        \
     (ROCWMMA_ARCH_GFX908 || ROCWMMA_ARCH_GFX90A || ROCWMMA_ARCH_GFX942 || ROCWMMA_ARCH_GFX950 || \
-     WAVEMMA_IS_SET(__gfx9_4_generic__))
-#define ROCWMMA_ARCH_GFX11                                                   \
-    (ROCWMMA_ARCH_GFX1100 || ROCWMMA_ARCH_GFX1101 || ROCWMMA_ARCH_GFX1102 || \
-     ROCWMMA_ARCH_GFX1103 || ROCWMMA_ARCH_GFX1150 || ROCWMMA_ARCH_GFX1151 || \
-     ROCWMMA_ARCH_GFX1152 || ROCWMMA_ARCH_GFX1153 || WAVEMMA_IS_SET(__gfx11_generic__))
-#define ROCWMMA_ARCH_GFX12                                                   \
-    (ROCWMMA_ARCH_GFX1200 || ROCWMMA_ARCH_GFX1201 || ROCWMMA_ARCH_GFX1250 || \
-     WAVEMMA_IS_SET(__gfx12_generic__))
+     ROCWMMA_ARCH_GFX940 || ROCWMMA_ARCH_GFX941 || WAVEMMA_IS_SET(__gfx9_4_generic__))
+#define ROCWMMA_ARCH_GFX11                                                          \
+    (ROCWMMA_ARCH_GFX1100 || ROCWMMA_ARCH_GFX1101 || ROCWMMA_ARCH_GFX1102 ||        \
+     ROCWMMA_ARCH_GFX1103 || ROCWMMA_ARCH_GFX1150 || ROCWMMA_ARCH_GFX1151 ||        \
+     ROCWMMA_ARCH_GFX1152 || ROCWMMA_ARCH_GFX1153 || WAVEMMA_IS_SET(__gfx1154__) || \
+     WAVEMMA_IS_SET(__gfx11_generic__))
+// Kernels choose their fragments' layout by it, and gfx117x has gfx12's.
+#define ROCWMMA_ARCH_GFX12                                                     \
+    (ROCWMMA_ARCH_GFX1200 || ROCWMMA_ARCH_GFX1201 || WAVEMMA_TARGET_GFX125X || \
+     WAVEMMA_IS_SET(__gfx12_generic__) || WAVEMMA_IS_SET(__gfx1170__) ||       \
+     WAVEMMA_IS_SET(__gfx1171__) || WAVEMMA_IS_SET(__gfx1172__) ||             \
+     WAVEMMA_IS_SET(__gfx11_7_generic__))
 #define ROCWMMA_DEVICE_COMPILE (WAVEMMA_TARGET_AMD || WAVEMMA_TARGET_NVIDIA)
 #define ROCWMMA_ARCH_HOST (!ROCWMMA_DEVICE_COMPILE)
 
@@ -47,7 +51,8 @@
 #define ROCWMMA_BLOCK_DIM_16_SUPPORTED 1
 #define ROCWMMA_BLOCK_DIM_32_SUPPORTED (ROCWMMA_ARCH_GFX9 || ROCWMMA_ARCH_HOST)
 #define ROCWMMA_FP8 (ROCWMMA_ARCH_GFX950 || ROCWMMA_ARCH_GFX12 || ROCWMMA_ARCH_HOST)
-#define ROCWMMA_FP8_FNUZ (ROCWMMA_ARCH_GFX942 || ROCWMMA_ARCH_HOST)
+#define ROCWMMA_FP8_FNUZ \
+    (ROCWMMA_ARCH_GFX940 || ROCWMMA_ARCH_GFX941 || ROCWMMA_ARCH_GFX942 || ROCWMMA_ARCH_HOST)
 #if defined(HIP_NO_HALF)
 #define ROCWMMA_NO_HALF 1
 #else

@@ -12,33 +12,36 @@ namespace rocwmma {
 namespace detail {
 
 // The sizes that rocWMMA reports: padded, unless every operand fills whole registers as it is.
-template <uint32_t M, uint32_t N, uint32_t K, class T>
+template <uint32_t SizeM, uint32_t SizeN, uint32_t SizeK, class Type>
 struct padded_shape {
-    static constexpr uint32_t per_word = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
+    static constexpr uint32_t per_word = sizeof(Type) < 4 ? 4 / sizeof(Type) : 1;
     static constexpr uint32_t per_register = per_word * Constants::AMDGCN_WAVE_SIZE;
-    static constexpr bool is_whole =
-        M * K % per_register == 0 && N * K % per_register == 0 && M * N % per_register == 0;
-    static constexpr uint32_t m = is_whole ? M : next_multiple(M, 16u),
-                              n = is_whole ? N : next_multiple(N, 16u);
+    static constexpr bool is_whole = SizeM * SizeK % per_register == 0 &&
+                                     SizeN * SizeK % per_register == 0 &&
+                                     SizeM * SizeN % per_register == 0;
+    static constexpr uint32_t m = is_whole ? SizeM : next_multiple(SizeM, 16u),
+                              n = is_whole ? SizeN : next_multiple(SizeN, 16u);
     static constexpr uint32_t k =
-        is_whole
-            ? K
-            : next_multiple(K, wavemma::detail::greatest(per_word, per_register / (m < n ? m : n)));
+        is_whole ? SizeK
+                 : next_multiple(
+                       SizeK, wavemma::detail::greatest(per_word, per_register / (m < n ? m : n)));
 };
 
-template <class Role, uint32_t M, uint32_t N, uint32_t K, class T, class Layout, class Scheduler>
+template <class Role, uint32_t SizeM, uint32_t SizeN, uint32_t SizeK, class Type, class Layout,
+          class Scheduler>
 struct arrangement {
-    using shape = padded_shape<M, N, K, T>;
+    using shape = padded_shape<SizeM, SizeN, SizeK, Type>;
     static constexpr bool is_operand =
         !is_same_v<Role, accumulator> && !Scheduler::native::is_cooperative;
 
     // A lane holds one run along K. A and B must agree on it, so it comes from K alone.
     static constexpr int groups = wavemma::detail::groups_in(0, wavemma::detail::operand_a);
-    static constexpr int run = next_pow2(ceil_div(int(K), groups));
+    static constexpr int run = next_pow2(ceil_div(int(SizeK), groups));
     using plain_order = wavemma::element_order<16, is_operand ? run : 0, true>;
     using order = conditional_t<is_crosswise<Scheduler>, wavemma::detail::crosswise<plain_order>,
                                 plain_order>;
-    using native = wavemma::fragment<Role, M, N, K, T, Layout, typename Scheduler::native, order>;
+    using native = wavemma::fragment<Role, SizeM, SizeN, SizeK, Type, Layout,
+                                     typename Scheduler::native, order>;
 
     // wavemma's slots along K, for each row of A or column of B.
     WAVEMMA_HOST_DEVICE static constexpr int native_depth() {
@@ -64,10 +67,11 @@ struct arrangement {
     }
 };
 
-template <class T>
-using packed_word = conditional_t<
-    sizeof(T) == 8, T,
-    conditional_t<!is_integral_v<T>, float, conditional_t<is_signed_v<T>, int32_t, uint32_t>>>;
+template <class Type>
+using packed_word =
+    conditional_t<sizeof(Type) == 8, Type,
+                  conditional_t<!is_integral_v<Type>, float,
+                                conditional_t<is_signed_v<Type>, int32_t, uint32_t>>>;
 
 }  // namespace detail
 
@@ -129,9 +133,9 @@ public:
 // Into a reference, since clang returns a fragment element by element, which is slow to compile.
 namespace detail {
 
-template <class F>
-WAVEMMA_DEVICE void lend(typename F::arrangement::native& to, const F& from) {
-    using held = typename F::arrangement;
+template <class Fragment>
+WAVEMMA_DEVICE void lend(typename Fragment::arrangement::native& to, const Fragment& from) {
+    using held = typename Fragment::arrangement;
     if constexpr (held::is_native) {
         wavemma::detail::copy_bytes<sizeof(to.x)>(to.x, from.x.data);
     } else {
@@ -141,9 +145,9 @@ WAVEMMA_DEVICE void lend(typename F::arrangement::native& to, const F& from) {
     }
 }
 
-template <class F, class Native>
-WAVEMMA_DEVICE void assign(F& to, const Native& from) {
-    using held = typename F::arrangement;
+template <class Fragment, class Native>
+WAVEMMA_DEVICE void assign(Fragment& to, const Native& from) {
+    using held = typename Fragment::arrangement;
     if constexpr (!is_same_v<Native, typename held::native>) {
         detail::assign(to, wavemma::fragment_cast<typename held::native>(from));
     } else if constexpr (held::is_native) {
@@ -157,36 +161,39 @@ WAVEMMA_DEVICE void assign(F& to, const Native& from) {
 }  // namespace detail
 
 // The wavemma fragment of the same tile, for what rocWMMA has no call for. wavemma's own addition.
-template <class F>
-WAVEMMA_DEVICE typename F::arrangement::native to_wavemma(const F& from) {
-    typename F::arrangement::native to;
+template <class Fragment>
+WAVEMMA_DEVICE typename Fragment::arrangement::native to_wavemma(const Fragment& from) {
+    typename Fragment::arrangement::native to;
     detail::lend(to, from);
     return to;
 }
 
 // The way back, from any wavemma fragment with F's rows and columns.
-template <class F, class Native>
-WAVEMMA_DEVICE F from_wavemma(const Native& from) {
-    F to;
+template <class Fragment, class Native>
+WAVEMMA_DEVICE Fragment from_wavemma(const Native& from) {
+    Fragment to;
     detail::assign(to, from);
     return to;
 }
 
-template <class F>
+template <class Fragment>
 struct fragment_traits;
 
-template <class F>
-struct fragment_traits<const F> : fragment_traits<F> {};
+template <class Fragment>
+struct fragment_traits<const Fragment> : fragment_traits<Fragment> {};
 
-template <class Role, uint32_t M, uint32_t N, uint32_t K, class T, class Layout, class Schedule>
-struct fragment_traits<fragment<Role, M, N, K, T, Layout, Schedule>> {
+template <class Role, uint32_t SizeM, uint32_t SizeN, uint32_t SizeK, class Type, class Layout,
+          class Schedule>
+struct fragment_traits<fragment<Role, SizeM, SizeN, SizeK, Type, Layout, Schedule>> {
     using MatrixT = Role;
-    using DataT = T;
+    using DataT = Type;
     using DataLayoutT = Layout;
     using Scheduler = Schedule;
-    using AccessT = typename fragment<Role, M, N, K, T, Layout, Schedule>::Traits::AccessT;
-    using StorageT = typename fragment<Role, M, N, K, T, Layout, Schedule>::Traits::StorageT;
-    static constexpr uint32_t FragM = M, FragN = N, FragK = K, Size = AccessT::size();
+    using AccessT =
+        typename fragment<Role, SizeM, SizeN, SizeK, Type, Layout, Schedule>::Traits::AccessT;
+    using StorageT =
+        typename fragment<Role, SizeM, SizeN, SizeK, Type, Layout, Schedule>::Traits::StorageT;
+    static constexpr uint32_t FragM = SizeM, FragN = SizeN, FragK = SizeK, Size = AccessT::size();
     static constexpr bool is_matrix_a = is_same_v<Role, matrix_a>,
                           is_matrix_b = is_same_v<Role, matrix_b>;
     static constexpr bool is_accumulator = is_same_v<Role, accumulator>, is_input = !is_accumulator;

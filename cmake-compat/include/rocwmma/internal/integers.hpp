@@ -5,30 +5,30 @@
 
 namespace rocwmma {
 
-template <class A, class B>
-WAVEMMA_HOST_DEVICE constexpr A ceil_div(A numerator, B divisor) {
-    return A((numerator + divisor - 1) / divisor);
+template <class TypeA, class TypeB>
+WAVEMMA_HOST_DEVICE constexpr TypeA ceil_div(TypeA numerator, TypeB divisor) {
+    return TypeA((numerator + divisor - 1) / divisor);
 }
 
 // 1.x's name.
-template <class A, class B>
-WAVEMMA_HOST_DEVICE constexpr A ceilDiv(A numerator, B divisor) {
+template <class TypeA, class TypeB>
+WAVEMMA_HOST_DEVICE constexpr TypeA ceilDiv(TypeA numerator, TypeB divisor) {
     return rocwmma::ceil_div(numerator, divisor);
 }
 
-template <class A, class B>
-WAVEMMA_HOST_DEVICE constexpr A next_multiple(A value, B factor) {
-    return A(rocwmma::ceil_div(value, factor) * factor);
+template <class TypeA, class TypeB>
+WAVEMMA_HOST_DEVICE constexpr TypeA next_multiple(TypeA value, TypeB factor) {
+    return TypeA(rocwmma::ceil_div(value, factor) * factor);
 }
 
-template <class T>
-WAVEMMA_HOST_DEVICE constexpr bool is_pow2(T value) {
+template <class Type>
+WAVEMMA_HOST_DEVICE constexpr bool is_pow2(Type value) {
     return value > 0 && (value & (value - 1)) == 0;
 }
 
-template <class T>
-WAVEMMA_HOST_DEVICE constexpr T next_pow2(T value) {
-    T power = 1;
+template <class Type>
+WAVEMMA_HOST_DEVICE constexpr Type next_pow2(Type value) {
+    Type power = 1;
     while (power != 0 && power < value) power *= 2;
     return power;
 }

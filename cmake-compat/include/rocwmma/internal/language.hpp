@@ -4,7 +4,7 @@
 
 #include <wavemma/detail/config.hpp>
 
-#if defined(__HIPCC_RTC__) || defined(__CUDACC_RTC__)
+#if (defined(__HIPCC_RTC__) || defined(__CUDACC_RTC__)) && !defined(WAVEMMA_EMULATOR)
 #define WAVEMMA_HAS_STANDARD_LIBRARY 0
 #else
 #define WAVEMMA_HAS_STANDARD_LIBRARY 1
@@ -41,7 +41,7 @@
 #if __has_include(<hip/hip_fp8.h>) && !defined(HIP_NO_HALF)
 #include <hip/hip_fp8.h>
 #endif
-#elif defined(__NVCC__) && !defined(__CUDACC_RTC__)
+#elif defined(__NVCC__) && !defined(__CUDACC_RTC__) && !defined(WAVEMMA_EMULATOR)
 #include <cuda_fp16.h>
 #elif defined(__CUDACC_RTC__) || defined(WAVEMMA_EMULATOR)
 #include <wavemma-internal/prelude/fp8.hpp>
@@ -59,15 +59,7 @@
 #endif
 
 #if defined(__HIPCC_RTC__)
-// hipRTC 6 has four of these, with the same types; hipRTC 7 has none.
-typedef signed char int8_t;
-typedef short int16_t;
-typedef int int32_t;
-typedef long long int64_t;
-typedef unsigned char uint8_t;
-typedef unsigned short uint16_t;
-typedef unsigned uint32_t;
-typedef unsigned long long uint64_t;
+#include <wavemma/detail/fixed_integers.hpp>
 #endif
 
 // Kernels that were written for AMD's compiler name its builtins for their indices.

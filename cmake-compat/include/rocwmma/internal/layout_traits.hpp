@@ -58,12 +58,12 @@ struct MappingUtil {
     WAVEMMA_DEVICE static uint32_t dataOffset(const Coord2d& coord, uint32_t ldm) {
         return detail::data_space<Layout>::fromMatrixCoord(coord, ldm);
     }
-    template <class T>
-    WAVEMMA_DEVICE static T* dataCoord(T* base, const Coord2d& coord, uint32_t ldm) {
+    template <class Type>
+    WAVEMMA_DEVICE static Type* dataCoord(Type* base, const Coord2d& coord, uint32_t ldm) {
         return base + dataOffset(coord, ldm);
     }
-    template <class T>
-    WAVEMMA_DEVICE static T* dataCoord(T* base, uint32_t ldm) {
+    template <class Type>
+    WAVEMMA_DEVICE static Type* dataCoord(Type* base, uint32_t ldm) {
         return dataCoord(base, matrixCoord(), ldm);
     }
 
@@ -71,49 +71,49 @@ private:
     static constexpr uint32_t lanes = Constants::AMDGCN_WAVE_SIZE;
 };
 
-template <class F>
+template <class Fragment>
 struct GetIOShape {
     struct type {
-        static constexpr uint32_t BlockHeight = F::height(), BlockWidth = F::width(),
-                                  KDim = F::kDim();
+        static constexpr uint32_t BlockHeight = Fragment::height(), BlockWidth = Fragment::width(),
+                                  KDim = Fragment::kDim();
         static constexpr uint32_t BlockDim =
-            fragment_traits<F>::is_matrix_a ? BlockHeight : BlockWidth;
+            fragment_traits<Fragment>::is_matrix_a ? BlockHeight : BlockWidth;
     };
 };
-template <class F>
-using GetIOShape_t = typename GetIOShape<F>::type;
+template <class Fragment>
+using GetIOShape_t = typename GetIOShape<Fragment>::type;
 
-template <class F>
+template <class Fragment>
 struct GetDataType {
-    using type = typename F::element_type;
+    using type = typename Fragment::element_type;
 };
-template <class F>
-using GetDataType_t = typename GetDataType<F>::type;
+template <class Fragment>
+using GetDataType_t = typename GetDataType<Fragment>::type;
 
-template <class F>
+template <class Fragment>
 struct GetDataLayout {
-    using type = detail::data_space<typename fragment_traits<F>::DataLayoutT>;
+    using type = detail::data_space<typename fragment_traits<Fragment>::DataLayoutT>;
 };
-template <class F>
-using GetDataLayout_t = typename GetDataLayout<F>::type;
+template <class Fragment>
+using GetDataLayout_t = typename GetDataLayout<Fragment>::type;
 
-template <class F>
+template <class Fragment>
 struct GetMappingUtil {
-    using type = MappingUtil<F::height(), F::width(), GetDataType_t<F>,
-                             typename fragment_traits<F>::DataLayoutT>;
+    using type = MappingUtil<Fragment::height(), Fragment::width(), GetDataType_t<Fragment>,
+                             typename fragment_traits<Fragment>::DataLayoutT>;
 };
-template <class F>
-using GetMappingUtil_t = typename GetMappingUtil<F>::type;
+template <class Fragment>
+using GetMappingUtil_t = typename GetMappingUtil<Fragment>::type;
 
-template <class F>
+template <class Fragment>
 struct GetIOConfig {
     struct type {
-        using IOShape = GetIOShape_t<F>;
-        using IOTraits = typename F::IOTraits;
-        using MappingUtil = GetMappingUtil_t<F>;
+        using IOShape = GetIOShape_t<Fragment>;
+        using IOTraits = typename Fragment::IOTraits;
+        using MappingUtil = GetMappingUtil_t<Fragment>;
     };
 };
-template <class F>
-using GetIOConfig_t = typename GetIOConfig<F>::type;
+template <class Fragment>
+using GetIOConfig_t = typename GetIOConfig<Fragment>::type;
 
 }  // namespace rocwmma

@@ -5,17 +5,17 @@
 
 namespace rocwmma::detail {
 
-template <class T>
+template <class Scalar>
 class narrow_limits {
     static constexpr wavemma::detail::float_format format =
-        wavemma::detail::format_of(wavemma::detail::element<T>::id);
+        wavemma::detail::format_of(wavemma::detail::element<Scalar>::id);
     static constexpr bool is_ieee = format.special == wavemma::detail::specials::ieee;
     static constexpr unsigned unit = 1u << format.mantissa_bits;
 
     template <unsigned Code>
-    WAVEMMA_HOST_DEVICE static constexpr T of() {
-        constexpr int unused_bits = sizeof(T) == 4 ? wavemma::detail::tf32_unused_bits : 0;
-        return __builtin_bit_cast(T, wavemma::detail::code_of_t<T>(Code << unused_bits));
+    WAVEMMA_HOST_DEVICE static constexpr Scalar of() {
+        constexpr int unused_bits = sizeof(Scalar) == 4 ? wavemma::detail::tf32_unused_bits : 0;
+        return __builtin_bit_cast(Scalar, wavemma::detail::code_of_t<Scalar>(Code << unused_bits));
     }
 
 public:
@@ -26,19 +26,19 @@ public:
     static constexpr int digits10 = (digits - 1) * 301 / 1000,
                          max_digits10 = digits * 301 / 1000 + 2;
 
-    WAVEMMA_HOST_DEVICE static constexpr T min() { return of<unit>(); }
-    WAVEMMA_HOST_DEVICE static constexpr T denorm_min() { return of<1>(); }
-    WAVEMMA_HOST_DEVICE static constexpr T max() { return of<format.largest()>(); }
-    WAVEMMA_HOST_DEVICE static constexpr T lowest() {
+    WAVEMMA_HOST_DEVICE static constexpr Scalar min() { return of<unit>(); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar denorm_min() { return of<1>(); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar max() { return of<format.largest()>(); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar lowest() {
         return of<format.largest() | format.sign_bit()>();
     }
-    WAVEMMA_HOST_DEVICE static constexpr T epsilon() {
+    WAVEMMA_HOST_DEVICE static constexpr Scalar epsilon() {
         return of<(1 - format.min_exponent() - format.mantissa_bits) * unit>();
     }
     // NaN, in a format that has no infinity.
-    WAVEMMA_HOST_DEVICE static constexpr T infinity() { return of<format.largest() + 1>(); }
-    WAVEMMA_HOST_DEVICE static constexpr T quiet_NaN() { return of<format.nan()>(); }
-    WAVEMMA_HOST_DEVICE static constexpr T signaling_NaN() {
+    WAVEMMA_HOST_DEVICE static constexpr Scalar infinity() { return of<format.largest() + 1>(); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar quiet_NaN() { return of<format.nan()>(); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar signaling_NaN() {
         return of<format.largest() + 1 + is_ieee>();
     }
 };
@@ -78,38 +78,43 @@ WAVEMMA_LIMITS_AND_TRAITS(__hip_fp8_e5m2_fnuz);
 namespace rocwmma {
 namespace detail {
 
-template <class T>
+template <class Scalar>
 struct integer_limits {
-    WAVEMMA_HOST_DEVICE static constexpr T max() {
-        return T(~0ull >> (64 - 8 * sizeof(T) + is_signed_v<T>));
+    WAVEMMA_HOST_DEVICE static constexpr Scalar max() {
+        return Scalar(~0ull >> (64 - 8 * sizeof(Scalar) + is_signed_v<Scalar>));
     }
-    WAVEMMA_HOST_DEVICE static constexpr T min() { return T(~max()); }
-    WAVEMMA_HOST_DEVICE static constexpr T lowest() { return min(); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar min() { return Scalar(~max()); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar lowest() { return min(); }
 };
 
-template <class T>
+template <class Scalar>
 struct wide_limits {
-    static constexpr bool is_float = is_same_v<T, float>;
-    WAVEMMA_HOST_DEVICE static constexpr T min() { return T(is_float ? 0x1p-126 : 0x1p-1022); }
-    WAVEMMA_HOST_DEVICE static constexpr T max() {
-        return T(is_float ? 0x1.fffffep127 : 0x1.fffffffffffffp1023);
+    static constexpr bool is_float = is_same_v<Scalar, float>;
+    WAVEMMA_HOST_DEVICE static constexpr Scalar min() {
+        return Scalar(is_float ? 0x1p-126 : 0x1p-1022);
     }
-    WAVEMMA_HOST_DEVICE static constexpr T lowest() { return -max(); }
-    WAVEMMA_HOST_DEVICE static constexpr T epsilon() { return T(is_float ? 0x1p-23 : 0x1p-52); }
-    WAVEMMA_HOST_DEVICE static constexpr T infinity() {
+    WAVEMMA_HOST_DEVICE static constexpr Scalar max() {
+        return Scalar(is_float ? 0x1.fffffep127 : 0x1.fffffffffffffp1023);
+    }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar lowest() { return -max(); }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar epsilon() {
+        return Scalar(is_float ? 0x1p-23 : 0x1p-52);
+    }
+    WAVEMMA_HOST_DEVICE static constexpr Scalar infinity() {
         return __builtin_bit_cast(float, wavemma::detail::f32_infinity);
     }
-    WAVEMMA_HOST_DEVICE static constexpr T quiet_NaN() {
+    WAVEMMA_HOST_DEVICE static constexpr Scalar quiet_NaN() {
         return __builtin_bit_cast(float, wavemma::detail::f32_nan);
     }
 };
 
 }  // namespace detail
 
-template <class T>
-struct numeric_limits : conditional_t<is_integral_v<T>, detail::integer_limits<T>,
-                                      conditional_t<is_floating_point_v<T>, detail::wide_limits<T>,
-                                                    detail::narrow_limits<T> > > {};
+template <class Scalar>
+struct numeric_limits
+    : conditional_t<is_integral_v<Scalar>, detail::integer_limits<Scalar>,
+                    conditional_t<is_floating_point_v<Scalar>, detail::wide_limits<Scalar>,
+                                  detail::narrow_limits<Scalar> > > {};
 
 }  // namespace rocwmma
 #endif

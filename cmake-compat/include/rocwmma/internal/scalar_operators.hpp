@@ -6,39 +6,42 @@
 
 namespace rocwmma::detail {
 
-template <class T>
+template <class Scalar>
 inline constexpr bool needs_operators =
-    is_fp8<T> || is_same_v<T, xfloat32_t> || is_same_v<T, __half>;
+    is_fp8<Scalar> || is_same_v<Scalar, xfloat32_t> || is_same_v<Scalar, __half>;
 
-template <class T>
-inline constexpr bool mixes_with_fp8 =
-    is_fp8<T> || is_same_v<T, float> || is_same_v<T, double> || is_same_v<T, int>;
+template <class Scalar>
+inline constexpr bool mixes_with_fp8 = is_fp8<Scalar> || is_same_v<Scalar, float> ||
+                                       is_same_v<Scalar, double> || is_same_v<Scalar, int>;
 
-template <class A, class B>
+template <class TypeA, class TypeB>
 inline constexpr bool are_operands =
-    (is_same_v<A, B> && needs_operators<A>) || (is_fp8<A> && mixes_with_fp8<B>) ||
-    (mixes_with_fp8<A> && is_fp8<B>);
+    (is_same_v<TypeA, TypeB> && needs_operators<TypeA>) ||
+    (is_fp8<TypeA> && mixes_with_fp8<TypeB>) || (mixes_with_fp8<TypeA> && is_fp8<TypeB>);
 
 }  // namespace rocwmma::detail
 
 // Two operands of one type give that type, except for fp8's products and quotients.
 #define WAVEMMA_SCALAR_ARITHMETIC(symbol, keeps_fp8)                                            \
-    template <class A, class B, rocwmma::detail::when<rocwmma::detail::are_operands<A, B>> = 0> \
-    WAVEMMA_HOST_DEVICE auto operator symbol(const A& a, const B& b) {                          \
+    template <class TypeA, class TypeB,                                                         \
+              rocwmma::detail::when<rocwmma::detail::are_operands<TypeA, TypeB>> = 0>           \
+    WAVEMMA_HOST_DEVICE auto operator symbol(const TypeA& a, const TypeB& b) {                  \
         const float result = rocwmma::convert<float>(a) symbol rocwmma::convert<float>(b);      \
         constexpr bool keeps =                                                                  \
-            rocwmma::is_same_v<A, B> && (keeps_fp8 || !rocwmma::detail::is_fp8<A>);             \
-        return rocwmma::convert<rocwmma::conditional_t<keeps, A, float>>(result);               \
+            rocwmma::is_same_v<TypeA, TypeB> && (keeps_fp8 || !rocwmma::detail::is_fp8<TypeA>); \
+        return rocwmma::convert<rocwmma::conditional_t<keeps, TypeA, float>>(result);           \
     }                                                                                           \
-    template <class A, class B, rocwmma::detail::when<rocwmma::detail::are_operands<A, B>> = 0> \
-    WAVEMMA_HOST_DEVICE A& operator symbol## = (A & a, const B& b) {                            \
-        return a = rocwmma::convert<A>(a symbol b);                                             \
+    template <class TypeA, class TypeB,                                                         \
+              rocwmma::detail::when<rocwmma::detail::are_operands<TypeA, TypeB>> = 0>           \
+    WAVEMMA_HOST_DEVICE TypeA& operator symbol## = (TypeA & a, const TypeB& b) {                \
+        return a = rocwmma::convert<TypeA>(a symbol b);                                         \
     }
 
-#define WAVEMMA_SCALAR_COMPARISON(symbol)                                                       \
-    template <class A, class B, rocwmma::detail::when<rocwmma::detail::are_operands<A, B>> = 0> \
-    WAVEMMA_HOST_DEVICE bool operator symbol(const A& a, const B& b) {                          \
-        return rocwmma::convert<float>(a) symbol rocwmma::convert<float>(b);                    \
+#define WAVEMMA_SCALAR_COMPARISON(symbol)                                             \
+    template <class TypeA, class TypeB,                                               \
+              rocwmma::detail::when<rocwmma::detail::are_operands<TypeA, TypeB>> = 0> \
+    WAVEMMA_HOST_DEVICE bool operator symbol(const TypeA& a, const TypeB& b) {        \
+        return rocwmma::convert<float>(a) symbol rocwmma::convert<float>(b);          \
     }
 
 WAVEMMA_SCALAR_ARITHMETIC(+, true)
@@ -66,9 +69,9 @@ WAVEMMA_FP8_PRODUCTS(__hip_fp8_e5m2_fnuz)
 #undef WAVEMMA_FP8_PRODUCTS
 #endif
 
-template <class T, rocwmma::detail::when<rocwmma::detail::needs_operators<T>> = 0>
-WAVEMMA_HOST_DEVICE T operator-(const T& value) {
-    return rocwmma::convert<T>(-rocwmma::convert<float>(value));
+template <class Scalar, rocwmma::detail::when<rocwmma::detail::needs_operators<Scalar>> = 0>
+WAVEMMA_HOST_DEVICE Scalar operator-(const Scalar& value) {
+    return rocwmma::convert<Scalar>(-rocwmma::convert<float>(value));
 }
 
 WAVEMMA_HOST_DEVICE rocwmma_xfloat32& operator++(rocwmma_xfloat32& value) {
@@ -90,9 +93,9 @@ WAVEMMA_HOST_DEVICE rocwmma_xfloat32 operator--(rocwmma_xfloat32& value, int) {
 // In std, since _Float16 belongs to no namespace in which a caller would look.
 namespace std {
 
-template <class T, rocwmma::detail::when<rocwmma::detail::needs_operators<T> ||
-                                         is_same_v<T, rocwmma::float16_t>> = 0>
-ostream& operator<<(ostream& stream, const T& value) {
+template <class Scalar, rocwmma::detail::when<rocwmma::detail::needs_operators<Scalar> ||
+                                              is_same_v<Scalar, rocwmma::float16_t>> = 0>
+ostream& operator<<(ostream& stream, const Scalar& value) {
     return stream << rocwmma::convert<float>(value);
 }
 

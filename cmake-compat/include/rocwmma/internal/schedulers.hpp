@@ -48,8 +48,8 @@ namespace detail {
 
 template <class Scheduler>
 inline constexpr bool is_single = false;
-template <uint32_t X, uint32_t Y, uint32_t Wave>
-inline constexpr bool is_single<fragment_scheduler::single<X, Y, Wave>> = true;
+template <uint32_t BlockX, uint32_t BlockY, uint32_t Wave>
+inline constexpr bool is_single<fragment_scheduler::single<BlockX, BlockY, Wave>> = true;
 
 }  // namespace detail
 

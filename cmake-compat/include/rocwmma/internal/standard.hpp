@@ -31,13 +31,13 @@ using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::uint8_t, ::uint16_t, ::uint32
 
 #if WAVEMMA_HAS_HIP_HEADERS
 using std::max, std::min;
-#elif defined(__HIPCC_RTC__) || defined(__CUDACC__)
-template <class T>
-WAVEMMA_HOST_DEVICE constexpr const T& min(const T& a, const T& b) {
+#elif (defined(__HIPCC_RTC__) || defined(__CUDACC__)) && !defined(WAVEMMA_EMULATOR)
+template <class Type>
+WAVEMMA_HOST_DEVICE constexpr const Type& min(const Type& a, const Type& b) {
     return b < a ? b : a;
 }
-template <class T>
-WAVEMMA_HOST_DEVICE constexpr const T& max(const T& a, const T& b) {
+template <class Type>
+WAVEMMA_HOST_DEVICE constexpr const Type& max(const Type& a, const Type& b) {
     return a < b ? b : a;
 }
 #else

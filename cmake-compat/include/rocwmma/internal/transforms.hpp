@@ -8,29 +8,31 @@ namespace detail {
 
 using wavemma::detail::crossed;
 
-template <class F>
+template <class Fragment>
 struct transformed;
 
-template <class Role, uint32_t M, uint32_t N, uint32_t K, class T, class Layout, class Scheduler>
-struct transformed<fragment<Role, M, N, K, T, Layout, Scheduler>> {
+template <class Role, uint32_t SizeM, uint32_t SizeN, uint32_t SizeK, class Type, class Layout,
+          class Scheduler>
+struct transformed<fragment<Role, SizeM, SizeN, SizeK, Type, Layout, Scheduler>> {
     static constexpr bool is_shared = Scheduler::native::is_cooperative;
     template <bool Cross>
     using scheduler =
         conditional_t<is_shared && Cross, typename crossed<Scheduler>::type, Scheduler>;
 
-    using transposed = fragment<wavemma::detail::transposed_role<Role>, N, M, K, T,
+    using transposed = fragment<wavemma::detail::transposed_role<Role>, SizeN, SizeM, SizeK, Type,
                                 wavemma::detail::exchanged<Layout, row_major, col_major>,
                                 scheduler<is_void_v<Layout>>>;
 
     template <class New>
     using with_layout =
-        fragment<Role, M, N, K, T, New,
+        fragment<Role, SizeM, SizeN, SizeK, Type, New,
                  scheduler<is_same_v<New, col_major> != is_same_v<Layout, col_major>>>;
 
     static constexpr uint32_t lanes = Constants::AMDGCN_WAVE_SIZE;
     static constexpr uint32_t registers =
-        arrangement<Role, M, N, K, T, Layout, Scheduler>::count * Scheduler::waveCount();
-    using register_file = fragment<matrix_b, lanes, lanes, registers, T, Layout,
+        arrangement<Role, SizeM, SizeN, SizeK, Type, Layout, Scheduler>::count *
+        Scheduler::waveCount();
+    using register_file = fragment<matrix_b, lanes, lanes, registers, Type, Layout,
                                    conditional_t<is_shared, Scheduler, scheduler_over<whole_wave>>>;
 };
 

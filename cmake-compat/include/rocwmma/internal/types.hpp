@@ -45,7 +45,7 @@ using wavemma::accumulator, wavemma::col_major, wavemma::matrix_a, wavemma::matr
     wavemma::row_major;
 using wavemma::layout_t, wavemma::mem_col_major, wavemma::mem_row_major;
 
-#if defined(__FLT16_MAX__) && !defined(__NVCC__) && !defined(__CUDACC_RTC__)
+#if defined(__FLT16_MAX__) && !WAVEMMA_NVIDIA_COMPILER
 using float16_t = _Float16;
 #else
 using float16_t = wavemma::f16;
@@ -67,16 +67,17 @@ namespace detail {
 
 using wavemma::detail::when;
 
-template <class T>
-inline constexpr bool is_fp8 = is_same_v<T, float8_t> || is_same_v<T, bfloat8_t> ||
-                               is_same_v<T, float8_fnuz_t> || is_same_v<T, bfloat8_fnuz_t>;
+template <class Scalar>
+inline constexpr bool is_fp8 =
+    is_same_v<Scalar, float8_t> || is_same_v<Scalar, bfloat8_t> ||
+    is_same_v<Scalar, float8_fnuz_t> || is_same_v<Scalar, bfloat8_fnuz_t>;
 
 // The floats under 32 bits are converted by their bits, so HIP's macros and targets do not matter.
-template <class T>
+template <class Scalar>
 WAVEMMA_HOST_DEVICE constexpr bool is_narrow_float() {
     using wavemma::detail::kind;
-    return wavemma::detail::element<T>::id >= kind::f16 &&
-           wavemma::detail::element<T>::id <= kind::e5m2fnuz;
+    return wavemma::detail::element<Scalar>::id >= kind::f16 &&
+           wavemma::detail::element<Scalar>::id <= kind::e5m2fnuz;
 }
 
 }  // namespace detail
@@ -96,9 +97,9 @@ WAVEMMA_HOST_DEVICE constexpr Out convert(const In& value) {
         return static_cast<Out>(value);
 }
 
-template <class T>
+template <class Scalar>
 WAVEMMA_HOST_DEVICE constexpr const char* dataTypeToString() {
-#define WAVEMMA_NAMED(Type, name) is_same_v<T, Type> ? name:
+#define WAVEMMA_NAMED(Type, name) is_same_v<Scalar, Type> ? name:
     // clang-format off
     return WAVEMMA_NAMED(float16_t, "f16") WAVEMMA_NAMED(__half, "h16") WAVEMMA_NAMED(bfloat16_t, "bf16")
         WAVEMMA_NAMED(float, "f32") WAVEMMA_NAMED(double, "f64") WAVEMMA_NAMED(xfloat32_t, "xf32")

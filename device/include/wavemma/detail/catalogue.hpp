@@ -68,17 +68,34 @@ WAVEMMA_DEVICE auto vector_of(const word* from) {
         return read_as<typename builtin_vector<Scalar, 4 * Words>::type, 4 * Used>(from);
 }
 
-template <class Vector>
-WAVEMMA_DEVICE void store_vector(word* to, const Vector& from) {
-#if defined(__GFX11__) && !defined(WAVEMMA_EMULATOR)
-    // clang 22 would sink RDNA 3's instruction into a branch that only some lanes take, and the
-    // others' operands would be missing. It never moves inline assembly there.
-    auto result = read_as<typename builtin_vector<word, sizeof(Vector)>::type>(&from);
-    asm("" : "+v"(result));
-    copy_bytes<sizeof(Vector)>(to, &result);
+// clang sinks some matrix instructions into a branch that only some lanes take, where the other
+// lanes' operands are missing: gfx11's, gfx12's before clang 22, and gfx950's scaled ones
+// before 23. ROCm's clang may be older than its number says, so each is guarded for one version
+// more.
+template <bool IsScaled>
+inline constexpr bool may_sink =
+#if defined(WAVEMMA_EMULATOR)
+    false;
+#elif defined(__GFX11__)
+    true;
+#elif defined(__GFX12__)
+    __clang_major__ < 23;
 #else
-    copy_bytes<sizeof(Vector)>(to, &from);
+    IsScaled && __clang_major__ < 24;
 #endif
+
+// Stores an instruction's result. Inline assembly is never sunk, and holds what it reads in place.
+template <bool IsScaled = false, class Vector>
+WAVEMMA_DEVICE void store_vector(word* to, const Vector& from) {
+    if constexpr (may_sink<IsScaled>) {
+        auto result = read_as<typename builtin_vector<word, sizeof(Vector)>::type>(&from);
+#if !defined(WAVEMMA_EMULATOR)
+        asm("" : "+v"(result));
+#endif
+        copy_bytes<sizeof(Vector)>(to, &result);
+    } else {
+        copy_bytes<sizeof(Vector)>(to, &from);
+    }
 }
 #endif
 

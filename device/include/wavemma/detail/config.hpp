@@ -3,10 +3,22 @@
 
 #include "../generated/target.hpp"
 
-#if defined(__HIP__) || defined(__CUDA__)
+// The emulator defines a GPU compiler's macros, and has none of its language.
+#if (defined(__HIP__) || defined(__CUDA__)) && !defined(WAVEMMA_EMULATOR)
+#define WAVEMMA_GPU_CLANG 1
+#else
+#define WAVEMMA_GPU_CLANG 0
+#endif
+#if defined(__CUDACC__) && !defined(__clang__) && !defined(WAVEMMA_EMULATOR)
+#define WAVEMMA_NVIDIA_COMPILER 1
+#else
+#define WAVEMMA_NVIDIA_COMPILER 0
+#endif
+
+#if WAVEMMA_GPU_CLANG
 #define WAVEMMA_DEVICE __attribute__((device, always_inline)) inline
 #define WAVEMMA_HOST_DEVICE __attribute__((host, device, always_inline)) inline
-#elif defined(__CUDACC__)
+#elif WAVEMMA_NVIDIA_COMPILER
 #define WAVEMMA_DEVICE __device__ __forceinline__
 #define WAVEMMA_HOST_DEVICE __host__ __device__ __forceinline__
 #else
@@ -15,19 +27,19 @@
 #endif
 
 // A lambda that is not inlined would put the fragments that it touches in scratch memory.
-#if defined(__HIP__) || defined(__CUDA__)
+#if WAVEMMA_GPU_CLANG
 #define WAVEMMA_INLINE __attribute__((always_inline))
 #else
 #define WAVEMMA_INLINE
 #endif
 
-#if defined(__HIP__) || defined(__CUDA__) || defined(__CUDA_ARCH__) && !defined(WAVEMMA_EMULATOR)
+#if WAVEMMA_GPU_CLANG || WAVEMMA_NVIDIA_COMPILER && defined(__CUDA_ARCH__)
 #define WAVEMMA_UNROLL _Pragma("unroll")
 #else
 #define WAVEMMA_UNROLL
 #endif
 
-#if defined(__CUDACC_RTC__)
+#if defined(__CUDACC_RTC__) && !defined(WAVEMMA_EMULATOR)
 #define WAVEMMA_MAY_ALIAS
 #else
 #define WAVEMMA_MAY_ALIAS __attribute__((may_alias))
@@ -54,10 +66,10 @@ namespace detail {
 
 using word = unsigned;
 
-template <class A, class B>
+template <class TypeA, class TypeB>
 inline constexpr bool is_same = false;
-template <class A>
-inline constexpr bool is_same<A, A> = true;
+template <class TypeA>
+inline constexpr bool is_same<TypeA, TypeA> = true;
 
 template <bool Condition, class Then, class Else>
 struct conditional {
@@ -116,7 +128,7 @@ WAVEMMA_HOST_DEVICE void static_for(const Body& body) {
 
 template <int Bytes>
 WAVEMMA_HOST_DEVICE void copy_bytes(void* to, const void* from) {
-#if defined(__CUDACC__) && !defined(__clang__)
+#if WAVEMMA_NVIDIA_COMPILER
     memcpy(to, from, Bytes);
 #else
     __builtin_memcpy(to, from, Bytes);

@@ -195,7 +195,7 @@ WAVEMMA_HOST_DEVICE float round_to_odd(double value) {
 }
 WAVEMMA_HOST_DEVICE float round_to_odd(float value) { return value; }
 
-#if defined(__CUDACC__) && defined(__CUDA_ARCH__) && !defined(__clang__)
+#if WAVEMMA_NVIDIA_COMPILER && defined(__CUDA_ARCH__)
 WAVEMMA_HOST_DEVICE float round_to_even(float value) { return rintf(value); }
 WAVEMMA_HOST_DEVICE double round_to_even(double value) { return rint(value); }
 #else

@@ -10,13 +10,13 @@ namespace wavemma::detail {
 struct no_scales {};
 
 // `tile` cut along K as `Map` cuts it, with zeros (or `padding`) past its declared depth.
-template <class Map, class T, class From>
-WAVEMMA_DEVICE decltype(auto) prepared(const registers<T, From>& tile,
-                                       [[maybe_unused]] const T& padding) {
+template <class Map, class Type, class From>
+WAVEMMA_DEVICE decltype(auto) prepared(const registers<Type, From>& tile,
+                                       [[maybe_unused]] const Type& padding) {
     if constexpr (is_same<Map, From> && !has_padding<Map>) {
         return tile;
     } else {
-        registers<T, Map> result = remapped<Map>(tile);
+        registers<Type, Map> result = remapped<Map>(tile);
         fill_padding(result, padding);
         return result;
     }
@@ -25,10 +25,10 @@ WAVEMMA_DEVICE decltype(auto) prepared(const registers<T, From>& tile,
 // An instruction's A or B: `Count` slots from each of `Rows` rows that are `row_slots` apart.
 template <int Rows, int Count, bool ByteInputs>
 struct operand_words {
-    template <class T, class Map>
-    WAVEMMA_DEVICE static void gather(word* words, const registers<T, Map>& tile, int slot,
+    template <class Type, class Map>
+    WAVEMMA_DEVICE static void gather(word* words, const registers<Type, Map>& tile, int slot,
                                       int row_slots) {
-        constexpr int bits = element<T>::bits;
+        constexpr int bits = element<Type>::bits;
         constexpr int bytes = ByteInputs ? Count : Count * bits / 8;
         WAVEMMA_UNROLL
         for (int row = 0; row < Rows; ++row, slot += row_slots) {
@@ -91,15 +91,15 @@ struct tiling {
 };
 
 // All the steps along K of one tile of the sum, which starts at `sum`.
-template <class Tiling, class Sum, class A, class MapA, class B, class MapB, class ScalesA,
+template <class Tiling, class Sum, class TypeA, class MapA, class TypeB, class MapB, class ScalesA,
           class ScalesB>
-WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<A, MapA>& a,
-                               const registers<B, MapB>& b, const ScalesA& scales_a,
+WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<TypeA, MapA>& a,
+                               const registers<TypeB, MapB>& b, const ScalesA& scales_a,
                                const ScalesB& scales_b) {
     constexpr int steps = Tiling::steps, step_slots = Tiling::step_slots,
                   row_slots = steps * step_slots;
-    constexpr int rows_a = registers<A, MapA>::num_elements / row_slots / Tiling::rows;
-    constexpr int rows_b = registers<B, MapB>::num_elements / row_slots / Tiling::cols;
+    constexpr int rows_a = registers<TypeA, MapA>::num_elements / row_slots / Tiling::rows;
+    constexpr int rows_b = registers<TypeB, MapB>::num_elements / row_slots / Tiling::cols;
     constexpr bool byte_inputs = Tiling::it.byte_inputs, word_sums = Tiling::it.word_sums;
 
     word total[Tiling::sum_slots * (word_sums ? 4 : sizeof(Sum)) / 4];
@@ -111,8 +111,8 @@ WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<A, Ma
     }
     WAVEMMA_UNROLL
     for (int k = 0; k < steps; ++k) {
-        word words_a[rows_a * step_slots * (byte_inputs ? 8 : element<A>::bits) / 32] = {};
-        word words_b[rows_b * step_slots * (byte_inputs ? 8 : element<B>::bits) / 32] = {};
+        word words_a[rows_a * step_slots * (byte_inputs ? 8 : element<TypeA>::bits) / 32] = {};
+        word words_b[rows_b * step_slots * (byte_inputs ? 8 : element<TypeB>::bits) / 32] = {};
         operand_words<rows_a, step_slots, byte_inputs>::gather(
             words_a, a, row * rows_a * row_slots + k * step_slots, row_slots);
         operand_words<rows_b, step_slots, byte_inputs>::gather(
@@ -132,10 +132,10 @@ WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<A, Ma
 }
 
 // sum += a * b. `Plan::value` is the instruction, which has the type of `sum`.
-template <class Plan, class Sum, class SumMap, class A, class MapA, class B, class MapB,
+template <class Plan, class Sum, class SumMap, class TypeA, class MapA, class TypeB, class MapB,
           class ScalesA, class ScalesB>
-WAVEMMA_DEVICE void issue_product(registers<Sum, SumMap>& sum, const registers<A, MapA>& a,
-                                  const registers<B, MapB>& b, const ScalesA& scales_a,
+WAVEMMA_DEVICE void issue_product(registers<Sum, SumMap>& sum, const registers<TypeA, MapA>& a,
+                                  const registers<TypeB, MapB>& b, const ScalesA& scales_a,
                                   const ScalesB& scales_b) {
     using tiles = tiling<Plan, SumMap, MapA>;
     // Any order of K will do if A and B share it, unless the instruction says otherwise.
@@ -144,8 +144,8 @@ WAVEMMA_DEVICE void issue_product(registers<Sum, SumMap>& sum, const registers<A
         typename MapA::template recut<tiles::depth, tiles::it.run_a ? tiles::it.run_a : common_run>;
     using cut_b =
         typename MapB::template recut<tiles::depth, tiles::it.run_b ? tiles::it.run_b : common_run>;
-    const auto& left = prepared<cut_a>(a, zero<A>());
-    const auto& right = prepared<cut_b>(b, zero<B>());
+    const auto& left = prepared<cut_a>(a, zero<TypeA>());
+    const auto& right = prepared<cut_b>(b, zero<TypeB>());
     const auto left_scales = prepared_scales<tiles::depth>(scales_a);
     const auto right_scales = prepared_scales<tiles::depth>(scales_b);
 

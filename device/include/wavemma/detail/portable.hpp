@@ -49,10 +49,10 @@ WAVEMMA_DEVICE registers<Wide, Line> fetch_depth(const registers<Wide, Map>& ope
 }
 
 // sum += a * b, where `Wide` is float, double or int.
-template <class Wide, class SumMap, class A, class MapA, class B, class MapB, class ScalesA,
+template <class Wide, class SumMap, class TypeA, class MapA, class TypeB, class MapB, class ScalesA,
           class ScalesB>
-WAVEMMA_DEVICE void portable_product(registers<Wide, SumMap>& sum, const registers<A, MapA>& a,
-                                     const registers<B, MapB>& b, const ScalesA& scales_a,
+WAVEMMA_DEVICE void portable_product(registers<Wide, SumMap>& sum, const registers<TypeA, MapA>& a,
+                                     const registers<TypeB, MapB>& b, const ScalesA& scales_a,
                                      const ScalesB& scales_b) {
     constexpr int groups = groups_in(MapA::block, operand_a);
     constexpr int depth = round_up(MapA::value.cols, groups);

@@ -7,9 +7,9 @@
 
 namespace wavemma::detail {
 
-template <class T>
-WAVEMMA_HOST_DEVICE T read_element(const storage_t<T>* array, size_t index) {
-    constexpr int bits = element<T>::bits;
+template <class Type>
+WAVEMMA_HOST_DEVICE Type read_element(const storage_t<Type>* array, size_t index) {
+    constexpr int bits = element<Type>::bits;
     if constexpr (bits >= 8) {
         return array[index];
     } else {
@@ -19,13 +19,13 @@ WAVEMMA_HOST_DEVICE T read_element(const storage_t<T>* array, size_t index) {
         // fragment out of the registers.
         word code = array[start].byte >> shift;
         if (shift + bits > 8) code |= word(array[start + 1].byte) << (8 - shift);
-        return T::from_bits(code_of_t<T>(code & ((1u << bits) - 1)));
+        return Type::from_bits(code_of_t<Type>(code & ((1u << bits) - 1)));
     }
 }
 
-template <class T>
-WAVEMMA_HOST_DEVICE void write_element(storage_t<T>* array, size_t index, const T& value) {
-    constexpr int bits = element<T>::bits;
+template <class Type>
+WAVEMMA_HOST_DEVICE void write_element(storage_t<Type>* array, size_t index, const Type& value) {
+    constexpr int bits = element<Type>::bits;
     if constexpr (bits >= 8) {
         array[index] = value;
     } else {
@@ -41,22 +41,23 @@ WAVEMMA_HOST_DEVICE void write_element(storage_t<T>* array, size_t index, const 
     }
 }
 
-template <class T>
-WAVEMMA_HOST_DEVICE T zero() {
-    return bit_cast<T>(code_of_t<T>(0));
+template <class Type>
+WAVEMMA_HOST_DEVICE Type zero() {
+    return bit_cast<Type>(code_of_t<Type>(0));
 }
 
-template <class T, class Map>
+template <class Type, class Map>
 struct registers {
-    using element_type = T;
+    using element_type = Type;
     using map = Map;
     static constexpr int num_elements = Map::value.slots.size();
 
     // This lane's elements; packed, if they are under a byte.
-    storage_t<T> x[element<T>::bits < 8 ? num_elements * element<T>::bits / 8 : num_elements];
+    storage_t<Type>
+        x[element<Type>::bits < 8 ? num_elements * element<Type>::bits / 8 : num_elements];
 
-    WAVEMMA_HOST_DEVICE T get(int slot) const { return read_element<T>(x, size_t(slot)); }
-    WAVEMMA_HOST_DEVICE void set(int slot, const T& value) {
+    WAVEMMA_HOST_DEVICE Type get(int slot) const { return read_element<Type>(x, size_t(slot)); }
+    WAVEMMA_HOST_DEVICE void set(int slot, const Type& value) {
         write_element(x, size_t(slot), value);
     }
 };
@@ -98,27 +99,28 @@ struct remap_plan {
 };
 
 // One element for `lane`, from the lane `source`. Lane 0 finds its own in `first_slot`.
-template <class To, class From, class T, class Storage>
-WAVEMMA_DEVICE T fetch(const registers<T, Storage>& from, int lane, [[maybe_unused]] int source,
-                       int first_slot) {
+template <class To, class From, class Type, class Storage>
+WAVEMMA_DEVICE Type fetch(const registers<Type, Storage>& from, int lane,
+                          [[maybe_unused]] int source, int first_slot) {
     using plan = remap_plan<To, From>;
-    code_of_t<T> code = 0;
+    code_of_t<Type> code = 0;
     static_for<subset_count(plan::choosing)>([&](auto choice) WAVEMMA_INLINE {
         constexpr int lanes = subset(plan::choosing, choice.value);
         constexpr int further = From::value.slots.index_of(To::value.lanes.at(lanes));
-        if (first_slot + further < registers<T, Storage>::num_elements) {
-            auto found = bit_cast<code_of_t<T>>(from.get(first_slot + further));
+        if (first_slot + further < registers<Type, Storage>::num_elements) {
+            auto found = bit_cast<code_of_t<Type>>(from.get(first_slot + further));
             if constexpr (!plan::in_lane) found = shuffle(found, source);
             code = (lane & plan::choosing) == lanes ? found : code;
         }
     });
-    return bit_cast<T>(code);
+    return bit_cast<Type>(code);
 }
 
 // Fills `to`, taken as laid out by `To`, from `from`, taken as laid out by `From`. It costs nothing
 // where lanes keep their elements, and otherwise a shuffle for each slot that an element may be in.
-template <class To, class From, class T, class ToStorage, class FromStorage>
-WAVEMMA_DEVICE void remap(registers<T, ToStorage>& to, const registers<T, FromStorage>& from) {
+template <class To, class From, class Type, class ToStorage, class FromStorage>
+WAVEMMA_DEVICE void remap(registers<Type, ToStorage>& to,
+                          const registers<Type, FromStorage>& from) {
     if constexpr (is_same<To, From>) {
         copy_bytes<sizeof(to.x)>(to.x, from.x);
     } else {
@@ -135,9 +137,9 @@ WAVEMMA_DEVICE void remap(registers<T, ToStorage>& to, const registers<T, FromSt
     }
 }
 
-template <class To, class T, class From>
-WAVEMMA_DEVICE registers<T, To> remapped(const registers<T, From>& from) {
-    registers<T, To> to;
+template <class To, class Type, class From>
+WAVEMMA_DEVICE registers<Type, To> remapped(const registers<Type, From>& from) {
+    registers<Type, To> to;
     remap<To, From>(to, from);
     return to;
 }
@@ -147,8 +149,8 @@ inline constexpr bool has_padding =
     !Map::value.holds(Map::value.last_origin() + Map::value.slots.last());
 
 // Sets every element outside the declared rows and columns to `value`.
-template <class T, class Map>
-WAVEMMA_DEVICE void fill_padding(registers<T, Map>& tile, [[maybe_unused]] const T& value) {
+template <class Type, class Map>
+WAVEMMA_DEVICE void fill_padding(registers<Type, Map>& tile, [[maybe_unused]] const Type& value) {
     if constexpr (has_padding<Map>) {
         constexpr int rows = Map::value.rows, cols = Map::value.cols;
         const step origin = position_of<Map, part::lanes>(lane_id());

@@ -52,19 +52,19 @@ WAVEMMA_HOST_DEVICE constexpr run_shape find_runs(const element_map& map, int bi
     return {1, 1};
 }
 
-template <int Length, int Spacing, int Alignment, class T, class Map>
-WAVEMMA_DEVICE void move_run(registers<T, Map>& tile, int slot, const storage_t<T>* data,
+template <int Length, int Spacing, int Alignment, class Type, class Map>
+WAVEMMA_DEVICE void move_run(registers<Type, Map>& tile, int slot, const storage_t<Type>* data,
                              size_t index) {
-    constexpr int bits = element<T>::bits, bytes = Length * bits / 8;
+    constexpr int bits = element<Type>::bits, bytes = Length * bits / 8;
     if constexpr (Length == 1) {
-        tile.set(slot, read_element<T>(data, index));
+        tile.set(slot, read_element<Type>(data, index));
     } else {
         using piece = chunk<bytes, least(Alignment, power_of_two_in(bytes))>;
         const piece read = load_chunk<piece>(data + (bits < 8 ? index * bits / 8 : index));
         if constexpr (Spacing == 1) {
             copy_bytes<bytes>(tile.x + (bits < 8 ? slot * bits / 8 : slot), &read);
         } else {
-            T elements[Length];
+            Type elements[Length];
             copy_bytes<bytes>(elements, &read);
             WAVEMMA_UNROLL
             for (int i = 0; i < Length; ++i) tile.x[slot + i * Spacing] = elements[i];
@@ -72,10 +72,10 @@ WAVEMMA_DEVICE void move_run(registers<T, Map>& tile, int slot, const storage_t<
     }
 }
 
-template <int Length, int Spacing, int Alignment, class T, class Map>
-WAVEMMA_DEVICE void move_run(const registers<T, Map>& tile, int slot, storage_t<T>* data,
+template <int Length, int Spacing, int Alignment, class Type, class Map>
+WAVEMMA_DEVICE void move_run(const registers<Type, Map>& tile, int slot, storage_t<Type>* data,
                              size_t index) {
-    constexpr int bits = element<T>::bits, bytes = Length * bits / 8;
+    constexpr int bits = element<Type>::bits, bytes = Length * bits / 8;
     if constexpr (Length == 1) {
         write_element(data, index, tile.get(slot));
     } else {
@@ -84,7 +84,7 @@ WAVEMMA_DEVICE void move_run(const registers<T, Map>& tile, int slot, storage_t<
         if constexpr (Spacing == 1) {
             copy_bytes<bytes>(&written, tile.x + (bits < 8 ? slot * bits / 8 : slot));
         } else {
-            T elements[Length];
+            Type elements[Length];
             WAVEMMA_UNROLL
             for (int i = 0; i < Length; ++i) elements[i] = tile.x[slot + i * Spacing];
             copy_bytes<bytes>(&written, elements);
@@ -109,7 +109,7 @@ WAVEMMA_DEVICE void move_within(Tile& tile, int slot, Unit* data, size_t index, 
 // gfx1250's deep operands leave few registers to spare. Its compiler cannot tell that this is
 // lane_id(), so it keeps nothing that the loads derived from that alive until a later store.
 WAVEMMA_DEVICE int lane_id_for_store() {
-#if defined(__gfx1250__)
+#if WAVEMMA_TARGET_GFX125X
     return int(__builtin_amdgcn_mbcnt_lo(~0u, WAVEMMA_WAVE_SIZE) % WAVEMMA_WAVE_SIZE);
 #else
     return lane_id();
@@ -120,9 +120,9 @@ WAVEMMA_DEVICE int lane_id_for_store() {
 // Elements past `limit` are skipped; unless `Bounded`, that is the tile's own declared size.
 template <class Lines, int Alignment, bool Bounded, class Offset, class Tile, class Unit>
 WAVEMMA_DEVICE void transfer(Tile& tile, Unit* data, size_t stride, int wave, step limit) {
-    using T = typename Tile::element_type;
-    constexpr int length = find_runs(Lines::value, element<T>::bits).length;
-    constexpr int spacing = find_runs(Lines::value, element<T>::bits).spacing;
+    using Type = typename Tile::element_type;
+    constexpr int length = find_runs(Lines::value, element<Type>::bits).length;
+    constexpr int spacing = find_runs(Lines::value, element<Type>::bits).spacing;
     const int lane = is_same<Tile, const Tile> ? lane_id_for_store() : lane_id();
     const step origin =
         position_of<Lines, part::lanes>(lane) + position_of<Lines, part::waves>(wave);

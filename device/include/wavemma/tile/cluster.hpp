@@ -1,6 +1,8 @@
 // Clusters: blocks that run at the same time, and reach each other's shared memory.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../wave.hpp"
 #include "hopper.hpp"
 
@@ -40,3 +42,5 @@ struct team {
 };
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

@@ -1,6 +1,8 @@
 // Adding up a tile that several blocks of a cluster each hold a part of, such as a part of K.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../elementwise.hpp"
 #include "ring.hpp"
 #include "warp_group.hpp"
@@ -12,15 +14,15 @@ namespace wavemma {
 // in shared memory, and serves once.
 template <class Sum, int Waves, class Team>
 class cluster_sum {
-    using T = typename Sum::element_type;
+    using Type = typename Sum::element_type;
     static constexpr int per_wave = Sum::cols / 16, pieces = Waves * per_wave;
 
     struct alignas(16) quad {
-        T values[4];
+        Type values[4];
     };
 
 public:
-    using piece = warp_group::sum<16, T>;
+    using piece = warp_group::sum<16, Type>;
 
     // Where a block receives the parts. It may share its place with stages that have been used up.
     struct inbox {
@@ -76,3 +78,5 @@ private:
 };
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

@@ -1,6 +1,8 @@
 // Stores of a warp group's sums to a column-major matrix.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "tensor_copy.hpp"
 #include "warp_group.hpp"
 
@@ -8,10 +10,10 @@ namespace wavemma {
 
 // As a store_queue, but one to a warp group, since it takes the rows of all four waves to fill a
 // line. The map's box has `cols` lines.
-template <class T, int Buffers = 2>
+template <class Type, int Buffers = 2>
 class column_queue {
 public:
-    static constexpr int cols = store_queue<T>::cols;
+    static constexpr int cols = store_queue<Type>::cols;
 
     // Its barrier, which is apart so that it need not take the 1024 bytes of a tile's alignment.
     class meeting {
@@ -36,9 +38,9 @@ public:
 
     // Every lane of the group calls it, with its wave's piece and that piece's origin. `turn`
     // counts the calls, modulo `Buffers`. Call store_queue's `drain` before leaving the kernel.
-    template <class F>
-    WAVEMMA_DEVICE void store(const tensor_map& map, const F& piece, tile_origin origin, int turn,
-                              meeting& group) {
+    template <class Fragment>
+    WAVEMMA_DEVICE void store(const tensor_map& map, const Fragment& piece, tile_origin origin,
+                              int turn, meeting& group) {
         buffer& staging = buffers[turn];
         const int wave = warp_group::wave();
         if (wave == 0 && elect_one()) detail::hopper::wait_for_store_reads<Buffers - 1>();
@@ -57,21 +59,22 @@ public:
     }
 
 private:
-    using buffer = shared_tile<warp_group::rows, cols, T, col_major>;
+    using buffer = shared_tile<warp_group::rows, cols, Type, col_major>;
 
-    template <class F>
-    WAVEMMA_DEVICE static void write(buffer& staging, const F& piece, int top) {
-        static_assert(detail::is_same<typename F::map, typename warp_group::sum<cols, T>::map> &&
-                          detail::is_same<typename F::element_type, T> && sizeof(T) > 1,
-                      "wavemma: on " WAVEMMA_TARGET_NAME
-                      ", a column_queue<T> takes accumulators of T, of 16 bits or more, "
-                      "that are 16 rows by 128 bytes.");
-        if constexpr (sizeof(T) == 2) {
+    template <class Fragment>
+    WAVEMMA_DEVICE static void write(buffer& staging, const Fragment& piece, int top) {
+        static_assert(
+            detail::is_same<typename Fragment::map, typename warp_group::sum<cols, Type>::map> &&
+                detail::is_same<typename Fragment::element_type, Type> && sizeof(Type) > 1,
+            "wavemma: on " WAVEMMA_TARGET_NAME
+            ", a column_queue<T> takes accumulators of T, of 16 bits or more, "
+            "that are 16 rows by 128 bytes.");
+        if constexpr (sizeof(Type) == 2) {
             detail::store_as_matrices(staging, piece, top);
         } else {
             WAVEMMA_UNROLL
-            for (int slot = 0; slot < F::num_elements; ++slot)
-                staging(top + F::row(slot), F::col(slot)) = piece.x[slot];
+            for (int slot = 0; slot < Fragment::num_elements; ++slot)
+                staging(top + Fragment::row(slot), Fragment::col(slot)) = piece.x[slot];
         }
     }
 
@@ -79,3 +82,5 @@ private:
 };
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

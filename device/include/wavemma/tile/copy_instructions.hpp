@@ -2,6 +2,8 @@
 // registers.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../detail/catalogue.hpp"
 #include "../detail/transfer.hpp"
 
@@ -49,7 +51,7 @@ struct window {
     WAVEMMA_DEVICE auto buffer() const {
         // The descriptor's last word: a 32-bit format, and on RDNA a range that counts bytes.
         // The range's low seven bits are zero, since gfx1250 keeps them in a word of the address.
-#if defined(__gfx1250__)
+#if WAVEMMA_TARGET_GFX125X
         constexpr int flags = 0;
 #else
         constexpr int flags = WAVEMMA_TARGET_RDNA ? 0x31004000 : 0x00020000;
@@ -191,3 +193,5 @@ WAVEMMA_DEVICE void wait_for_copies() {
 }
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

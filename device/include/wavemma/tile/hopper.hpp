@@ -1,6 +1,8 @@
 // Hopper's lowest wrappers: inline PTX, or the emulator's functions of the same names.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../detail/encoding.hpp"
 
 #if defined(WAVEMMA_EMULATOR)
@@ -8,3 +10,5 @@
 #else
 #include "hopper_ptx.hpp"
 #endif
+
+#include "../detail/restore_macros.hpp"

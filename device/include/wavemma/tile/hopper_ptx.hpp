@@ -3,6 +3,8 @@
 // Shared memory is addressed by 32-bit offsets, and `box` coordinates run innermost first.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../detail/config.hpp"
 
 namespace wavemma::detail::hopper {
@@ -180,3 +182,5 @@ WAVEMMA_DEVICE void pin(float& value) { asm volatile("" : "+f"(value)::"memory")
 WAVEMMA_DEVICE void pin(int& value) { asm volatile("" : "+r"(value)::"memory"); }
 
 }  // namespace wavemma::detail::hopper
+
+#include "../detail/restore_macros.hpp"

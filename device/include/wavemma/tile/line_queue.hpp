@@ -1,6 +1,8 @@
 // Stores of a wave's sums to a row-major matrix that the copy engine cannot address.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../load_store.hpp"
 #include "hopper.hpp"
 
@@ -16,40 +18,41 @@ enum class beside {
 // L2 takes several times as long over part of a 32-byte sector as over all of it. So each row is
 // staged as far into a sector as it starts in memory, leaves in whole sectors, and what is left
 // over waits for the next piece. It lives in shared memory, one to a wave.
-template <class T>
+template <class Type>
 class line_queue {
-    static constexpr unsigned size = sizeof(T), sector = 32, line = 128;
+    static constexpr unsigned size = sizeof(Type), sector = 32, line = 128;
 
 public:
     // Pieces are up to `cols` wide, in multiples of `overlap_cols`.
     static constexpr int cols = line / size, overlap_cols = sector / size;
 
     // Every lane calls it, with the pieces of 16 rows from left to right.
-    template <class F>
-    WAVEMMA_DEVICE void store(T* data, const F& piece, size_t stride, bounds edge,
+    template <class Fragment>
+    WAVEMMA_DEVICE void store(Type* data, const Fragment& piece, size_t stride, bounds edge,
                               beside left = beside::nothing, beside right = beside::nothing) {
-        static_assert(detail::is_same<typename F::map,
-                                      typename fragment<accumulator, 16, F::cols, 16, T>::map> &&
-                          detail::is_same<typename F::element_type, T> && F::cols <= cols &&
-                          F::cols % overlap_cols == 0,
-                      "wavemma: on " WAVEMMA_TARGET_NAME
-                      ", a line_queue<T> takes accumulators of T "
-                      "that are 16 rows by 32, 64, 96 or 128 bytes.");
+        static_assert(
+            detail::is_same<typename Fragment::map,
+                            typename fragment<accumulator, 16, Fragment::cols, 16, Type>::map> &&
+                detail::is_same<typename Fragment::element_type, Type> && Fragment::cols <= cols &&
+                Fragment::cols % overlap_cols == 0,
+            "wavemma: on " WAVEMMA_TARGET_NAME
+            ", a line_queue<T> takes accumulators of T "
+            "that are 16 rows by 32, 64, 96 or 128 bytes.");
         // Otherwise all that depends on the lane is kept in registers through the caller's loops.
         int lane = lane_id();
         detail::hopper::pin(lane);
         const bool is_wanted = edge.cols > (left == beside::overlap ? overlap_cols : 0);
-        const beside after = edge.cols > F::cols ? right : beside::nothing;
+        const beside after = edge.cols > Fragment::cols ? right : beside::nothing;
         const place at{data,
                        stride,
                        lane & 31u,
                        is_wanted ? unsigned(detail::clamped(edge.rows, 16)) : 0,
-                       detail::clamped(edge.cols, F::cols) * size,
+                       detail::clamped(edge.cols, Fragment::cols) * size,
                        left == beside::queued};
 
         char* const carried = staged[at.lane / 2] + at.lane % 2 * 16;
         // The sector that is left over moves as a whole, so all of it is given a value.
-        detail::store_chunk(carried + F::cols * size, vector{});
+        detail::store_chunk(carried + Fragment::cols * size, vector{});
         synchronize_wave();
         stage(at, piece);
         synchronize_wave();
@@ -57,7 +60,7 @@ public:
         send_sectors(at, at.length - (after == beside::overlap));
         if (left == beside::nothing) send_part(at, false);
         if (after == beside::nothing) send_part(at, true);
-        const vector left_over = detail::load_chunk<vector>(carried + F::cols * size);
+        const vector left_over = detail::load_chunk<vector>(carried + Fragment::cols * size);
         synchronize_wave();
         detail::store_chunk(carried, left_over);
     }
@@ -66,7 +69,7 @@ private:
     using vector = detail::chunk<16, 16>;
 
     struct place {
-        T* data;
+        Type* data;
         size_t stride;
         unsigned lane, rows, length;  // the length is in bytes
         bool has_carry;
@@ -78,15 +81,17 @@ private:
         }
     };
 
-    template <class F>
-    WAVEMMA_DEVICE void stage(const place& at, const F& piece) {
+    template <class Fragment>
+    WAVEMMA_DEVICE void stage(const place& at, const Fragment& piece) {
         // As F::row and F::col, but from the pinned lane.
-        const detail::step own = detail::position_of<typename F::map, detail::part::lanes>(at.lane);
+        const detail::step own =
+            detail::position_of<typename Fragment::map, detail::part::lanes>(at.lane);
         WAVEMMA_UNROLL
-        for (int slot = 0; slot < F::num_elements; ++slot) {
-            const detail::step on = detail::position_of<typename F::map, detail::part::slots>(slot);
+        for (int slot = 0; slot < Fragment::num_elements; ++slot) {
+            const detail::step on =
+                detail::position_of<typename Fragment::map, detail::part::slots>(slot);
             const unsigned row = own.row + on.row;
-            T* const first = reinterpret_cast<T*>(staged[row] + at.shift(row)) + own.col;
+            Type* const first = reinterpret_cast<Type*>(staged[row] + at.shift(row)) + own.col;
             first[on.col] = piece.x[slot];
         }
     }
@@ -115,8 +120,8 @@ private:
                                   at.lane % overlap_cols * size;
             if (row < at.rows && (at_end || shift > 0) && (at.has_carry || byte >= shift) &&
                 byte < shift + at.length)
-                *reinterpret_cast<T*>(to + int(byte - shift)) =
-                    *reinterpret_cast<const T*>(staged[row] + byte);
+                *reinterpret_cast<Type*>(to + int(byte - shift)) =
+                    *reinterpret_cast<const Type*>(staged[row] + byte);
         }
     }
 
@@ -124,3 +129,5 @@ private:
 };
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

@@ -1,6 +1,8 @@
 // A tile of A or B in shared memory, and loads of fragments from it.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../load_store.hpp"
 #include "copy_instructions.hpp"
 
@@ -29,15 +31,15 @@ WAVEMMA_HOST_DEVICE constexpr word swizzle_of(word line) {
 }  // namespace detail
 
 // The order in which fragments load fastest from an operand_tile of T.
-template <class T, int Edge = 16>
+template <class Type, int Edge = 16>
 using operand_order =
-    element_order<Edge, detail::ceil_div(WAVEMMA_TARGET_NVIDIA ? 4 : 16, int(sizeof(T)))>;
+    element_order<Edge, detail::ceil_div(WAVEMMA_TARGET_NVIDIA ? 4 : 16, int(sizeof(Type)))>;
 
 // The best layout for an operand_tile of a matrix that global memory holds in `Layout`: the same
 // where the target loads fragments from either, and else the one whose lines run along K.
-template <class Role, class T, class Layout>
-using operand_layout =
-    detail::conditional_t<(WAVEMMA_TARGET_NVIDIA && sizeof(T) > 1), Layout, detail::along_k<Role>>;
+template <class Role, class Type, class Layout>
+using operand_layout = detail::conditional_t<(WAVEMMA_TARGET_NVIDIA && sizeof(Type) > 1), Layout,
+                                             detail::along_k<Role>>;
 
 // The rest of a tile from some element on.
 template <class Tile>
@@ -48,25 +50,25 @@ struct tile_part {
 
 // It has no gaps, and is swizzled to suit the target's banks. Its lines are cut into boxes of up to
 // 128 bytes, which follow one another.
-template <class Role, int Rows, int Cols, class T, class Layout = detail::along_k<Role>>
+template <class Role, int Rows, int Cols, class Type, class Layout = detail::along_k<Role>>
 struct alignas(detail::chunk_bytes) operand_tile {
     using role = Role;
-    using element_type = T;
+    using element_type = Type;
     using layout = Layout;
     static constexpr int rows = Rows, cols = Cols;
 
     static_assert(detail::is_same<Role, matrix_a> || detail::is_same<Role, matrix_b>,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", an operand_tile's first argument must be matrix_a or matrix_b.");
-    static_assert(detail::element<T>::bits >= 8 &&
-                      (detail::is_same<Layout, row_major> ? Cols : Rows) * sizeof(T) % 16 == 0,
+    static_assert(detail::element<Type>::bits >= 8 &&
+                      (detail::is_same<Layout, row_major> ? Cols : Rows) * sizeof(Type) % 16 == 0,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", an operand_tile's lines are multiples of 16 bytes, of a type of at least a "
                   "byte.");
 
-    T data[Rows * Cols];
+    Type data[Rows * Cols];
 
-    WAVEMMA_HOST_DEVICE T& operator()(int row, int col);
+    WAVEMMA_HOST_DEVICE Type& operator()(int row, int col);
     WAVEMMA_HOST_DEVICE tile_part<operand_tile> from(int row, int col) const {
         return {*this, row, col};
     }
@@ -112,25 +114,27 @@ struct tile_places {
 };
 
 // Any layout and order, in the widest accesses that they allow.
-template <class F, class Tile>
-WAVEMMA_DEVICE void load_runs(F& to, const char* data, step origin, step further) {
-    using T = typename Tile::element_type;
+template <class Fragment, class Tile>
+WAVEMMA_DEVICE void load_runs(Fragment& to, const char* data, step origin, step further) {
+    using Type = typename Tile::element_type;
     using places = tile_places<Tile>;
-    using lines = conditional_t<places::by_rows, typename F::map, transposed_map<typename F::map>>;
-    constexpr int length = find_runs(lines::value, element<T>::bits).length;
-    constexpr int spacing = find_runs(lines::value, element<T>::bits).spacing;
+    using lines = conditional_t<places::by_rows, typename Fragment::map,
+                                transposed_map<typename Fragment::map>>;
+    constexpr int length = find_runs(lines::value, element<Type>::bits).length;
+    constexpr int spacing = find_runs(lines::value, element<Type>::bits).spacing;
     const step own = position_of<lines, part::lanes>(lane_id());
     meet_for_load();
-    static_for<F::num_elements / length>([&](auto run) WAVEMMA_INLINE {
+    static_for<Fragment::num_elements / length>([&](auto run) WAVEMMA_INLINE {
         constexpr int slot = run_shape{length, spacing}.first_slot(run.value);
         constexpr step at = lines::value.slots.at(slot);
         const char* from = places::address(data, origin + own, further + at);
         // A double that was read as two words would be moved into a pair of registers.
         if constexpr (spacing == 1 && length > 1) {
-            const auto read = load_chunk<whole<length * sizeof(T)>>(from);
+            const auto read = load_chunk<whole<length * sizeof(Type)>>(from);
             copy_bytes<sizeof(read)>(to.x + slot, &read);
         } else {
-            move_run<length, spacing, chunk_bytes>(to, slot, reinterpret_cast<const T*>(from), 0);
+            move_run<length, spacing, chunk_bytes>(to, slot, reinterpret_cast<const Type*>(from),
+                                                   0);
         }
     });
     meet_for_load();
@@ -139,65 +143,68 @@ WAVEMMA_DEVICE void load_runs(F& to, const char* data, step origin, step further
 #if WAVEMMA_TARGET_NVIDIA
 // Blocks of 16 rows of A or columns of B by 32 bytes of K, each in one instruction. Its four
 // matrices come in the order of the multiply's registers, so that none is moved.
-template <class F, class Tile>
-WAVEMMA_DEVICE void load_blocks(F& to, const char* data, step origin, step further) {
+template <class Fragment, class Tile>
+WAVEMMA_DEVICE void load_blocks(Fragment& to, const char* data, step origin, step further) {
     using places = tile_places<Tile>;
-    constexpr bool is_a = is_same<typename F::role, matrix_a>, transposed = is_a != places::by_rows;
+    constexpr bool is_a = is_same<typename Fragment::role, matrix_a>,
+                   transposed = is_a != places::by_rows;
     constexpr int depth = 2 * chunk_bytes / places::bytes;
     constexpr int block_rows = is_a ? 16 : depth, block_cols = is_a ? depth : 16;
     const int lane = lane_id();
     const step matrix{lane / 8 % 2 * (block_rows / 2), lane / 16 * (block_cols / 2)};
     const step own = origin + places::by_line(matrix) + step{lane % 8, 0};
-    static_for<F::rows / block_rows*(F::cols / block_cols)>([&](auto block) WAVEMMA_INLINE {
-        constexpr int across = F::cols / block_cols;
-        constexpr int row = block.value / across * block_rows;
-        constexpr int col = block.value % across * block_cols;
-        word words[4];
-        load_four_matrices<transposed>(
-            words, places::address(data, own, further + places::by_line({row, col})));
-        static_for<4>([&](auto i) WAVEMMA_INLINE {
-            constexpr int slot = F::map::value.slots.index_of(
-                {row + i.value % 2 * (block_rows / 2), col + i.value / 2 * (block_cols / 2)});
-            copy_bytes<4>(to.x + slot, words + i.value);
+    static_for<Fragment::rows / block_rows*(Fragment::cols / block_cols)>(
+        [&](auto block) WAVEMMA_INLINE {
+            constexpr int across = Fragment::cols / block_cols;
+            constexpr int row = block.value / across * block_rows;
+            constexpr int col = block.value % across * block_cols;
+            word words[4];
+            load_four_matrices<transposed>(
+                words, places::address(data, own, further + places::by_line({row, col})));
+            static_for<4>([&](auto i) WAVEMMA_INLINE {
+                constexpr int slot = Fragment::map::value.slots.index_of(
+                    {row + i.value % 2 * (block_rows / 2), col + i.value / 2 * (block_cols / 2)});
+                copy_bytes<4>(to.x + slot, words + i.value);
+            });
         });
-    });
 }
 #endif
 
-template <class F, class Tile>
-WAVEMMA_DEVICE void load_operand(F& to, tile_part<Tile> from, int row, int col) {
+template <class Fragment, class Tile>
+WAVEMMA_DEVICE void load_operand(Fragment& to, tile_part<Tile> from, int row, int col) {
     const char* data = reinterpret_cast<const char*>(from.tile.data);
     const step origin = tile_places<Tile>::by_line({from.row, from.col});
     const step further = tile_places<Tile>::by_line({row, col});
 #if WAVEMMA_TARGET_NVIDIA
     constexpr int bytes = tile_places<Tile>::bytes;
-    constexpr bool is_along_k = is_same<typename Tile::layout, along_k<typename F::role>>;
-    if constexpr (F::map::run * bytes == 4 && !F::order::interleaved && F::k * bytes % 32 == 0 &&
-                  (is_along_k || bytes == 2))
-        load_blocks<F, Tile>(to, data, origin, further);
+    constexpr bool is_along_k = is_same<typename Tile::layout, along_k<typename Fragment::role>>;
+    if constexpr (Fragment::map::run * bytes == 4 && !Fragment::order::interleaved &&
+                  Fragment::k * bytes % 32 == 0 && (is_along_k || bytes == 2))
+        load_blocks<Fragment, Tile>(to, data, origin, further);
     else
 #endif
-        load_runs<F, Tile>(to, data, origin, further);
+        load_runs<Fragment, Tile>(to, data, origin, further);
 }
 
 }  // namespace detail
 
-template <class Role, int Rows, int Cols, class T, class Layout>
-WAVEMMA_HOST_DEVICE T& operand_tile<Role, Rows, Cols, T, Layout>::operator()(int row, int col) {
+template <class Role, int Rows, int Cols, class Type, class Layout>
+WAVEMMA_HOST_DEVICE Type& operand_tile<Role, Rows, Cols, Type, Layout>::operator()(int row,
+                                                                                   int col) {
     using places = detail::tile_places<operand_tile>;
-    return data[places::offset(places::by_line({row, col})) / sizeof(T)];
+    return data[places::offset(places::by_line({row, col})) / sizeof(Type)];
 }
 
 // Loads from `tile.from(r, c)`, a further `row` and `col` on; all four are multiples of the
 // fragment's rows and columns. Loads that differ only in a constant `row` and `col` share their
 // address registers. Every lane of the wave calls it with the same arguments.
-template <class F, class Tile, detail::when<detail::is_fragment<F>> = 0>
-WAVEMMA_DEVICE void load_matrix_sync(F& to, tile_part<Tile> from, int row = 0, int col = 0) {
-    using map = typename F::map;
+template <class Fragment, class Tile, detail::when<detail::is_fragment<Fragment>> = 0>
+WAVEMMA_DEVICE void load_matrix_sync(Fragment& to, tile_part<Tile> from, int row = 0, int col = 0) {
+    using map = typename Fragment::map;
     constexpr bool matches =
-        detail::is_same<typename F::role, typename Tile::role> &&
-        detail::is_same<typename F::element_type, typename Tile::element_type> &&
-        !F::scheduler::is_cooperative &&
+        detail::is_same<typename Fragment::role, typename Tile::role> &&
+        detail::is_same<typename Fragment::element_type, typename Tile::element_type> &&
+        !Fragment::scheduler::is_cooperative &&
         map::value.holds(map::value.last_origin() + map::value.slots.last());
     static_assert(matches,
                   "wavemma: on " WAVEMMA_TARGET_NAME
@@ -207,3 +214,5 @@ WAVEMMA_DEVICE void load_matrix_sync(F& to, tile_part<Tile> from, int row = 0, i
 }
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

@@ -1,6 +1,8 @@
 // A ring of stages between one producer and its consumers, which may span a cluster of blocks.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "cluster.hpp"
 
 namespace wavemma {
@@ -90,3 +92,5 @@ private:
 };
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

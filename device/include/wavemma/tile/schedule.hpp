@@ -1,6 +1,8 @@
 // The order in which a wave's instructions run, for kernels that overlap loads with multiplies.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../detail/catalogue.hpp"
 #include "../wave.hpp"
 
@@ -15,20 +17,20 @@ WAVEMMA_DEVICE void unroll(const Body& body) {
 
 // A fragment that lives from one pass of a loop to the next, kept as whole registers. clang would
 // otherwise take its narrow elements apart, and put them together again, on every pass.
-template <class F>
+template <class Fragment>
 class carried {
 #if WAVEMMA_TARGET_AMD
-    using words = typename detail::builtin_vector<detail::word, sizeof(F)>::type;
+    using words = typename detail::builtin_vector<detail::word, sizeof(Fragment)>::type;
 #else
     struct words {
-        detail::word all[sizeof(F) / 4];
+        detail::word all[sizeof(Fragment) / 4];
     };
 #endif
     words held;
 
 public:
-    WAVEMMA_DEVICE void set(const F& tile) { held = detail::bit_cast<words>(tile); }
-    WAVEMMA_DEVICE F get() const { return detail::bit_cast<F>(words(held)); }
+    WAVEMMA_DEVICE void set(const Fragment& tile) { held = detail::bit_cast<words>(tile); }
+    WAVEMMA_DEVICE Fragment get() const { return detail::bit_cast<Fragment>(words(held)); }
 };
 
 // AMD's compiler moves no instruction across this. NVIDIA's has no such hint.
@@ -73,3 +75,5 @@ WAVEMMA_DEVICE int uniform(int value) {
 }
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

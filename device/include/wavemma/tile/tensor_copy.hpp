@@ -1,6 +1,8 @@
 // Asynchronous copies between global memory and shared tiles, by the tensor copy engine (TMA).
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "../load_store.hpp"
 #include "ring.hpp"
 #include "shared_tile.hpp"
@@ -40,11 +42,11 @@ private:
 // One thread starts filling `tile`; `done` gets sizeof(tile) bytes. If a team of blocks all want
 // this tile, each calls it, fetches its share of the lines, and sends that to all. The map's box
 // has the lines of one share, or half of them if they are over 256.
-template <class Team = team<1>, class T, int Rows, int Cols, class Layout>
-WAVEMMA_DEVICE void load_async(shared_tile<Rows, Cols, T, Layout>& tile, const tensor_map& map,
+template <class Team = team<1>, class Type, int Rows, int Cols, class Layout>
+WAVEMMA_DEVICE void load_async(shared_tile<Rows, Cols, Type, Layout>& tile, const tensor_map& map,
                                tile_origin origin, arrival done,
                                cache_policy policy = cache_policy{}) {
-    using Tile = shared_tile<Rows, Cols, T, Layout>;
+    using Tile = shared_tile<Rows, Cols, Type, Layout>;
     constexpr int share = Tile::lines / Team::size, copies = share > 256 ? 2 : 1;
     static_assert(Tile::lines % (8 * copies * Team::size) == 0 && share <= 512,
                   "wavemma: on " WAVEMMA_TARGET_NAME
@@ -68,9 +70,9 @@ WAVEMMA_DEVICE void load_async(shared_tile<Rows, Cols, T, Layout>& tile, const t
 }
 
 // The same for a sparse tile, which needs no map.
-template <class Team = team<1>, class T>
-WAVEMMA_DEVICE void load_async(sparse_tile<T>& tile, const sparse_tile<T>& global, arrival done,
-                               cache_policy policy = cache_policy{}) {
+template <class Team = team<1>, class Type>
+WAVEMMA_DEVICE void load_async(sparse_tile<Type>& tile, const sparse_tile<Type>& global,
+                               arrival done, cache_policy policy = cache_policy{}) {
     constexpr int size = sizeof(tile), share = detail::ceil_div(size / 128, Team::size) * 128;
     const int first = Team::index() * share;
     detail::hopper::load_bytes<(Team::size > 1)>(detail::hopper::shared_address(&tile) + first,
@@ -82,12 +84,12 @@ WAVEMMA_DEVICE void load_async(sparse_tile<T>& tile, const sparse_tile<T>& globa
 namespace detail {
 
 // Writes a wave's 16 rows of 16-bit accumulators to a shared tile, from row `top` on.
-template <class Tile, class F>
-WAVEMMA_DEVICE void store_as_matrices(Tile& tile, const F& piece, int top) {
+template <class Tile, class Fragment>
+WAVEMMA_DEVICE void store_as_matrices(Tile& tile, const Fragment& piece, int top) {
     const int lane = lane_id(), row = Tile::is_row_major ? lane % 16 : lane & 8,
               col = lane / 16 * 8 + (Tile::is_row_major ? 0 : lane % 8);
     WAVEMMA_UNROLL
-    for (int block = 0; block < F::cols / 16; ++block) {
+    for (int block = 0; block < Fragment::cols / 16; ++block) {
         word parts[4];
         copy_bytes<sizeof(parts)>(parts, piece.x + 8 * block);
         hopper::store_matrices<!Tile::is_row_major>(
@@ -99,15 +101,16 @@ WAVEMMA_DEVICE void store_as_matrices(Tile& tile, const F& piece, int top) {
 
 // Carries one wave's accumulators to global memory in whole lines, under whatever the wave does
 // next. It lives in shared memory, one to a wave. The map's box has 16 lines.
-template <class T, int Buffers = 2>
+template <class Type, int Buffers = 2>
 class store_queue {
 public:
     // The width of the pieces that it takes.
-    static constexpr int cols = 128 / int(sizeof(T));
+    static constexpr int cols = 128 / int(sizeof(Type));
 
     // `turn` counts the wave's calls, modulo `Buffers`. Every lane calls it.
-    template <class F>
-    WAVEMMA_DEVICE void store(const tensor_map& map, const F& piece, tile_origin origin, int turn) {
+    template <class Fragment>
+    WAVEMMA_DEVICE void store(const tensor_map& map, const Fragment& piece, tile_origin origin,
+                              int turn) {
         buffer& staging = buffers[turn];
         if (elect_one()) detail::hopper::wait_for_store_reads<Buffers - 1>();
         synchronize_wave();
@@ -127,26 +130,26 @@ public:
     }
 
 private:
-    using buffer = shared_tile<16, cols, T>;
+    using buffer = shared_tile<16, cols, Type>;
 
-    template <class F>
-    WAVEMMA_DEVICE static void write(buffer& staging, const F& piece) {
-        static_assert(detail::is_same<typename F::map,
-                                      typename fragment<accumulator, 16, cols, 16, T>::map> &&
-                          detail::is_same<typename F::element_type, T>,
+    template <class Fragment>
+    WAVEMMA_DEVICE static void write(buffer& staging, const Fragment& piece) {
+        static_assert(detail::is_same<typename Fragment::map,
+                                      typename fragment<accumulator, 16, cols, 16, Type>::map> &&
+                          detail::is_same<typename Fragment::element_type, Type>,
                       "wavemma: on " WAVEMMA_TARGET_NAME
                       ", a store_queue<T> takes accumulators of T "
                       "that are 16 rows by 128 bytes.");
-        if constexpr (sizeof(T) == 2) {
+        if constexpr (sizeof(Type) == 2) {
             detail::store_as_matrices(staging, piece, 0);
         } else {
             // A lane's elements come in pairs along a row.
-            struct alignas(2 * sizeof(T)) pair {
-                T first, second;
+            struct alignas(2 * sizeof(Type)) pair {
+                Type first, second;
             };
             WAVEMMA_UNROLL
-            for (int slot = 0; slot < F::num_elements; slot += 2)
-                *reinterpret_cast<pair*>(&staging(F::row(slot), F::col(slot))) = {
+            for (int slot = 0; slot < Fragment::num_elements; slot += 2)
+                *reinterpret_cast<pair*>(&staging(Fragment::row(slot), Fragment::col(slot))) = {
                     piece.x[slot], piece.x[slot + 1]};
         }
     }
@@ -155,3 +158,5 @@ private:
 };
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

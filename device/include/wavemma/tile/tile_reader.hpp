@@ -1,6 +1,9 @@
 // Carries A or B from global memory to shared memory, one tile after another along K.
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
+#include "../detail/widen.hpp"
 #include "operand_tile.hpp"
 #include "schedule.hpp"
 
@@ -53,14 +56,15 @@ struct crossed_pieces {
 // All `Threads` of a workgroup that lies along x make one each, with the same arguments. Global
 // memory is in `Layout`; its address, its stride and the length of its lines are multiples of
 // `Alignment` bytes, and a tile spans at most 1 GiB of it. What lies past the matrix reads as
-// zero.
+// zero. It holds `Stored`: the tile's own type, or an 8-bit float that is widened into a tile of
+// f16.
 //
 // A thread's share of a tile is `pieces` pieces. Each call takes one or all, so that a kernel may
 // spread them between its multiplies.
 template <class Tile, class Layout, int Threads, int Alignment = 16,
-          class Ragged = ragged<true, true>>
+          class Ragged = ragged<true, true>, class Stored = typename Tile::element_type>
 class tile_reader {
-    using T = typename Tile::element_type;
+    using Type = typename Tile::element_type;
     using step = detail::step;
     using word = detail::word;
     static constexpr bool is_straight = detail::is_same<Layout, typename Tile::layout>;
@@ -70,7 +74,12 @@ class tile_reader {
     using cut = detail::conditional_t<is_straight, detail::straight_pieces<Tile>,
                                       detail::crossed_pieces<Tile, Threads>>;
 
-    static constexpr int bytes = sizeof(T), depth = is_a ? Tile::cols : Tile::rows;
+    static constexpr bool widens = !detail::is_same<Stored, Type>;
+    static_assert(
+        !widens || (detail::is_fp8<Stored> && detail::element<Type>::id == detail::kind::f16),
+        "wavemma: a tile_reader reads its tile's own type, or 8-bit floats into a tile of f16.");
+
+    static constexpr int bytes = sizeof(Stored), depth = is_a ? Tile::cols : Tile::rows;
     static constexpr int all_pieces = Tile::rows * Tile::cols / (cut::lines * cut::run);
     // A wave's pieces lie in groups that follow one another.
     static constexpr int waves = Threads / detail::wave_size;
@@ -83,7 +92,8 @@ class tile_reader {
 public:
     static constexpr int pieces = detail::ceil_div(all_pieces, Threads);
     // Whether copy_async passes by the registers, and returns at once.
-    static constexpr bool is_direct = WAVEMMA_DIRECT_COPIES && is_straight && Alignment >= 16;
+    static constexpr bool is_direct =
+        WAVEMMA_DIRECT_COPIES && is_straight && Alignment >= 16 && !widens;
 
     // A thread's share of a tile, in its registers.
     struct share {
@@ -91,7 +101,7 @@ public:
     };
 
     // `extent` counts from `first`, the first tile's first element, and is under 2^31 each way.
-    WAVEMMA_DEVICE tile_reader(const T* first, size_t stride, bounds extent)
+    WAVEMMA_DEVICE tile_reader(const Stored* first, size_t stride, bounds extent)
         : start(reinterpret_cast<const char*>(first)),
           stride_bytes(stride * bytes),
           outer_left(int(is_a ? extent.rows : extent.cols)),
@@ -124,21 +134,21 @@ public:
     WAVEMMA_DEVICE void store(Tile& tile, const share& held, int piece) const {
         if (!has(piece)) return;
         char* data = reinterpret_cast<char*>(tile.data);
-        using written = detail::whole<(is_straight ? cut::run : cut::lines) * bytes>;
+        using written = detail::whole<(is_straight ? cut::run : cut::lines) * sizeof(Type)>;
         if constexpr (is_straight) {
             detail::store_chunk(
                 data + index_of(0) * detail::chunk_bytes + distance_to(piece) * detail::chunk_bytes,
-                detail::bit_cast<written>(held.loads[piece]));
+                for_tile<written>(held.loads[piece]));
         } else {
             const step origin = cut::place(index_of(piece)).swapped();
-            detail::code_of_t<T> block[cut::lines][cut::run], column[cut::lines];
+            detail::code_of_t<Stored> block[cut::lines][cut::run], column[cut::lines];
             detail::copy_bytes<sizeof(block)>(block, held.loads[piece]);
             WAVEMMA_UNROLL
             for (int i = 0; i < cut::run; ++i) {
                 WAVEMMA_UNROLL
                 for (int line = 0; line < cut::lines; ++line) column[line] = block[line][i];
                 detail::store_chunk(detail::tile_places<Tile>::address(data, origin, {i, 0}),
-                                    detail::bit_cast<written>(column));
+                                    for_tile<written>(column));
             }
         }
     }
@@ -183,6 +193,14 @@ private:
     int outer_left, left;
     word first_of_wave;
 
+    template <class Written, class Codes>
+    WAVEMMA_DEVICE static Written for_tile(const Codes& codes) {
+        if constexpr (widens)
+            return detail::widened<Written, Stored>(codes);
+        else
+            return detail::bit_cast<Written>(codes);
+    }
+
     WAVEMMA_DEVICE detail::window source() const { return {start, left > 0}; }
 
     WAVEMMA_DEVICE static word distance_to(int piece) {
@@ -206,3 +224,5 @@ private:
 };
 
 }  // namespace wavemma
+
+#include "../detail/restore_macros.hpp"

@@ -1,13 +1,15 @@
 // Warp groups: four consecutive waves that multiply shared tiles together (wgmma).
 #pragma once
 
+#include "../detail/hide_macros.hpp"
+
 #include "hopper.hpp"
 #include "shared_tile.hpp"
 #include "sparse_tile.hpp"
 
 namespace wavemma::detail {
 
-template <kind A, kind B, int Width>
+template <kind TypeA, kind TypeB, int Width>
 struct warp_group_instruction;
 
 // Where row `outer` of A, or that column of B, starts in its tile.
@@ -45,8 +47,8 @@ namespace wavemma::warp_group {
 inline constexpr int waves = 4, threads = 128, rows = 64;
 
 // One wave's 16 rows of the group's sum: an ordinary accumulator.
-template <int Cols, class T = float>
-using sum = fragment<accumulator, 16, Cols, 16, T>;
+template <int Cols, class Type = float>
+using sum = fragment<accumulator, 16, Cols, 16, Type>;
 
 // The group's index in a one-dimensional workgroup. The shuffle tells the compiler that all the
 // lanes agree, which keeps descriptors in uniform registers.
@@ -72,21 +74,21 @@ WAVEMMA_DEVICE void raise_registers() {
 template <class Sum, class TileA, class TileB>
 WAVEMMA_DEVICE void mma_async(Sum& total, const TileA& a, int row, const TileB& b,
                               bool accumulate) {
-    using A = typename TileA::element_type;
+    using TypeA = typename TileA::element_type;
     constexpr bool a_along_k = TileA::is_row_major, b_along_k = !TileB::is_row_major;
-    constexpr int depth = 32 / int(sizeof(A));
+    constexpr int depth = 32 / int(sizeof(TypeA));
     static_assert(TileA::cols == TileB::rows && TileB::cols >= Sum::cols && Sum::rows == 16 &&
                       Sum::cols % 16 == 0 && Sum::cols <= 384,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", mma_async needs tiles of equal K, and a "
                   "warp_group::sum no wider than B: a multiple of 16 up to 384.");
-    static_assert(sizeof(A) == 2 || (a_along_k && b_along_k),
+    static_assert(sizeof(TypeA) == 2 || (a_along_k && b_along_k),
                   "wavemma: " WAVEMMA_TARGET_NAME
                   " transposes only 16-bit tiles. Make A row_major and "
                   "B col_major.");
     // A sum that is wider than any instruction takes two.
     constexpr int left = Sum::cols > 256 ? 128 : Sum::cols, right = Sum::cols - left;
-    constexpr auto of_a = detail::element<A>::id,
+    constexpr auto of_a = detail::element<TypeA>::id,
                    of_b = detail::element<typename TileB::element_type>::id;
 
     const auto from_a = detail::descriptor<a_along_k>(a, row),
@@ -111,25 +113,25 @@ WAVEMMA_DEVICE void mma_async(Sum& total, const TileA& a, int row, const TileB& 
 
 // The same for a sparse `a`, whose sums are at most 256 wide. It reads its indices from a register
 // for as long as it runs, so wait for it before a loop comes back to the same call.
-template <class Sum, class T, class TileB>
-WAVEMMA_DEVICE void mma_async(Sum& total, const sparse_tile<T>& a, const TileB& b,
+template <class Sum, class Type, class TileB>
+WAVEMMA_DEVICE void mma_async(Sum& total, const sparse_tile<Type>& a, const TileB& b,
                               bool accumulate) {
     using detail::word;
     constexpr bool b_along_k = !TileB::is_row_major;
-    constexpr int half = sparse_tile<T>::cols / 2;
+    constexpr int half = sparse_tile<Type>::cols / 2;
     static_assert(
         TileB::rows == 2 * half && TileB::cols >= Sum::cols && Sum::rows == 16 &&
-            Sum::cols % 16 == 0 && Sum::cols <= 256 && (sizeof(T) == 2 || b_along_k),
+            Sum::cols % 16 == 0 && Sum::cols <= 256 && (sizeof(Type) == 2 || b_along_k),
         "wavemma: on " WAVEMMA_TARGET_NAME
         ", a sparse mma_async needs a B of 128 bytes of K, col_major if it has 8 bits, and a "
         "warp_group::sum no wider than B: a multiple of 16 up to 256.");
     using instruction = detail::warp_group_instruction<
-        detail::element<T>::id, detail::element<typename TileB::element_type>::id, Sum::cols>;
+        detail::element<Type>::id, detail::element<typename TileB::element_type>::id, Sum::cols>;
 
     // A 16-bit instruction reads the indices of half of the lanes, so one register serves both.
     const unsigned lane = lane_id(), row = threadIdx.x / 32 % waves * 16 + lane / 4;
     word indices[2];
-    if constexpr (sizeof(T) == 2) {
+    if constexpr (sizeof(Type) == 2) {
         const auto* from = reinterpret_cast<const unsigned short*>(a.indices) + row * 4 + lane % 4;
         indices[0] = indices[1] = from[0] | word(from[8 * 4]) << 16;
     } else {
@@ -150,7 +152,7 @@ WAVEMMA_DEVICE void mma_async(Sum& total, const sparse_tile<T>& a, const TileB& 
     detail::hopper::multiply_fence();
     instruction::template issue_sparse<0, !b_along_k>(total.x, from_a, from_b, indices[0],
                                                       accumulate);
-    instruction::template issue_sparse<sizeof(T) == 2, !b_along_k>(
+    instruction::template issue_sparse<sizeof(Type) == 2, !b_along_k>(
         total.x, from_a + 2 * next_run, from_b + detail::descriptor_step<b_along_k, TileB>(half),
         indices[1], true);
     detail::hopper::multiply_commit();
@@ -181,3 +183,5 @@ WAVEMMA_DEVICE auto columns(const Sum& total, int first) {
 }
 
 }  // namespace wavemma::warp_group
+
+#include "../detail/restore_macros.hpp"

@@ -1,0 +1,1 @@
+#include "../../fp8.hpp"

@@ -1,0 +1,1 @@
+// hipRTC has this built in.

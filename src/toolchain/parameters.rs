@@ -1,0 +1,129 @@
+//! The types of a kernel's parameters, as its compiler sees them: the twin of
+//! `device/prelude/parameters.hpp`.
+
+use std::fmt;
+
+use object::{Object, ObjectSection, ObjectSymbol};
+
+use super::entries::parse;
+use crate::error::{Error, Result};
+use crate::numeric::ElementType::{self, *};
+use crate::numeric::Number;
+
+/// The floating-point types that are known by name: the language's and the vendors'.
+const NAMED: [(&str, ElementType); 15] = [
+    ("double", F64),
+    ("float", F32),
+    ("_Float16", F16),
+    ("__fp16", F16),
+    ("__half", F16),
+    ("__bf16", Bf16),
+    ("hip_bfloat16", Bf16),
+    ("__hip_bfloat16", Bf16),
+    ("__nv_bfloat16", Bf16),
+    ("__hip_fp8_e4m3", E4M3),
+    ("__nv_fp8_e4m3", E4M3),
+    ("__hip_fp8_e5m2", E5M2),
+    ("__nv_fp8_e5m2", E5M2),
+    ("__hip_fp8_e4m3_fnuz", E4M3Fnuz),
+    ("__hip_fp8_e5m2_fnuz", E5M2Fnuz),
+];
+
+/// The two runs of C++'s `kind`, from 0 and from 64.
+const KINDS: [&[ElementType]; 2] = [
+    &[F64, F32, Tf32, F16, Bf16, E4M3, E5M2, E4M3Fnuz, E5M2Fnuz, E2M3, E3M2, E2M1, E8M0],
+    &[I32, I8, U8, I4, U4],
+];
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Record {
+    bytes: u32,
+    is_pointer: u8,
+    is_vector: u8,
+    sort: u8,
+    detail: u8,
+    spelling: [u8; 120],
+}
+
+/// What a parameter is, or points to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holds {
+    Number(Number),
+    /// Vectors of these, such as `float4`.
+    Vectors(Number),
+    /// `void`, plain `char`, or a struct.
+    Anything,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Parameter {
+    pub bytes: usize,
+    pub is_pointer: bool,
+    pub holds: Holds,
+}
+
+impl Record {
+    fn parameter(&self) -> Parameter {
+        let spelling = String::from_utf8_lossy(&self.spelling);
+        let name = spelling
+            .rsplit_once(" = ")
+            .and_then(|(_, rest)| rest.split(']').next())
+            .unwrap_or_default();
+        let (detail, is_pointer) = (usize::from(self.detail), self.is_pointer != 0);
+        let number = match self.sort {
+            1 | 2 if name == "char" => None,
+            1 | 2 => Some(Number::integer(8 * detail, self.sort == 1)),
+            3 => Some(Number::Bool),
+            4 => KINDS
+                .get(detail / 64)
+                .and_then(|run| run.get(detail % 64))
+                .map(|it| Number::Element(*it)),
+            _ if name.starts_with("wavemma::packed<") => Some(Number::Element(U8)),
+            _ => NAMED.iter().find(|(known, _)| *known == name).map(|(_, it)| Number::Element(*it)),
+        };
+        let holds = number.map(if self.is_vector != 0 { Holds::Vectors } else { Holds::Number });
+        Parameter {
+            bytes: self.bytes as usize,
+            is_pointer,
+            holds: holds.unwrap_or(Holds::Anything),
+        }
+    }
+}
+
+impl fmt::Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.is_pointer, self.holds) {
+            (true, Holds::Number(number)) => write!(f, "points to {number}"),
+            (true, Holds::Vectors(number)) => write!(f, "points to vectors of {number}"),
+            (true, Holds::Anything) => f.write_str("is a pointer"),
+            (false, Holds::Number(number)) => write!(f, "is one {number}"),
+            (false, _) => f.write_str("is a struct"),
+        }
+    }
+}
+
+/// Text to follow a source, which leaves a table of each kernel's parameters in the code.
+pub(super) fn tables(kernels: &[&str]) -> String {
+    let table = |(index, name)| {
+        format!(
+            "extern \"C\" {{ WAVEMMA_TABLE auto wavemma_parameters_{index} = wavemma_table_of<decltype(&::{name} )>; }}\n"
+        )
+    };
+    let tables: String = kernels.iter().enumerate().map(table).collect();
+    format!("#include <wavemma-internal/prelude/parameters.hpp>\n{tables}")
+}
+
+/// Those of the kernel that was at `index` in the list given to [`tables`].
+pub(crate) fn parameters(code: &[u8], index: usize) -> Result<Vec<Parameter>> {
+    let file = parse(code)?;
+    let bytes = file.symbol_by_name(&format!("wavemma_parameters_{index}")).and_then(|table| {
+        let section = file.section_by_index(table.section_index()?).ok()?;
+        section.data_range(table.address(), table.size()).ok()?
+    });
+    let bytes = bytes
+        .ok_or_else(|| Error::missing("compiler", "its output lacks the kernel's parameters"))?;
+    let records =
+        bytes.chunks_exact(size_of::<Record>()).map(bytemuck::pod_read_unaligned::<Record>);
+    Ok(records.take_while(|it| it.bytes != 0).map(|it| it.parameter()).collect())
+}
