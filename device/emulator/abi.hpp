@@ -151,11 +151,11 @@ struct signature;
 
 template <class... Parameters>
 struct signature<void (*)(Parameters...)> {
-    template <class T>
-    static T read(unsigned index) {
-        alignas(T) unsigned char bytes[sizeof(T)];
-        copy_argument(bytes, index, sizeof(T));
-        return *reinterpret_cast<T*>(bytes);
+    template <class Type>
+    static Type read(unsigned index) {
+        alignas(Type) unsigned char bytes[sizeof(Type)];
+        copy_argument(bytes, index, sizeof(Type));
+        return *reinterpret_cast<Type*>(bytes);
     }
 
     // Braces, unlike a call's parentheses, evaluate their arguments in order.

@@ -169,28 +169,31 @@ void __asan_loadN_noabort(void* at, size_t bytes) { WAVEMMA_CHECK(read, at, byte
 void __asan_storeN_noabort(void* at, size_t bytes) { WAVEMMA_CHECK(write, at, bytes); }
 void __asan_handle_no_return() {}
 #else
-#define WAVEMMA_UPDATE(bits, T, name, builtin)            \
-    T __tsan_atomic##bits##_##name(T* at, T value, int) { \
-        return builtin(at, value, __ATOMIC_SEQ_CST);      \
+#define WAVEMMA_UPDATE(bits, Type, name, builtin)                  \
+    Type __tsan_atomic##bits##_##name(Type* at, Type value, int) { \
+        return builtin(at, value, __ATOMIC_SEQ_CST);               \
     }
-#define WAVEMMA_SWAP(bits, T, strength)                                                        \
-    bool __tsan_atomic##bits##_compare_exchange_##strength(T* at, T* old, T value, int, int) { \
-        return __atomic_compare_exchange_n(at, old, value, false, __ATOMIC_SEQ_CST,            \
-                                           __ATOMIC_SEQ_CST);                                  \
+#define WAVEMMA_SWAP(bits, Type, strength)                                                       \
+    bool __tsan_atomic##bits##_compare_exchange_##strength(Type* at, Type* old, Type value, int, \
+                                                           int) {                                \
+        return __atomic_compare_exchange_n(at, old, value, false, __ATOMIC_SEQ_CST,              \
+                                           __ATOMIC_SEQ_CST);                                    \
     }
-#define WAVEMMA_ATOMICS(bits, T)                                                               \
-    T __tsan_atomic##bits##_load(T* at, int) { return __atomic_load_n(at, __ATOMIC_SEQ_CST); } \
-    void __tsan_atomic##bits##_store(T* at, T value, int) {                                    \
-        __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                         \
-    }                                                                                          \
-    WAVEMMA_UPDATE(bits, T, exchange, __atomic_exchange_n)                                     \
-    WAVEMMA_UPDATE(bits, T, fetch_add, __atomic_fetch_add)                                     \
-    WAVEMMA_UPDATE(bits, T, fetch_sub, __atomic_fetch_sub)                                     \
-    WAVEMMA_UPDATE(bits, T, fetch_and, __atomic_fetch_and)                                     \
-    WAVEMMA_UPDATE(bits, T, fetch_or, __atomic_fetch_or)                                       \
-    WAVEMMA_UPDATE(bits, T, fetch_xor, __atomic_fetch_xor)                                     \
-    WAVEMMA_SWAP(bits, T, strong)                                                              \
-    WAVEMMA_SWAP(bits, T, weak)
+#define WAVEMMA_ATOMICS(bits, Type)                               \
+    Type __tsan_atomic##bits##_load(Type* at, int) {              \
+        return __atomic_load_n(at, __ATOMIC_SEQ_CST);             \
+    }                                                             \
+    void __tsan_atomic##bits##_store(Type* at, Type value, int) { \
+        __atomic_store_n(at, value, __ATOMIC_SEQ_CST);            \
+    }                                                             \
+    WAVEMMA_UPDATE(bits, Type, exchange, __atomic_exchange_n)     \
+    WAVEMMA_UPDATE(bits, Type, fetch_add, __atomic_fetch_add)     \
+    WAVEMMA_UPDATE(bits, Type, fetch_sub, __atomic_fetch_sub)     \
+    WAVEMMA_UPDATE(bits, Type, fetch_and, __atomic_fetch_and)     \
+    WAVEMMA_UPDATE(bits, Type, fetch_or, __atomic_fetch_or)       \
+    WAVEMMA_UPDATE(bits, Type, fetch_xor, __atomic_fetch_xor)     \
+    WAVEMMA_SWAP(bits, Type, strong)                              \
+    WAVEMMA_SWAP(bits, Type, weak)
 WAVEMMA_ATOMICS(16, unsigned short)
 WAVEMMA_ATOMICS(32, unsigned)
 WAVEMMA_ATOMICS(64, unsigned long)

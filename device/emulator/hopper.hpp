@@ -148,15 +148,16 @@ constexpr unsigned type_number(kind type) {
 
 }  // namespace hopper
 
-template <kind A, kind B, int Width>
+template <kind KindA, kind KindB, int Width>
 struct warp_group_instruction {
-    static constexpr unsigned a = hopper::type_number(A), b = hopper::type_number(B);
-    static_assert(a < 7 && b < 7 && (a == b || (a > 2 && b > 2 && is_integer(A) == is_integer(B))),
+    static constexpr unsigned a = hopper::type_number(KindA), b = hopper::type_number(KindB);
+    static_assert(a < 7 && b < 7 &&
+                      (a == b || (a > 2 && b > 2 && is_integer(KindA) == is_integer(KindB))),
                   "wavemma: sm_90a has no warp-group multiply of these types. Use f16, bf16, tf32, "
                   "two 8-bit floats or two 8-bit integers.");
 
     template <int TransposeA, int TransposeB>
-    static void issue(conditional_t<is_integer(A), int, float>* d, unsigned long long from_a,
+    static void issue(conditional_t<is_integer(KindA), int, float>* d, unsigned long long from_a,
                       unsigned long long from_b, int accumulate) {
         const wavemma_emulator::group_product product{
             d, {from_a, from_b}, {a, b}, {TransposeA, TransposeB}, Width, accumulate != 0, 0, 0, 0};
@@ -164,8 +165,9 @@ struct warp_group_instruction {
     }
 
     template <int Selector, int TransposeB>
-    static void issue_sparse(conditional_t<is_integer(A), int, float>* d, unsigned long long from_a,
-                             unsigned long long from_b, word indices, int accumulate) {
+    static void issue_sparse(conditional_t<is_integer(KindA), int, float>* d,
+                             unsigned long long from_a, unsigned long long from_b, word indices,
+                             int accumulate) {
         const wavemma_emulator::group_product product{
             d, {from_a, from_b}, {a, b},  {0, TransposeB}, Width, accumulate != 0,
             1, indices,          Selector};

@@ -61,10 +61,10 @@ using wavemma_emulator::lane;
 using wavemma_emulator::shuffle;
 using wavemma_emulator::wave_barrier;
 
-template <class T>
-T* atomically(T* address) {
+template <class Type>
+Type* atomically(Type* address) {
 #if defined(WAVEMMA_CHECKS)
-    wavemma_emulator::check_atomic(address, sizeof(T));
+    wavemma_emulator::check_atomic(address, sizeof(Type));
 #endif
     return address;
 }

@@ -18,7 +18,7 @@ const MOST_COMBINATIONS: u128 = 1 << 24;
 const LONGEST_RANGE: usize = 1 << 16;
 const DEFAULT_NAME: &str = "default_config.json";
 
-/// The last four are Tile Engine's too, and change no list.
+/// The last four are Tile Engine's too, and add nothing to a list.
 const SECTIONS: [&str; 7] = [
     "tile_config",
     "trait_config",
@@ -122,6 +122,13 @@ impl SearchSpace {
     /// As [`from_file`](Self::from_file), for the `text` of a config that messages call `name`.
     pub fn from_json(name: &str, text: &str) -> Result<Self> {
         let root = Node::root(name, text)?.object(&SECTIONS)?;
+        if let Some(sparsity) = root.optional("structured_sparsity")
+            && sparsity.get::<serde_json::Value>("JSON")?.to_string().contains("true")
+        {
+            return Err(
+                sparsity.fault("these kernels are dense; `wavemma tune --sparse` tunes 2:4 ones")
+            );
+        }
         let tile_node = root.required("tile_config")?;
         let tiles = tile_node.object(SIZES.as_flattened())?;
         let traits = root.required("trait_config")?.object(&TRAITS)?;

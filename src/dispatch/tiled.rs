@@ -96,9 +96,10 @@ fn config_of(row: &Row, problem: &Canonical, target: Target) -> Option<Tiled> {
     };
     let fitting = warp_tiles(target, input).iter().map(with).filter(|it| it.fits(target).is_ok());
     // AMD's 16 x 16 instructions are its faster ones, and its deeper warp tiles read more at once.
-    let is_amd = target.vendor() == Vendor::Amd;
+    // Widening needs the registers that those would take.
+    let goes_deep = target.vendor() == Vendor::Amd && Tiled::factor(input, target) == input;
     fitting.min_by_key(|it| {
-        (it.warp_tile.m != 16, std::cmp::Reverse(usize::from(is_amd) * it.warp_tile.k))
+        (it.warp_tile.m != 16, std::cmp::Reverse(usize::from(goes_deep) * it.warp_tile.k))
     })
 }
 
@@ -195,6 +196,10 @@ pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) 
     const STORE: f64 = 2.0e-5;
     /// The wait for memory, of which each stage that is on its way hides a share.
     const LATENCY: f64 = 1.2;
+    /// RDNA's memory is nearer. Its waves issue multiplies and reads of LDS in turn, and LDS gives 128
+    /// bytes a cycle.
+    const LATENCY_ON_RDNA: f64 = 0.7;
+    const READ_ON_RDNA: f64 = 3.3e-6;
     /// The second kernel, and each byte of the parts.
     const SPLIT: [f64; 2] = [5.4, 4.8e-7];
 
@@ -204,7 +209,10 @@ pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) 
         device.target().map_or(config.input, |it| Tiled::factor(config.input, it)).bits() / 8;
     let rate = if bytes == 8 { MULTIPLY_F64 } else { MULTIPLY }
         * device.target().map_or(1.0, |it| slowness(it, bytes));
-    let multiplying = rate * area * (config.tile.k * bytes) as f64;
+    let is_rdna = device.target().is_some_and(Target::is_rdna);
+    let (latency, read) = if is_rdna { (LATENCY_ON_RDNA, READ_ON_RDNA) } else { (LATENCY, 0.0) };
+    let lines_read = config.tile.m * config.waves.n + config.tile.n * config.waves.m;
+    let multiplying = (rate * area + read * lines_read as f64) * (config.tile.k * bytes) as f64;
     let loading = LOAD * config.stage_bytes() as f64;
     let storing = STORE * area * (product.d.element.bits() / 8) as f64;
     let rounds = config.tiles(&product).div_ceil(device.compute_units());
@@ -212,7 +220,7 @@ pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) 
         config.resident_blocks(&product, target).min(rounds).max(1)
             * (config.buffers(target) - 1).max(1)
     });
-    let step = multiplying.hypot(loading).max(LATENCY / in_flight as f64);
+    let step = multiplying.hypot(loading).max(latency / in_flight as f64);
     (
         rounds as f64 * (config.steps(&product) as f64 * step + storing),
         parts.map_or(0.0, |parts| SPLIT[0] + SPLIT[1] * parts.padded_bytes() as f64),

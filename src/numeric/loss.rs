@@ -2,7 +2,8 @@
 
 use super::ElementType;
 
-/// So many values may become zero in any matrix, and in a large one this share of the non-zeros.
+/// So many values may become zero in any matrix, and in a large one this share of the non-zeros; more
+/// in a type so coarse that it flushes more of values that fill its range.
 const FEW: usize = 8;
 const FLUSHED_SHARE: f64 = 0.1;
 
@@ -85,7 +86,9 @@ impl Loss {
                 "{outside} of its values lie outside the range of {element}, the first being {:?}",
                 self.first_outside
             )
-        } else if flushed > FEW && flushed as f64 > FLUSHED_SHARE * non_zeros as f64 {
+        } else if flushed > FEW
+            && flushed as f64 > FLUSHED_SHARE.max(2.0 * self.precision) * non_zeros as f64
+        {
             format!(
                 "as {element}, {} of its non-zero values would become zero",
                 percent(flushed as f64 / non_zeros as f64)

@@ -112,7 +112,8 @@ fn choose(purpose: CompilerFor, target: Option<Target>) -> Result<&'static dyn C
         CompilerFor::Gpu(Vendor::Amd) => (
             "compiler for AMD GPUs",
             "clang in ROCm, in pip's packages and on PATH, then for hipRTC",
-            "Install ROCm, or clang-22 and lld-22, or set ROCM_PATH or WAVEMMA_CLANG",
+            "Install ROCm, or clang-22 and lld-22 (later ones for a later target), or set ROCM_PATH \
+             or WAVEMMA_CLANG",
         ),
         CompilerFor::Gpu(Vendor::Nvidia) => (
             "compiler for NVIDIA GPUs",

@@ -1,12 +1,16 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+mod files;
+
 use std::env;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+#[allow(unused_imports, reason = "each test program uses a part")]
+pub use files::{Folder, f32_bytes, npy, safetensors};
 use proptest::test_runner::{Config, RngSeed};
 use wavemma::emulator::{Checks, Options};
 use wavemma::{Device, DeviceName, Target};
@@ -101,4 +105,22 @@ pub fn assert_mentions(text: &impl ToString, words: &[&str]) {
     for word in words {
         assert!(text.contains(word), "`{word}` is not in: {text}");
     }
+}
+
+/// A tool that `scripts/install-tools` puts aside, where nothing else looks.
+pub fn installed(name: &str) -> Option<PathBuf> {
+    let home = env::var_os("HOME").map(|home| PathBuf::from(home).join(".local/share"));
+    let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).or(home)?;
+    Some(data.join("wavemma").join(name)).filter(|path| path.exists())
+}
+
+/// Builds `mock_hip.cpp` in `folder`, with the macro `define`.
+pub fn mock_hip(folder: &Path, define: &str) -> PathBuf {
+    let library = folder.join(format!("{define}.so"));
+    let mut compiler = Command::new("g++");
+    compiler
+        .args(["-shared", "-fPIC", "-D", define])
+        .arg(repository().join("tests/common/mock_hip.cpp"));
+    finish(compiler.arg("-o").arg(&library)).succeeded();
+    library
 }

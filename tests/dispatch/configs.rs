@@ -112,3 +112,12 @@ fn a_config_saved_on_windows_is_the_same() {
     let read = |name| SearchSpace::from_file(scratch.path().join(name)).unwrap();
     assert_eq!([read("bom.json"), read("wide.json")], [read("small.json"), read("small.json")]);
 }
+
+#[test]
+fn a_config_that_asks_for_sparse_kernels_does_not_get_dense_ones() {
+    let with = |value| {
+        changed("\"tile_config\"", &format!("\"structured_sparsity\": {value}, \"tile_config\""))
+    };
+    with("[false]").unwrap();
+    assert_mentions(&with("[false, true]").unwrap_err(), &["structured_sparsity", "--sparse"]);
+}

@@ -136,7 +136,17 @@ fn a_registry_is_exported_in_composable_kernels_format() {
         ("/kernels/3/signature/layout_b", json!("col_major")),
         ("/kernels/3/algorithm/warp_tile_shape", json!({ "m": 16, "n": 16, "k": 32 })),
         ("/kernels/3/algorithm/block_size", json!(256)),
+        ("/kernels/3/signature/structured_sparsity", json!(false)),
     ] {
         assert_eq!(exported.pointer(place), Some(&expected), "{place}");
     }
+}
+
+#[test]
+fn a_sparse_kernel_is_exported_as_one() {
+    let problem = wavemma::Problem::new(wavemma::Shape::new(256, 256, 256), ElementType::F16);
+    let (registry, device) = (Registry::new("sparse"), crate::common::emulator("gfx942"));
+    registry.register_built_in(&device, &problem.sparse(wavemma::sparse::Operand::A)).unwrap();
+    let exported: serde_json::Value = serde_json::from_str(&registry.to_json()).unwrap();
+    assert_eq!(exported["kernels"][0]["signature"]["structured_sparsity"], true);
 }

@@ -1,6 +1,6 @@
 //! `wavemma kernels`, and running a kernel by its name.
 
-use crate::common::{assert_mentions, finish};
+use crate::common::{assert_mentions, finish, mock_hip};
 use crate::{SMALL, Scratch, json_lines, small_config};
 
 #[test]
@@ -81,7 +81,13 @@ fn a_listed_name_is_run_verified_and_timed() {
     let sweep = "kernels --config small.json --dtype fp16 --device emu:gfx942 --json --run";
     let timed = json_lines(&scratch.run(&format!("{sweep} 64x64x64")).succeeded());
     assert_eq!((timed.len(), &timed[0]["kernel"]), (3, &SMALL.into()));
-    assert!(timed.iter().all(|it| it["verified"] == true && it["tflops"].as_f64() > Some(0.0)));
+    assert!(timed.iter().all(|it| it["tflops"].as_f64().unwrap() > 0.0));
+    // The mock's kernels write nothing, so none may be timed.
+    let mut idle = scratch.command(&format!("{} 64x64x64", sweep.replace("emu:gfx942", "hip")));
+    idle.env("WAVEMMA_HIP", mock_hip(scratch.path(), "WHOLE")).env("MOCK_0", "gfx942");
+    let finished = finish(&mut idle);
+    assert!(!finished.stdout.contains("tflops"), "{finished:?}");
+    finished.failed(1, &["wrong result"]);
     scratch.run(&format!("{sweep} 64x60x64")).failed(2, &["N is 60", "pad_n"]);
 
     let by_name = format!("bench --device emu:gfx942 --kernel {SMALL} --size");

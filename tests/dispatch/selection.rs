@@ -2,11 +2,12 @@
 
 use std::process::Command;
 
-use wavemma::dispatch::{Algorithm, KernelSet, Priority, Registry, Signature};
-use wavemma::{Data, Dispatcher, ElementType, Plan, Shape};
+use wavemma::dispatch::{Algorithm, Instance, KernelSet, Priority, Registry, Signature};
+use wavemma::emulator::Options;
+use wavemma::{Data, Device, Dispatcher, ElementType, Plan, Shape};
 
 use crate::SMALL;
-use crate::common::{assert_mentions, emulator, finish};
+use crate::common::{assert_mentions, emulator, finish, target};
 
 const FP16: Signature = Signature::new(ElementType::F16);
 
@@ -102,4 +103,18 @@ fn the_sample_lists_selects_runs_and_verifies() {
     let refused = sample("--size 1000 --arch gfx1201");
     assert_mentions(&refused.stdout, &["ERROR: No kernel found!"]);
     assert_eq!(refused.status, Some(1));
+}
+
+#[test]
+fn real_rdna_cards_get_a_large_tile_for_a_large_product() {
+    for (name, units) in [("gfx1100", 96), ("gfx1101", 60), ("gfx1151", 40), ("gfx1201", 64)] {
+        let device =
+            Device::emulator(target(name), Options::default().compute_units(units)).unwrap();
+        for side in [4096, 8192] {
+            let chosen =
+                &Plan::candidates(&device, FP16.problem(Shape::new(side, side, side))).unwrap()[0];
+            let tile = Instance::parse(chosen, target(name)).unwrap().tiling().unwrap().tile;
+            assert!(tile.m * tile.n >= 128 * 128, "{chosen} on {name}");
+        }
+    }
 }

@@ -23,11 +23,14 @@ fn the_winner_is_stored_and_used_for_just_its_problem_and_device() {
     let scratch = Scratch::new();
     let tune = "tune --size 64x64x64 --device emu:gfx942 --config small.json --json";
     let tuned = json_lines(&scratch.run(tune).succeeded()).remove(0);
-    assert!(tuned["microseconds"].as_f64() <= tuned["untuned_microseconds"].as_f64());
+    let [best, untuned] =
+        ["microseconds", "untuned_microseconds"].map(|key| tuned[key].as_f64().unwrap());
+    assert!(0.0 < best && best <= untuned, "{tuned}");
     assert_eq!((&tuned["candidates"], &tuned["rejected"]), (&4.into(), &Value::Array(vec![])));
     let mut lines = json_lines(&scratch.read("db.jsonl"));
     assert_eq!((lines.len(), &lines[1]["kernel"]), (2, &tuned["kernel"]));
     assert_eq!(lines[1]["device"], "emulated on the host");
+    assert_eq!(lines[1]["microseconds"].as_f64(), Some(best));
 
     // The emulator's times may favour any, so the test names the winner.
     lines[1]["kernel"] = SMALL.into();

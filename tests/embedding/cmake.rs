@@ -77,6 +77,29 @@ fn a_capability_that_no_target_has_is_refused() {
 }
 
 #[test]
+fn a_target_that_we_lack_stops_only_what_builds_kernels_for_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    configure(&repository(), &at("ours"), &["GPU_TARGETS=gfx908"]);
+    let mut install = Command::new("cmake");
+    finish(install.arg("--install").arg(at("ours")).arg("--prefix").arg(at("prefix"))).succeeded();
+    let lists = "cmake_minimum_required(VERSION 3.21)\nproject(consumer CXX)\nfind_package(rocwmma QUIET)\n\
+        message(STATUS \"found: ${rocwmma_FOUND}\")\n";
+    let prefix = format!("CMAKE_PREFIX_PATH={}", at("prefix").display());
+    let settings = [&prefix, "GPU_TARGETS=gfx803;amdgcnspirv;gfx942;gfx1999"];
+    write(&at("project"), "CMakeLists.txt", lists);
+    assert_mentions(&configure(&at("project"), &at("build"), &settings), &["found: 1"]);
+
+    write(&at("project"), "k.hip", "");
+    write(
+        &at("project"),
+        "CMakeLists.txt",
+        &format!("{lists}wavemma_add_kernels(own SOURCES k.hip)"),
+    );
+    finish(Command::new("cmake").arg(at("build"))).failed(1, &["gfx1999"]);
+}
+
+#[test]
 fn fetch_content_works() {
     let declare = format!("FetchContent_Declare(wavemma SOURCE_DIR {:?})", repository());
     consume(&format!("include(FetchContent)\n{declare}\nFetchContent_MakeAvailable(wavemma)"), &[]);

@@ -3,76 +3,38 @@
 use std::fs;
 use std::process::Command;
 
-use tempfile::TempDir;
-use wavemma::{Matrix, MatrixFile, f16};
+use wavemma::f16;
 
-use crate::common::{Finished, assert_mentions, finish, repository, wavemma};
+use crate::common::{Folder, assert_mentions, finish, repository};
 
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for file in files.iter().map(|file| repository().join(file)) {
-            fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
-        }
-        Self(folder)
+/// Writes `a.npy` and `b.npy`, and gives A times B's transpose.
+fn operands(folder: &Folder, rows: usize, depth: usize) -> Vec<f64> {
+    let small = |index: usize| (index * index % 7) as f32 - 3.0;
+    for (name, seed) in [("a.npy", 0), ("b.npy", 2)] {
+        let elements = (seed..seed + rows * depth).map(|at| f16::from_f32(small(at)));
+        folder.save(name, depth, &Vec::from_iter(elements));
     }
-
-    fn file(&self, name: &str) -> MatrixFile {
-        self.0.path().join(name).to_str().unwrap().parse().unwrap()
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    fn run(&self, line: &str) -> Finished {
-        finish(wavemma(line.split_whitespace()).current_dir(&self.0))
-    }
-
-    /// Writes `a.npy` and `b.npy`, and gives A times B's transpose.
-    fn factors(&self, rows: usize, depth: usize) -> Vec<f32> {
-        let small = |index: usize| (index * index % 7) as f32 - 3.0;
-        for (name, seed) in [("a.npy", 0), ("b.npy", 2)] {
-            let elements: Vec<f16> =
-                (seed..seed + rows * depth).map(|at| f16::from_f32(small(at))).collect();
-            self.file(name).save(Matrix::from_slice(rows, depth, &elements).unwrap()).unwrap();
-        }
-        let product = |at: usize| {
-            (0..depth)
-                .map(|k| small(at / rows * depth + k) * small(at % rows * depth + k + 2))
-                .sum()
-        };
-        (0..rows * rows).map(product).collect()
-    }
-
-    fn floats(&self, name: &str) -> Vec<f32> {
-        self.file(name).load(None).unwrap().to_vec().unwrap()
-    }
+    let term = |at: usize, k| small(at / rows * depth + k) * small(at % rows * depth + k + 2);
+    (0..rows * rows).map(|at| (0..depth).map(|k| f64::from(term(at, k))).sum()).collect()
 }
 
 #[test]
 fn run_multiplies_files_and_refuses_what_does_not_fit() {
     let folder = Folder::with(&["samples/hgemm/hgemm.hip"]);
-    let product = folder.factors(32, 48);
+    let product = operands(&folder, 32, 48);
     let run =
         |rest: &str| folder.run(&format!("run hgemm.hip --device emu:gfx942 --grid 2,2 {rest}"));
     let launch = |rest: &str| run(&format!("--kernel hgemm --block 64 in:a.npy in:b.npy {rest}"));
 
     let report = launch("out:d.npy:f32:32x32 u64:32 u64:48 --profile --json").succeeded();
-    assert_eq!(folder.floats("d.npy"), product);
+    assert_eq!(folder.values("d.npy"), product);
     assert_mentions(&report, &["\"v_mfma_f32_16x16x16_f16\":12", "\"global_written_bytes\":4096"]);
     launch("out:d.safetensors:d:f32:32x32 u64:32 u64:48 --no-checks").succeeded();
-    assert_eq!(folder.floats("d.safetensors"), product);
+    assert_eq!(folder.values("d.safetensors"), product);
 
     launch("out:d.npy:f32:31x32 u64:32 u64:48")
         .failed(1, &["hgemm.hip:18", "block [1, 0, 0]", "lane 48"]);
-    assert_eq!(folder.floats("d.npy"), product, "a fault leaves the old file");
+    assert_eq!(folder.values("d.npy"), product, "a fault leaves the old file");
     launch("out:d.npy:f32:32x32 u64:32").failed(2, &["5 parameters", "4 arguments"]);
     launch("out:d.npy:f32:32x32 i32:32 u64:48").failed(2, &["parameter 4 has 8 bytes"]);
     launch("out:d.npy:f32 u64:32 u64:48").failed(2, &["out:FILE:TYPE:SHAPE"]);
@@ -150,25 +112,25 @@ const STAGED: &str = "run staged.hip --device emu:gfx942 --kernel staged --grid 
 #[test]
 fn the_walk_through_finds_its_bug_and_mends_it() {
     let folder = Folder::with(&["docs/debugging/staged.hip"]);
-    let product = folder.factors(32, 64);
+    let product = operands(&folder, 32, 64);
     let page = fs::read_to_string(repository().join("docs/debugging.md")).unwrap();
     let fault = folder.run(STAGED);
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_mentions(&words(&page), &[&words(fault.stderr.lines().last().unwrap())]);
     fault.failed(1, &["race"]);
     folder.run(&format!("{STAGED} -D MENDED")).succeeded();
-    assert_eq!(folder.floats("d.npy"), product);
+    assert_eq!(folder.values("d.npy"), product);
 }
 
 #[test]
 fn gdb_stops_in_one_thread_and_prints_its_fragment() {
     let folder = Folder::with(&["docs/debugging/staged.hip"]);
-    let product = folder.factors(32, 64);
+    let product = operands(&folder, 32, 64);
     let text = String::from_utf8(folder.read("staged.hip")).unwrap();
     let line = 1 + text.lines().position(|line| line.contains("store_matrix_sync(d")).unwrap();
     let stop = format!("break staged.hip:{line} if threadIdx.x == 17");
     let mut gdb = Command::new("gdb");
-    gdb.current_dir(&folder.0).args(["-nx", "-batch"]);
+    gdb.current_dir(folder.path()).args(["-nx", "-batch"]);
     for step in ["set language c++", "set breakpoint pending on", &stop, "run", "print sum.x"] {
         gdb.args(["-ex", step]);
     }

@@ -1,6 +1,8 @@
 //! Compiling, running and checking users' kernels without a GPU.
 
 #[cfg(feature = "cli")]
+mod arguments;
+#[cfg(feature = "cli")]
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
@@ -10,6 +12,7 @@ mod faults;
 mod gemms;
 #[cfg(feature = "cli")]
 mod layouts;
+mod macros;
 mod ordinary;
 mod sources;
 mod tiled;

@@ -11,7 +11,7 @@ use crate::common::{assert_mentions, finish, repository, target};
 use crate::support::families;
 use crate::{instructions, operations, products};
 
-const HGEMM: &str = include_str!("../../samples/hgemm/hgemm.hip");
+pub const HGEMM: &str = include_str!("../../samples/hgemm/hgemm.hip");
 
 pub fn assembly(source: &Source, target: Target) -> String {
     String::from_utf8(
@@ -41,52 +41,6 @@ pub fn assert_no_scratch(assembly: &str, target: Target) {
             "{target}: {sizes:?}"
         ),
         _ => assert!(!assembly.contains("__local_depot"), "{target} has a local frame"),
-    }
-}
-
-#[test]
-fn the_sample_compiles_to_each_targets_instruction_with_no_scratch() {
-    let expected = [
-        ("gfx908 gfx90a", "v_mfma_f32_16x16x16f16"),
-        ("gfx942 gfx950 gfx9-4-generic gfx942:xnack+", "v_mfma_f32_16x16x16_f16"),
-        (
-            "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx11-generic gfx1100:wave64",
-            "v_wmma_f32_16x16x16_f16",
-        ),
-        ("gfx1200 gfx1201 gfx12-generic gfx1201:wave64", "v_wmma_f32_16x16x16_f16"),
-        ("gfx1250", "v_wmma_f32_16x16x32_f16"),
-        ("sm_75", "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"),
-        (
-            "sm_80 sm_86 sm_87 sm_89 sm_90 sm_90a sm_100 sm_120",
-            "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32",
-        ),
-        ("gfx906 gfx1030 gfx10-3-generic gfx9-generic", ""),
-    ];
-    for (names, instruction) in expected {
-        for target in names.split(' ').map(target) {
-            let text = assembly(&Source::new("hgemm.hip", HGEMM), target);
-            assert_eq!(
-                matrix_instructions(&text),
-                instruction.split_whitespace().collect(),
-                "{target}"
-            );
-            assert_no_scratch(&text, target);
-        }
-    }
-}
-
-#[test]
-fn every_processor_in_the_table_is_one_that_the_compilers_and_the_headers_know() {
-    for target in Target::all() {
-        let text = format!(
-            "#include <wavemma/types.hpp>\nstatic_assert(WAVEMMA_TARGET_KNOWN && WAVEMMA_TARGET_SHARED_BYTES == {});\n",
-            target.shared_bytes()
-        );
-        assert!(
-            !compile(&Source::new("known.hip", text), target, Emit::Object)
-                .unwrap_or_else(|error| panic!("{error}"))
-                .is_empty()
-        );
     }
 }
 
@@ -137,29 +91,6 @@ fn products_and_operations_compile_with_no_scratch() {
         let text = assembly(&products, target);
         let mut shared = text.lines().filter_map(|line| line.strip_prefix("; LDSByteSize: "));
         assert!(shared.all(|size| size.starts_with("0 ")), "{target} has an array in LDS");
-    }
-}
-
-#[test]
-fn a_multiply_stays_out_of_a_branch_that_only_some_lanes_take() {
-    let text = "#include <wavemma/wavemma.hpp>
-        using namespace wavemma;
-        extern \"C\" __global__ void corner(const f16* in, float* out) {
-            fragment<matrix_b, 16, 16, 32, f16, col_major> b;
-            fragment<accumulator, 16, 16, 32, float> sum{};
-            load_matrix_sync(b, in, 32);
-            mma_sync(sum, fragment<matrix_a, 16, 16, 32, f16>{}, b, sum);
-            if (lane_id() < 3) out[lane_id()] = sum[0];
-        }";
-    let names =
-        "gfx942 gfx1100 gfx1100:wave64 gfx1151 gfx11-generic gfx1201 gfx1201:wave64 gfx1250";
-    for target in names.split(' ').map(target) {
-        let whole = assembly(&Source::new("corner.hip", text), target);
-        let kernel = whole.split_once("\ncorner:").unwrap().1;
-        let branch = ["v_cmpx", "saveexec"].iter().filter_map(|word| kernel.find(word)).min();
-        let (before, after) = kernel.split_at(branch.unwrap());
-        let has_one = [before, after].map(|part| !matrix_instructions(part).is_empty());
-        assert_eq!(has_one, [true, false], "{target}");
     }
 }
 
@@ -309,12 +240,13 @@ fn the_wave_size_is_the_compilers() {
 fn an_unknown_processor_takes_the_headers_and_refuses_only_a_multiply() {
     let (text, flags) = (
         "#include <wavemma/wavemma.hpp>\n",
-        "--offload-device-only --offload-arch=gfx1251 -fsyntax-only",
+        "--offload-device-only --offload-arch=gfx803 -fsyntax-only",
     );
     clang(text, flags).succeeded();
+    clang(text, &flags.replace("gfx803", "amdgcnspirv")).succeeded();
     let refusal = clang(&[text, VENDOR_TYPES, WITH_VENDOR_TYPES].concat(), flags);
     assert_mentions(
         &refusal.stderr,
-        &["gfx1251 has no matrix instruction", "no row in its table", "allow_portable"],
+        &["gfx803 has no matrix instruction", "no row in its table", "allow_portable"],
     );
 }

@@ -20,3 +20,4 @@ mod rust_fragments;
 mod sparse;
 mod support;
 mod targets;
+mod versions;

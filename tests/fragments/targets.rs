@@ -20,7 +20,7 @@ fn a_mixed_list_reports_each_processors_own_matrix_cores() {
 
 #[test]
 fn nothing_is_inferred_from_a_prefix() {
-    for name in ["gfx1170", "gfx1199", "gfx94", "sm_91", ""] {
+    for name in ["gfx1179", "gfx1199", "gfx94", "sm_91", ""] {
         assert_mentions(&name.parse::<Target>().unwrap_err(), &["unknown target", "nearest"]);
     }
     assert_mentions(&"gfx924".parse::<Target>().unwrap_err(), &["gfx942"]);

@@ -1,23 +1,12 @@
 //! Drivers, compilers and headers that are absent, broken, or of mixed kinds: all mocks.
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use wavemma::{Device, ElementType, Inputs, Plan, Problem, Shape};
+use wavemma::{Data, Device, ElementType, Inputs, Plan, Problem, Shape, Verifier};
 
-use crate::common::{Finished, assert_mentions, finish, repository, wavemma};
-
-fn mock_hip(folder: &Path, define: &str) -> PathBuf {
-    let library = folder.join(format!("{define}.so"));
-    let mut compiler = Command::new("g++");
-    compiler
-        .args(["-shared", "-fPIC", "-D", define])
-        .arg(repository().join("tests/gemm/mock_hip.cpp"));
-    finish(compiler.arg("-o").arg(&library)).succeeded();
-    library
-}
+use crate::common::{Finished, Folder, assert_mentions, finish, mock_hip, wavemma};
 
 /// Runs as on a machine with no GPU, but for `variables`.
 fn run(arguments: &str, variables: &[(&str, &Path)]) -> Finished {
@@ -105,6 +94,66 @@ fn with_no_driver_the_cpu_works_and_a_gpu_request_says_what_was_tried() {
     run("gemm --size 5x6x7 --device hip:0", &[]).failed(2, &["HIP runtime", "/none/libhip.so"]);
 }
 
+/// Runs the test `name` in a process of its own, with the mock and `variables`.
+fn on_the_mock(name: &str, variables: &[(&str, &str)]) {
+    let (folder, mut again) = (Folder::new(), Command::new(env::current_exe().unwrap()));
+    again.args(["--exact", name]).env("WAVEMMA_CUDA", "/none/libcuda.so");
+    again.env("WAVEMMA_HIP", mock_hip(folder.path(), "WHOLE")).envs(variables.iter().copied());
+    assert_mentions(&finish(&mut again).succeeded(), &["1 passed"]);
+}
+
+#[test]
+fn auto_takes_the_best_gpu() {
+    if let Ok(expected) = env::var("MOCK_EXPECTS") {
+        return assert_eq!(Device::open("auto").unwrap().name().to_string(), expected);
+    }
+    for (first, second, integrated, expected) in [
+        ("gfx1036", "gfx1201", "0", "hip:1"),
+        ("gfx1103", "gfx1100", "0", "hip:1"),
+        ("gfx1201", "gfx1036", "1", "hip:0"),
+        ("gfx803", "gfx1030", "-1", "hip:1"),
+        ("gfx942", "gfx942", "-1", "hip:0"),
+    ] {
+        let gpus = [("MOCK_0", first), ("MOCK_1", second), ("MOCK_INTEGRATED", integrated)];
+        on_the_mock(
+            "drivers::auto_takes_the_best_gpu",
+            &[&gpus[..], &[("MOCK_EXPECTS", expected)]].concat(),
+        );
+    }
+}
+
+#[test]
+fn without_a_gpu_auto_multiplies_on_the_cpu() {
+    if env::var("MOCK_FAILS").is_err() {
+        return on_the_mock(
+            "drivers::without_a_gpu_auto_multiplies_on_the_cpu",
+            &[("MOCK_FAILS", "1")],
+        );
+    }
+    let problem = Problem::new(Shape::new(20, 30, 40), ElementType::Bf16);
+    let [auto, cpu] = ["auto", "cpu"].map(|name| Device::open(name).unwrap());
+    let (plan, names) =
+        (Plan::new(&auto, problem).unwrap(), Plan::candidates(&cpu, problem).unwrap());
+    assert_eq!(plan.kernel_name(), names[0]);
+    plan.self_test(Data::SmallIntegers).unwrap();
+    Plan::with_kernel(&cpu, problem, &names[0]).unwrap().self_test(Data::SmallIntegers).unwrap();
+}
+
+#[test]
+fn only_rdna3s_hardware_may_round_a_sum_of_small_integers() {
+    if env::var("MOCK_0").is_err() {
+        let name = "drivers::only_rdna3s_hardware_may_round_a_sum_of_small_integers";
+        return on_the_mock(name, &[("MOCK_0", "gfx1151"), ("MOCK_1", "gfx1201")]);
+    }
+    let admits = |name, result| {
+        let verifier = Verifier::new(&Device::open(name).unwrap(), ElementType::F16);
+        verifier.dot([(-1.0, 1.0), (8.0, 4.0), (6.0, 4.0)]).admits(result, ElementType::F32)
+    };
+    let seen = 55f32.next_up().into();
+    assert_eq!(["hip:0", "hip:1", "emu:gfx1151"].map(|it| admits(it, seen)), [true, false, false]);
+    assert!(!admits("hip:0", 55.001));
+}
+
 #[test]
 fn a_broken_driver_is_an_error_and_auto_passes_over_it() {
     let folder = tempfile::tempdir().unwrap();
@@ -133,19 +182,8 @@ fn a_broken_driver_is_an_error_and_auto_passes_over_it() {
 
 #[test]
 fn a_missing_or_broken_compiler_is_named() {
-    let folder = tempfile::tempdir().unwrap();
-    let script = |name: &str, body: &str| {
-        let path = folder.path().join(name);
-        // Written by another process: a file that this one holds open cannot be run by its children.
-        finish(
-            Command::new("sh")
-                .args(["-c", "printf '#!/bin/sh\\n%s\\n' \"$0\" > \"$1\"", body])
-                .arg(&path),
-        )
-        .succeeded();
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
-        path
-    };
+    let folder = Folder::new();
+    let script = |name: &str, body: &str| folder.script(name, body);
     let emulated = "gemm --size 5x6x7 --device emu:gfx942";
     let with = |compiler: &Path| {
         run(emulated, &[("WAVEMMA_CXX", compiler), ("WAVEMMA_CACHE_DIR", folder.path())])

@@ -6,37 +6,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use wavemma::{ElementType, Matrix, MatrixFile};
 
-use crate::common::{assert_mentions, seeded};
-
-pub fn npy(version: u8, descr: &str, fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
-    let order = if fortran { "True" } else { "False" };
-    let header =
-        format!("{{'descr': {descr}, 'fortran_order': {order}, 'shape': ({shape}), }}    \n");
-    let length = (header.len() as u32).to_le_bytes();
-    [
-        b"\x93NUMPY",
-        &[version, 0][..],
-        &length[..if version == 1 { 2 } else { 4 }],
-        header.as_bytes(),
-        data,
-    ]
-    .concat()
-}
-
-/// Each tensor is its name, type, shape and bytes.
-pub fn safetensors(tensors: &[(&str, &str, &str, &[u8])]) -> Vec<u8> {
-    let (mut entries, mut data) =
-        (vec![r#""__metadata__":{"format":"pt"}"#.to_owned()], Vec::new());
-    for (name, dtype, shape, bytes) in tensors {
-        let offsets = [data.len(), data.len() + bytes.len()];
-        entries.push(format!(
-            r#""{name}":{{"dtype":"{dtype}","shape":[{shape}],"data_offsets":{offsets:?}}}"#
-        ));
-        data.extend_from_slice(bytes);
-    }
-    let header = format!("{{{}}}  ", entries.join(","));
-    [&(header.len() as u64).to_le_bytes(), header.as_bytes(), &data].concat()
-}
+use crate::common::{assert_mentions, npy, safetensors, seeded};
 
 fn file(path: &Path, tensor: &str) -> MatrixFile {
     format!("{}{tensor}", path.display()).parse().unwrap()
@@ -140,7 +110,7 @@ fn a_file_that_is_no_matrix_says_why() {
         ("a.npy", "", npy(1, "'<c8'", false, "1, 1", &[0; 8]), &["<c8", "real number"]),
         ("a.npy", "", npy(1, "'<V2'", false, "1, 1", &[0; 2]), &["bfloat16", ".safetensors"]),
         ("a.npy", "", npy(1, "'<f1'", false, "1, 1", &[0; 1]), &["fp8", ".safetensors"]),
-        ("a.npy", "", npy(1, "'<i8'", false, "1, 1", &[0; 8]), &["64-bit integers", "--dtype"]),
+        ("a.npy", "", npy(1, "'<i8'", false, "1, 1", &[0x7F; 8]), &["f64", "--dtype"]),
         ("a.npy", "", npy(2, &nested, false, "1, 1", &[]), &["records"]),
         ("a.npy", "", b"1,2\n3,4\n".to_vec(), &["not a .npy file"]),
         (
@@ -159,7 +129,7 @@ fn a_file_that_is_no_matrix_says_why() {
 }
 
 #[test]
-fn a_kernels_array_in_another_order_is_put_right_or_refused() {
+fn a_kernels_array_in_another_order_is_put_right() {
     let (folder, device) = (tempfile::tempdir().unwrap(), wavemma::Device::open("cpu").unwrap());
     let read = |descr, fortran, shape, data: &[u8]| {
         let path = folder.path().join("a.npy");
@@ -168,9 +138,8 @@ fn a_kernels_array_in_another_order_is_put_right_or_refused() {
         array.buffer().to_vec::<u8>()
     };
     assert_eq!(read("'|u1'", true, "2, 2", &[1, 2, 3, 4]).unwrap(), [1, 3, 2, 4]);
-    let way_out = ["Fortran order", "ascontiguousarray"];
-    assert_mentions(&read("'|u1'", true, "2, 1, 2", &[0; 4]).unwrap_err(), &way_out);
-    assert_mentions(&read("'>i2'", false, "2,", &[0; 4]).unwrap_err(), &["big-endian", "'<i2'"]);
+    assert_eq!(read("'|u1'", true, "2, 1, 2", &[1, 2, 3, 4]).unwrap(), [1, 3, 2, 4]);
+    assert_eq!(read("'>i2'", false, "2,", &[1, 2, 3, 4]).unwrap(), [2, 1, 4, 3]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The verifier must fail wrong results, and pass right ones at the extremes.
 
-use wavemma::ElementType::F16;
-use wavemma::{Device, Error, Inputs, Plan, Problem, Shape, f16};
+use wavemma::ElementType::{F16, F32};
+use wavemma::{Device, Error, Inputs, Plan, Problem, Shape, Verifier, f16};
 
-use crate::common::{assert_mentions, gpu};
+use crate::common::{assert_mentions, emulator, gpu};
 
 fn check_planted_faults(device: &Device) {
     let (m, n, k) = (70, 90, 33);
@@ -62,5 +62,15 @@ fn nan_and_infinity_propagate_and_verify() {
             "[NaN, NaN, inf, NaN, inf, 60000.0, 3.0, 2.0]"
         );
         plan.verify(Inputs::new(&a, &b), &d).unwrap();
+    }
+}
+
+#[test]
+fn the_verifier_allows_a_flush_only_where_the_hardware_makes_one() {
+    let subnormal = f16::from_bits(0x100).to_f64();
+    for (name, flushes) in [("gfx90a", true), ("gfx942", false), ("gfx1201", false)] {
+        let expected = Verifier::new(&emulator(name), F16).dot([(subnormal, 1024.0)]);
+        assert!(expected.admits(subnormal * 1024.0, F32));
+        assert_eq!(expected.admits(0.0, F32), flushes, "{name}");
     }
 }

@@ -32,7 +32,6 @@ fn a_write_that_is_cut_short_leaves_the_old_file() {
     let folder = scratch.path();
     let input: MatrixFile = folder.join("a.npy").to_str().unwrap().parse().unwrap();
     input.save(Matrix::from_slice(64, 64, &[1i8, 0].repeat(2048)).unwrap()).unwrap();
-    fs::write(folder.join("k.hip"), "__global__ void k(int* out) { *out = 1; }").unwrap();
     fs::write(folder.join("list.csv"), format!("m,n,k,name\n8,8,8,{}", "long ".repeat(100)))
         .unwrap();
     for (arguments, output) in [
@@ -40,7 +39,6 @@ fn a_write_that_is_cut_short_leaves_the_old_file() {
         ("gemm a.npy a.npy --device cpu -o", "d.safetensors"),
         ("sparse prune a.npy -o", "a.npy"),
         ("sparse compress a.npy -o", "w.safetensors"),
-        ("compile k.hip --target gfx942 -o", "k.co"),
         ("bench --shapes list.csv --device cpu --csv", "times.csv"),
     ] {
         let arguments = format!("{arguments} {output}");

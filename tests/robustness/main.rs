@@ -6,4 +6,5 @@ mod common;
 mod files;
 mod interruptions;
 mod mangle;
+mod outputs;
 mod words;

@@ -80,9 +80,12 @@ proptest! {
         prop_assume!(!argument.contains(['\0', '/']));
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("k.hip"), "").unwrap();
-        // The last argument is always refused, so nothing is compiled.
+        // The last argument is always refused, so nothing is compiled. The message names the first that is.
         let mut command = wavemma("run k.hip --kernel k --grid 1 --block 64 --device emu:gfx942 --".split(' '));
-        finish(command.args([&argument, "in:absent.npy"]).current_dir(&folder)).failed(2, &["error: "]);
+        let finished = finish(command.args([&argument, "in:absent.npy"]).current_dir(&folder));
+        let is_named = ["absent.npy", argument.trim()].iter().any(|it| finished.stderr.contains(it));
+        prop_assert!(is_named, "{:?}: {}", argument, finished.stderr);
+        finished.failed(2, &["error: "]);
         prop_assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
     }
 }

@@ -21,7 +21,9 @@ fn awkward(element: ElementType, rows: usize, cols: usize) -> Matrix {
             (hash % 9973) as f64 / 97.0 - 50.0
         }
     };
-    let values: Vec<f64> = (0..rows * cols).map(value).collect();
+    let holds = |value: f64| Matrix::from_slice(1, 1, &[value]).unwrap().converted(element).is_ok();
+    let in_range = |value: f64| [value, f64::NAN, 0.0].into_iter().find(|it| holds(*it)).unwrap();
+    let values: Vec<f64> = (0..rows * cols).map(|index| in_range(value(index))).collect();
     Matrix::from_slice(rows, cols, &values).unwrap().converted(element).unwrap()
 }
 

@@ -102,6 +102,9 @@ fn the_commands_go_from_dense_to_compressed_and_back_on_any_device() {
     let permissions = |name| fs::metadata(folder.path().join(name)).unwrap().permissions();
     assert_eq!(permissions("c.safetensors"), permissions("p.npy"));
     run("check w.npy --transpose").succeeded();
+    at("tall.npy").save(matrix(4, &[1., 1., 0., 0.].repeat(4))).unwrap();
+    run("compress tall.npy -o tall.safetensors").succeeded();
+    run("check tall.safetensors --transpose").failed(1, &["tall.safetensors"]);
     run("compress p.npy -o c.npy").failed(2, &["FILE.safetensors"]);
     run("prune c.safetensors -o p.npy").failed(2, &["compressed", "expand"]);
 }

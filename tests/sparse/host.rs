@@ -20,9 +20,9 @@ fn strips_keep_the_heaviest_pair_and_the_lower_of_equals() {
     for (given, kept) in [
         ([1., -3., 2., 2.], [0., -3., 2., 0.]),
         ([5., 5., 5., 5.], [5., 5., 0., 0.]),
-        ([large, 1., 2., 0.], [large, 1., 0., 0.]),
-        ([NAN, 1., -0., 2.], [0., 1., 0., 2.]),
-        ([NAN, 1., NAN, NAN], [NAN, 1., 0., 0.]),
+        ([large, 1., 2., 0.], [large, 0., 2., 0.]),
+        ([NAN, 1., -0., 2.], [NAN, 0., 0., 2.]),
+        ([NAN, 1., NAN, NAN], [NAN, 0., NAN, 0.]),
     ] {
         assert_eq!(pruned(matrix(4, &given), Pruning::Strip), bits(&matrix(4, &kept)), "{given:?}");
     }
@@ -35,6 +35,22 @@ fn tiles_keep_the_heaviest_pattern_and_the_first_of_equals() {
     assert_eq!(pruned(matrix(4, &given), Pruning::Tile), bits(&matrix(4, &kept)));
     let first = [1., 0., 1., 0., 1., 0., 1., 0., 0., 1., 0., 1., 0., 1., 0., 1.];
     assert_eq!(pruned(matrix(4, &[1.; 16]), Pruning::Tile), bits(&matrix(4, &first)));
+}
+
+#[test]
+fn a_matrix_that_is_already_sparse_is_left_as_it_is() {
+    let rows = [
+        [0., 0., 0.001, 60000.],
+        [0., 0., NAN, 1.],
+        [2., f32::INFINITY, 0., 0.],
+        [1e-7, 1., 0., 0.],
+    ];
+    for element in [ElementType::F16, ElementType::F32] {
+        let given = matrix(4, rows.as_flattened()).converted(element).unwrap();
+        for method in [Pruning::Strip, Pruning::Tile] {
+            assert_eq!(pruned(given.clone(), method), bits(&given), "{element} by {method:?}");
+        }
+    }
 }
 
 #[test]

@@ -44,29 +44,32 @@ fn number(kind: &str, text: &str) -> wavemma::Result<Option<Argument<'static>>> 
 
 impl Value {
     pub fn parse(device: &Device, text: &str) -> Outcome<Self> {
-        let malformed = || Failure::Usage(format!("argument `{text}`: {FORMS}"));
+        let refuse =
+            |why: &dyn std::fmt::Display| Failure::Usage(format!("argument `{text}`: {why}"));
+        let (malformed, explain) = (|| refuse(&FORMS), |error| refuse(&error));
         let raw = text.split_once(':').filter(|(word, _)| word.eq_ignore_ascii_case("raw"));
         let (kind, rest) =
             raw.map_or(text, |(_, rest)| rest).split_once(':').ok_or_else(malformed)?;
         let (kind, is_raw) = (kind.to_lowercase(), raw.is_some());
         let array = match kind.as_str() {
-            "in" | "inout" => FileBuffer::read(device, rest)?,
+            "in" | "inout" => FileBuffer::read(device, rest).map_err(explain)?,
             "out" => {
                 let [shape, element, name] = rest.rsplitn(3, ':').collect::<Vec<_>>()[..] else {
                     return Err(malformed());
                 };
                 let shape: Result<Vec<usize>, _> =
                     shape.split(['x', 'X', ',']).map(str::parse).collect();
-                FileBuffer::zeros(device, name, element, &shape.map_err(|_| malformed())?)?
+                FileBuffer::zeros(device, name, element, &shape.map_err(|_| malformed())?)
+                    .map_err(explain)?
             }
             kind => {
-                let number = number(kind, rest)?.ok_or_else(malformed)?;
+                let number = number(kind, rest.trim()).map_err(explain)?.ok_or_else(malformed)?;
                 return Ok(Self::Number(if is_raw { number.raw() } else { number }));
             }
         };
         let is_output = kind != "in";
         if is_output {
-            array.check_savable()?;
+            array.check_savable().map_err(explain)?;
         }
         Ok(Self::File { array, is_output, is_raw })
     }

@@ -53,8 +53,18 @@ struct registers {
     static constexpr int num_elements = Map::value.slots.size();
 
     // This lane's elements; packed, if they are under a byte.
-    storage_t<Type>
-        x[element<Type>::bits < 8 ? num_elements * element<Type>::bits / 8 : num_elements];
+    using elements =
+        storage_t<Type>[element<Type>::bits < 8 ? num_elements * element<Type>::bits / 8
+                                                : num_elements];
+#if WAVEMMA_TARGET_AMD && WAVEMMA_GPU_CLANG && __clang_major__ < 22
+    // Without the words, each copy of a fragment takes it apart into its elements.
+    union {
+        elements x;
+        conditional_t<sizeof(elements) % 4 == 0, word[(sizeof(elements) + 3) / 4], char> words;
+    };
+#else
+    elements x;
+#endif
 
     WAVEMMA_HOST_DEVICE Type get(int slot) const { return read_element<Type>(x, size_t(slot)); }
     WAVEMMA_HOST_DEVICE void set(int slot, const Type& value) {

@@ -9,7 +9,7 @@
 
 namespace wavemma::detail {
 
-template <kind TypeA, kind TypeB, int Width>
+template <kind KindA, kind KindB, int Width>
 struct warp_group_instruction;
 
 // Where row `outer` of A, or that column of B, starts in its tile.

@@ -1,12 +1,12 @@
-// A HIP runtime with a gfx90a and a gfx1100 that run nothing. It prints what is loaded and
-// launched.
+// A HIP runtime with two GPUs that run nothing: a gfx90a and a gfx1100, or MOCK_0 and MOCK_1. The
+// one whose index is MOCK_INTEGRATED says that it is. It prints what is loaded and launched.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 static thread_local int current;
 // Where hipDeviceProp_tR0600 has these.
-constexpr int compute_units_offset = 388, architecture_offset = 1160;
+constexpr int compute_units_offset = 388, integrated_offset = 396, architecture_offset = 1160;
 // An AMD code object's processor is the low byte of the ELF header's flags.
 constexpr int processor_offset = 48;
 constexpr size_t allocation_alignment = 256;
@@ -25,7 +25,11 @@ int hipGetDeviceCount(int* count) { return *count = 2, getenv("MOCK_FAILS") ? 35
 int hipSetDevice(int device) { return current = device, 0; }
 int hipGetDevicePropertiesR0600(char* properties, int device) {
     strcpy(properties, "Mock");
-    strcpy(properties + architecture_offset, device ? "gfx1100" : "gfx90a:sramecc+:xnack-");
+    const char *name = getenv(device ? "MOCK_1" : "MOCK_0"),
+               *integrated = getenv("MOCK_INTEGRATED");
+    const char* usual = device ? "gfx1100" : "gfx90a:sramecc+:xnack-";
+    strcpy(properties + architecture_offset, name ? name : usual);
+    properties[integrated_offset] = integrated && atoi(integrated) == device;
     properties[compute_units_offset] = 8;
     return 0;
 }
