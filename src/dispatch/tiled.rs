@@ -200,6 +200,8 @@ pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) 
     /// bytes a cycle.
     const LATENCY_ON_RDNA: f64 = 0.7;
     const READ_ON_RDNA: f64 = 3.3e-6;
+    /// For each 8-bit float that a block widens: 0.09 of a wave's instruction, on one of two SIMDs.
+    const WIDEN: f64 = 1.8e-5;
     /// The second kernel, and each byte of the parts.
     const SPLIT: [f64; 2] = [5.4, 4.8e-7];
 
@@ -213,6 +215,8 @@ pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) 
     let (latency, read) = if is_rdna { (LATENCY_ON_RDNA, READ_ON_RDNA) } else { (LATENCY, 0.0) };
     let lines_read = config.tile.m * config.waves.n + config.tile.n * config.waves.m;
     let multiplying = (rate * area + read * lines_read as f64) * (config.tile.k * bytes) as f64;
+    let widened = if bytes > config.input.bits() / 8 { config.tile.m + config.tile.n } else { 0 };
+    let multiplying = multiplying + WIDEN * (widened * config.tile.k) as f64;
     let loading = LOAD * config.stage_bytes() as f64;
     let storing = STORE * area * (product.d.element.bits() / 8) as f64;
     let rounds = config.tiles(&product).div_ceil(device.compute_units());

@@ -148,7 +148,7 @@ fn default_kernel(target: Target, units: usize, problem: impl Fn(Shape) -> Probl
 #[test]
 fn fp8_loops_are_short() {
     for (name, units, input, most_others) in
-        [("gfx942", 304, ElementType::E4M3Fnuz, 2), ("gfx1100", 96, ElementType::E4M3, 8)]
+        [("gfx942", 304, ElementType::E4M3Fnuz, 2), ("gfx1100", 96, ElementType::E4M3, 7)]
     {
         let text = default_kernel(target(name), units, |shape| {
             Problem::new(shape, input).output(ElementType::F16)
