@@ -105,7 +105,8 @@ fn outside_with_no_clang_pytorchs_hiprtc_compiles() {
         .unwrap();
     machine.0.write(
         "own.hpp",
-        "#include <cstdint>\n#include <rocwmma/rocwmma.hpp>\n#include \"hgemm.hip\"",
+        "#include <cstdint>\n#include <hip/hip_fp16.h>\n#include <hip/hip_bf16.h>\n#include <hip/hip_fp8.h>\n\
+         #include <rocwmma/rocwmma.hpp>\n#include \"hgemm.hip\"",
     );
     machine.0.write(
         "k.hip",

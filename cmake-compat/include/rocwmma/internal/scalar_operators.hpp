@@ -57,7 +57,7 @@ WAVEMMA_SCALAR_COMPARISON(>=)
 #undef WAVEMMA_SCALAR_ARITHMETIC
 #undef WAVEMMA_SCALAR_COMPARISON
 
-#if defined(WAVEMMA_NARROW)
+#if defined(WAVEMMA_FP8_STAND_INS)
 // The prelude's stand-ins have products of their own, which round to fp8. These come before them.
 #define WAVEMMA_FP8_PRODUCTS(Type)                                                      \
     WAVEMMA_HOST_DEVICE float operator*(Type a, Type b) { return float(a) * float(b); } \

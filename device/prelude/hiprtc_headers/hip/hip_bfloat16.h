@@ -1,1 +1,0 @@
-// hipRTC has this built in.
