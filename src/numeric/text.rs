@@ -41,7 +41,7 @@ impl ElementType {
             // Only a double that lies halfway between two codes can mislead, and its neighbour on the
             // text's side does not. No double has more than 767 digits.
             let side = Some(written).cmp(&scientific(&format!("{:.770e}", nearest.abs())));
-            if self != Self::F64 && nearest.to_bits() % 2 == 0 && side != Ordering::Equal {
+            if self != Self::F64 && nearest.to_bits().is_multiple_of(2) && side != Ordering::Equal {
                 value = f64::from_bits(nearest.to_bits().wrapping_add_signed(side as i64));
             }
         }

@@ -4,7 +4,7 @@ use wavemma::toolchain::{Emit, compile};
 use wavemma::{Device, ElementType, Launch, Matrix, MatrixFile, Source, f16};
 
 use crate::common::{emulator, finish, target, wavemma};
-use crate::support::{Random, poisoned, product};
+use crate::support::{Random, is_right, poisoned, product};
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
 
@@ -99,10 +99,10 @@ fn check_tutorial(device: &Device) {
     }
 
     let sums = product(&a, &b, &vec![0.0; m * n], n, k);
-    assert!(
-        plain.to_vec::<f32>().unwrap().into_iter().map(f64::from).eq(sums.iter().copied()),
-        "{device}"
-    );
+    for (found, &exact) in plain.to_vec::<f32>().unwrap().into_iter().zip(&sums) {
+        let types = [ElementType::F16, ElementType::F32];
+        assert!(is_right(device, types, k, [found.into(), exact]), "{device}");
+    }
     for (row, (sums, found)) in
         sums.chunks(n).zip(fused.to_vec::<f16>().unwrap().chunks(n)).enumerate()
     {

@@ -5,7 +5,7 @@ use wavemma::catalogue::{Instruction, Operand, Placement};
 use wavemma::{Device, ElementType, Source, Target};
 
 use crate::support::{
-    Random, expanded, families, get_bits, load_cases, on_every_device, poisoned, product,
+    Random, expanded, families, get_bits, is_right, load_cases, on_every_device, poisoned, product,
     run_block, set_bits,
 };
 
@@ -107,7 +107,8 @@ fn first_fault(
             element.bits(),
         ));
         let expected = expected[at.block][at.row * n + at.col];
-        (found != expected)
+        let input = instruction.element_type(Operand::A).unwrap();
+        (!is_right(device, [input, element], k, [found, expected]))
             .then(|| format!("{instruction:?} gave {found}, not {expected}, at {at:?}"))
     })
 }

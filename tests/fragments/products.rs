@@ -9,7 +9,7 @@ use wavemma::{Argument, Device, Geometry, Kernel, Shape, Source, Target};
 
 use crate::common::seeded;
 use crate::support::{
-    Random, cpp_type, families, load_cases, on_every_device, product, run_block, set_bits,
+    Random, cpp_type, families, is_right, load_cases, on_every_device, product, run_block, set_bits,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -226,7 +226,11 @@ pub fn check(
         codes.map(|code| if sum.decode(code) == 0.0 { 0 } else { code }).collect()
     };
     let (found, wanted) = (values(&result.to_vec::<u8>().unwrap()), values(&d.bytes));
-    let wrong: Vec<usize> = (0..wanted.len()).filter(|&at| found[at] != wanted[at]).collect();
+    let is_wrong = |&at: &usize| {
+        let pair = [found[at], wanted[at]].map(|code| geometry.accumulator.decode(code));
+        found[at] != wanted[at] && !is_right(device, [geometry.a, geometry.accumulator], k, pair)
+    };
+    let wrong: Vec<usize> = (0..wanted.len()).filter(is_wrong).collect();
     prop_assert!(wrong.is_empty(), "D differs on {} for {} at {:?}", device, geometry, wrong);
     prop_assert!(
         memory.col_major[0] || copy.to_vec::<u8>().unwrap() == a.bytes,

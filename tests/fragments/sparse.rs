@@ -13,7 +13,8 @@ use wavemma::{Argument, Device, Element, Geometry, Kernel, Shape, Source, Target
 use crate::common::{assert_mentions, finish, seeded, target, wavemma};
 use crate::compilers::{assembly, assert_no_scratch, matrix_instructions};
 use crate::support::{
-    Random, cpp_type, expanded, get_bits, load_cases, on_every_device, poisoned, product, run_block,
+    Random, cpp_type, expanded, get_bits, is_right, load_cases, on_every_device, poisoned, product,
+    run_block,
 };
 
 /// Each set of sparse instructions and wave size, and each way of going without.
@@ -148,7 +149,9 @@ fn check_all(device: &Device) {
     {
         let outcome = TestRunner::new(seeded(8)).run(&trials(*geometry), |trial| {
             let [d, a] = run(device, &kernel, geometry, &trial);
-            prop_assert!(d == trial.d, "D differs");
+            let (types, depth) = ([geometry.a, geometry.accumulator], geometry.shape.k);
+            let agrees = |(&found, &exact)| is_right(device, types, depth, [found, exact]);
+            prop_assert!(d.iter().zip(&trial.d).all(agrees), "D differs");
             prop_assert!(a == trial.a, "the expanded A differs");
             Ok(())
         });

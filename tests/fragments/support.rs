@@ -1,7 +1,7 @@
 //! Test data and packing, written without the library's own helpers.
 
 use wavemma::emulator::{Checks, Options};
-use wavemma::{Argument, Buffer, Device, ElementType, Kernel, Launch, Target};
+use wavemma::{Argument, Buffer, Device, ElementType, Expected, Kernel, Launch, Target, Verifier};
 
 use crate::common::target;
 
@@ -164,3 +164,18 @@ macro_rules! on_every_device {
     };
 }
 pub(crate) use on_every_device;
+
+/// Whether `found` is a right sum of `depth` products of [small](Random::small) values. Only hardware
+/// that rounds even those may be off at all.
+pub fn is_right(
+    device: &Device,
+    [input, sum]: [ElementType; 2],
+    depth: usize,
+    [found, exact]: [f64; 2],
+) -> bool {
+    let verifier = Verifier::new(device, input);
+    let rounds = || verifier.dot([(1.0, 1.0)]) != Expected::from(1.0);
+    let largest_terms = [(2.0, 2.0), (2.0, -2.0)].into_iter().cycle().take(2 * depth);
+    found == exact
+        || rounds() && verifier.dot(largest_terms.chain([(exact, 1.0)])).admits(found, sum)
+}

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use wavemma::ElementType::*;
 use wavemma::Layout::{ColMajor, RowMajor};
-use wavemma::{Data, Device, Inputs, Plan, Problem, Shape, f16};
+use wavemma::{Data, Device, Inputs, Plan, Problem, Shape, Verifier, f16};
 
 use crate::common::{emulator, gpu};
 
@@ -19,7 +19,9 @@ fn check_ones(device: &Device, shapes: &[[usize; 3]], layouts: &[usize], stride:
             let plan = Plan::with_kernel(device, problem, name).unwrap();
             let mut d = plan.output_buffer().unwrap();
             plan.run(&device.stream().unwrap(), Inputs::new(&ones, &ones), &mut d).unwrap();
-            assert_eq!(d.to_vec::<f32>().unwrap(), vec![k as f32; m * n], "{name}: {problem:?}");
+            let expected = Verifier::new(device, F16).dot(vec![(1.0, 1.0); k]);
+            let is_right = |sum: &f32| expected.admits((*sum).into(), F32);
+            assert!(d.to_vec::<f32>().unwrap().iter().all(is_right), "{name}: {problem:?}");
         }
     });
 }
