@@ -8,7 +8,7 @@ use crate::common::target;
 /// One target for each set of instructions and wave size.
 pub fn families() -> Vec<Target> {
     let names = "gfx906 gfx908 gfx90a gfx942 gfx9-4-generic gfx950 gfx1030 gfx1030:wave64 gfx1100 gfx1100:wave64 \
-                 gfx1201 gfx1201:wave64 gfx1250 gfx12-5-generic sm_75 sm_80 sm_89 sm_90a sm_120a";
+                 gfx1201 gfx1201:wave64 gfx1250 sm_75 sm_80 sm_89 sm_90a sm_120a";
     names.split_whitespace().map(target).collect()
 }
 

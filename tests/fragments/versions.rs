@@ -80,7 +80,7 @@ fn the_sample_compiles_to_each_targets_instruction_with_no_scratch() {
             "v_wmma_f32_16x16x16_f16",
         ),
         ("gfx1170 gfx1200 gfx1201 gfx12-generic gfx1201:wave64", "v_wmma_f32_16x16x16_f16"),
-        ("gfx1250 gfx1251", "v_wmma_f32_16x16x32_f16"),
+        ("gfx1250 gfx1251 gfx12-5-generic", "v_wmma_f32_16x16x32_f16"),
         ("sm_75", "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"),
         (
             "sm_80 sm_86 sm_87 sm_89 sm_90 sm_90a sm_88 sm_100 sm_100a sm_120f",

@@ -72,7 +72,7 @@ pub(super) fn count() -> Result<usize> {
     // SAFETY: the pointer is to a live integer. The first call of any kind starts the runtime.
     let status = unsafe { api.hipGetDeviceCount(&mut count) };
     if status != hipSuccess || count == 0 {
-        check_access("/dev".as_ref())?;
+        check_access("/dev".as_ref(), is_denied)?;
     }
     match status {
         status if status == hipErrorNoDevice => Ok(0),
@@ -80,14 +80,15 @@ pub(super) fn count() -> Result<usize> {
     }
 }
 
+fn is_denied(path: &Path) -> bool {
+    let opened = File::options().read(true).write(true).open(path);
+    opened.is_err_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied)
+}
+
 /// The runtime finds no GPU if it may not open the driver's files, and does not say why.
-fn check_access(devices: &Path) -> Result<()> {
+fn check_access(devices: &Path, is_denied: fn(&Path) -> bool) -> Result<()> {
     const WAY_OUT: &str = "permission denied. Join its group with `sudo usermod -aG render,video $USER`, and log in \
         again; give a container `--device /dev/kfd --device /dev/dri --group-add video`";
-    let is_denied = |path: &Path| {
-        let opened = File::options().read(true).write(true).open(path);
-        opened.is_err_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied)
-    };
     let (kfd, nodes) = (devices.join("kfd"), matching(devices, "dri/renderD*"));
     let node = nodes.first().filter(|_| kfd.exists() && nodes.iter().all(|node| is_denied(node)));
     match Some(&kfd).filter(|kfd| is_denied(kfd)).or(node) {
@@ -272,5 +273,26 @@ impl Driver for Hip {
                 )
             )
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check_access;
+    use crate::output::Scratch;
+
+    /// Nothing is denied to root, so the test says what is.
+    #[test]
+    fn a_file_of_the_driver_that_may_not_be_opened_is_named_with_its_groups() {
+        let devices = Scratch::new().unwrap();
+        ["kfd", "dri/renderD128"].iter().for_each(|name| drop(devices.write(name, &[]).unwrap()));
+        let hint = |is_denied| check_access(devices.path(), is_denied).unwrap_err().to_string();
+        assert!(
+            hint(|path| path.ends_with("kfd")).contains("kfd: permission denied. Join its group")
+        );
+        assert!(
+            hint(|path| path.ends_with("renderD128")).contains("renderD128: permission denied")
+        );
+        check_access(devices.path(), super::is_denied).unwrap();
     }
 }
