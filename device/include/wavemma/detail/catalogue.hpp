@@ -69,9 +69,8 @@ WAVEMMA_DEVICE auto vector_of(const word* from) {
 }
 
 // clang sinks some matrix instructions into a branch that only some lanes take, where the other
-// lanes' operands are missing: gfx11's, gfx12's before clang 22, and gfx950's scaled ones
-// before 23. ROCm's clang may be older than its number says, so each is guarded for one version
-// more.
+// lanes' operands are missing: gfx11's, gfx12's before clang 22.1, and gfx950's scaled ones
+// before 23.1. A version x.0, as ROCm's are, is a snapshot that may lack the fix.
 template <bool IsScaled>
 inline constexpr bool may_sink =
 #if defined(WAVEMMA_EMULATOR)
@@ -79,9 +78,9 @@ inline constexpr bool may_sink =
 #elif defined(__GFX11__)
     true;
 #elif defined(__GFX12__)
-    __clang_major__ < 23;
+    100 * __clang_major__ + __clang_minor__ < 2201;
 #else
-    IsScaled && __clang_major__ < 24;
+    IsScaled && 100 * __clang_major__ + __clang_minor__ < 2301;
 #endif
 
 // Stores an instruction's result. Inline assembly is never sunk, and holds what it reads in place.
