@@ -42,6 +42,16 @@ pub enum Error {
         reason: String,
     },
 
+    /// A valid problem that this device, or the kernel that was asked for, does not take.
+    #[error("{subject}: {rule}")]
+    #[non_exhaustive]
+    Refused {
+        /// The part of the problem, or the kernel.
+        subject: String,
+        /// Why, and what would work.
+        rule: String,
+    },
+
     /// A file that cannot be read or written.
     #[error("cannot {action} {}: {cause}", path.display())]
     #[non_exhaustive]
@@ -72,6 +82,8 @@ pub enum Error {
         what: String,
         /// What was looked for, and how to get it.
         detail: String,
+        /// Whether it is a compiler or a device.
+        kind: ErrorKind,
     },
 
     /// Source code that a compiler refused.
@@ -92,6 +104,8 @@ pub enum Error {
     Driver {
         /// The vendor's function.
         call: &'static str,
+        /// The status that it returned.
+        code: i32,
         /// The vendor's description of the failure.
         message: String,
     },
@@ -123,7 +137,52 @@ pub enum Error {
     },
 }
 
+/// The kinds of [`Error`], for a program that acts on one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument, name or file breaks a rule.
+    Invalid,
+    /// The request is valid, but not on this device or with this kernel.
+    Unsupported,
+    /// The host or the device has too little memory.
+    OutOfMemory,
+    /// A device or its driver is absent or failed, or a kernel misbehaved there.
+    Device,
+    /// A compiler is absent, or refused a source.
+    Compiler,
+    /// A file cannot be read or written.
+    Io,
+}
+
 impl Error {
+    /// Which kind it is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::UnknownName { .. } | Self::Invalid { .. } => ErrorKind::Invalid,
+            Self::Unsupported { .. } | Self::Refused { .. } => ErrorKind::Unsupported,
+            Self::OutOfMemory { .. } => ErrorKind::OutOfMemory,
+            Self::Driver { .. } | Self::Fault { .. } | Self::WrongResult { .. } => {
+                ErrorKind::Device
+            }
+            Self::Compile { .. } => ErrorKind::Compiler,
+            Self::Missing { kind, .. } => *kind,
+            Self::Io { .. } => ErrorKind::Io,
+        }
+    }
+
+    pub(crate) fn refused(subject: impl ToString, rule: impl Into<String>) -> Self {
+        Self::Refused { subject: subject.to_string(), rule: rule.into() }
+    }
+
+    pub(crate) fn driver(call: &'static str, code: i32, message: String) -> Self {
+        Self::Driver { call, code, message }
+    }
+
+    pub(crate) fn no_compiler(what: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self::Missing { what: what.into(), detail: detail.into(), kind: ErrorKind::Compiler }
+    }
+
     pub(crate) fn invalid(subject: impl ToString, rule: impl Into<String>) -> Self {
         Self::Invalid { subject: subject.to_string(), rule: rule.into() }
     }
@@ -133,7 +192,7 @@ impl Error {
     }
 
     pub(crate) fn missing(what: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self::Missing { what: what.into(), detail: detail.into() }
+        Self::Missing { what: what.into(), detail: detail.into(), kind: ErrorKind::Device }
     }
 
     /// For `map_err` on an operation on `path`.

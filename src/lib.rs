@@ -21,39 +21,54 @@ pub mod bench;
 pub mod build;
 pub mod catalogue;
 mod codegen;
-mod cpu;
-pub mod dispatch;
 pub mod emulator;
+mod engine;
 mod error;
 pub mod fragment;
-mod gemm;
-mod kernel;
 mod layout;
 mod matrix;
 pub mod numeric;
+mod ops;
 mod output;
 pub mod probe;
-mod problem;
 pub mod progress;
 mod runtime;
-pub mod sparse;
 mod target;
+mod threads;
+mod tile_engine;
 pub mod toolchain;
 mod verify;
 
 pub use catalogue::Shape;
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use fragment::Geometry;
-pub use gemm::*;
 pub use layout::Layout;
 pub use matrix::random::Data;
 pub use matrix::{Matrix, MatrixFile};
 pub use numeric::{Element, ElementType, bf16, f16};
-pub use problem::{Activation, Convolution, Problem, Scales};
+pub use ops::gemm::problem::{Activation, Convolution, Problem, Scales};
+pub use ops::gemm::{Inputs, PackedWeights, Plan, PlanBuilder, matmul};
+pub use ops::sparse;
 pub use runtime::*;
 pub use target::{Fp8Encoding, Target, TargetChoice, Vendor, chosen_types as on};
+pub use tile_engine::Dispatcher;
 pub use toolchain::Source;
 pub use verify::{Expected, Verifier};
+
+pub mod dispatch {
+    //! Declaring, listing and choosing kernels, in the terms of Composable Kernel.
+    //!
+    //! - A [`SearchSpace`] is a Tile Engine config, and a [`KernelSet`] a list of declarations. Both give
+    //!   [`Instance`]s: kernels that fit their target.
+    //! - A [`Registry`] holds them for a [`Dispatcher`](crate::Dispatcher) to choose among.
+    //! - A [`Database`] holds the winners of a [`Tuner`](crate::bench::Tuner), which plans prefer.
+
+    pub use crate::engine::Database;
+    pub use crate::tile_engine::{
+        ANY, Algorithm, Change, EpilogueKind, Exclusion, Instance, KernelSet, PipelineKind,
+        Priority, Registry, SchedulerKind, SearchSpace, Signature, Tiling, write_list_files,
+    };
+}
 
 /// The manual's Rust examples run as tests.
 #[cfg(doctest)]

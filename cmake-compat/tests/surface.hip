@@ -41,23 +41,23 @@ static_assert(dataTypeToString<bfloat16_t>()[0] == 'b' && numeric_limits<int8_t>
 using Shared = fragment_scheduler::coop_row_major_2d<2 * W, 2>;
 using A = fragment<matrix_a, 32, 64, 16, float16_t, row_major>;
 using Sum = fragment<accumulator, 32, 64, 16, float>;
-using Slab = fragment<matrix_b, 64, 128, 32, float16_t, col_major, Shared>;
+using Panel = fragment<matrix_b, 64, 128, 32, float16_t, col_major, Shared>;
 using Odd = fragment<matrix_a, 5, 7, 3, float16_t, row_major>;
 
 static_assert(Sum::num_elements == 32 * 64 / W && sizeof(Sum) == Sum::size() * sizeof(float));
-static_assert(Slab::num_elements == 32 * 128 / W / 4 && Slab::IOTraits::ElementCount == 32 * 128);
+static_assert(Panel::num_elements == 32 * 128 / W / 4 && Panel::IOTraits::ElementCount == 32 * 128);
 static_assert(A::num_elements == 32 * 16 / W || ROCWMMA_ARCH_GFX11);
 static_assert(A::height() == 32 && A::width() == 16 && Sum::kDim() == 32);
 static_assert(Odd::height() == 16 && Odd::width() == W / 8);
-static_assert(GetIOShape_t<Slab>::BlockHeight == 32 && GetIOShape_t<Slab>::BlockDim == 128);
-static_assert(GetDataLayout_t<Slab>::fromMatrixCoord(make_coord2d(3, 2), 100) == 203);
+static_assert(GetIOShape_t<Panel>::BlockHeight == 32 && GetIOShape_t<Panel>::BlockDim == 128);
+static_assert(GetDataLayout_t<Panel>::fromMatrixCoord(make_coord2d(3, 2), 100) == 203);
 static_assert(GetDataLayout_t<A>::leadingDim(make_coord2d(3, 2)) == 2 &&
               is_same_v<GetDataType_t<A>, float16_t>);
 static_assert(
     is_same_v<apply_transpose_t<A>, fragment<matrix_b, 64, 32, 16, float16_t, col_major>>);
 static_assert(is_same_v<ApplyDataLayout_t<A, col_major>,
                         fragment<matrix_a, 32, 64, 16, float16_t, col_major>>);
-static_assert(fragment_traits<Slab>::is_matrix_b && fragment_traits<Slab>::FragN == 128);
+static_assert(fragment_traits<Panel>::is_matrix_b && fragment_traits<Panel>::FragN == 128);
 static_assert(scheduler_traits<Shared>::WaveCount == 4 && !scheduler_traits<int>::is_valid);
 
 template <class Role, uint32_t M, uint32_t N, uint32_t K, class T, class Layout>

@@ -18,7 +18,7 @@ struct bytes_copy {
 
 // Types are numbered as in `type_number`.
 struct group_product {
-    void* sums;
+    void* accumulators;
     bits64 descriptors[2];
     unsigned types[2], transposed[2], width, accumulate;
     unsigned is_sparse, indices, selector;

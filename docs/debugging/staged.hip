@@ -5,7 +5,7 @@
 using namespace wavemma;
 
 extern "C" __global__ void staged(const f16* a, const f16* b, float* d, unsigned k) {
-    __shared__ f16 slab[32 * 16];
+    __shared__ f16 panel[32 * 16];
     const unsigned row = threadIdx.x / warpSize * 16;
     fragment<matrix_a, 16, 32, 16, f16, row_major> a_tile;
     fragment<matrix_b, 16, 32, 16, f16, col_major> b_tile;
@@ -14,10 +14,10 @@ extern "C" __global__ void staged(const f16* a, const f16* b, float* d, unsigned
     fill_fragment(sum, 0);
     for (unsigned depth = 0; depth < k; depth += 16) {
         load_matrix_sync(half_of_b, b + row * k + depth, k);
-        store_matrix_sync(slab + row * 16, half_of_b, 16);
+        store_matrix_sync(panel + row * 16, half_of_b, 16);
         synchronize_workgroup();
         load_matrix_sync(a_tile, a + row * k + depth, k);
-        load_matrix_sync(b_tile, slab, 16);
+        load_matrix_sync(b_tile, panel, 16);
         mma_sync(sum, a_tile, b_tile, sum);
 #ifdef MENDED
         synchronize_workgroup();

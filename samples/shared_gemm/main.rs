@@ -1,4 +1,4 @@
-//! A GEMM whose waves load each slab together, into two stages of shared memory.
+//! A GEMM whose waves load each panel together, into two stages of shared memory.
 //!
 //! `cargo run --release --example shared_gemm [DEVICE]`
 

@@ -8,7 +8,7 @@ using namespace wavemma;
 constexpr int tile = 64, part = tile / 2, step = 32, threads = 4 * target::wave_size;
 constexpr int stride = step + 8;  // the padding spreads the rows over the banks
 
-// The whole block carries a slab, each wave a quarter of it.
+// The whole block carries a panel, each wave a quarter of it.
 using together = fragment_scheduler::coop_row_major_2d<threads>;
 
 extern "C" __global__ void __launch_bounds__(threads)
@@ -18,19 +18,19 @@ extern "C" __global__ void __launch_bounds__(threads)
     const int wave = threadIdx.x / target::wave_size;
     const int part_row = wave / 2 * part, part_col = wave % 2 * part;
 
-    fragment<matrix_a, tile, tile, step, f16, row_major, together> a_slab;
-    fragment<matrix_b, tile, tile, step, f16, col_major, together> b_slab;
+    fragment<matrix_a, tile, tile, step, f16, row_major, together> a_panel;
+    fragment<matrix_b, tile, tile, step, f16, col_major, together> b_panel;
     const auto fetch = [&](size_t depth) WAVEMMA_INLINE {
-        load_matrix_sync(a_slab, a + row * k + depth, k, aligned<16>);
-        load_matrix_sync(b_slab, b + col * k + depth, k, aligned<16>);
+        load_matrix_sync(a_panel, a + row * k + depth, k, aligned<16>);
+        load_matrix_sync(b_panel, b + col * k + depth, k, aligned<16>);
     };
 
     fragment<accumulator, part, part, step, float, row_major> sum{};
     fetch(0);
     // With two stages one barrier a pass is enough: no wave can be two passes ahead of another.
     for (size_t next = step, stage = 0; next <= k; next += step, stage ^= 1) {
-        store_matrix_sync(a_stages[stage], a_slab, stride, aligned<16>);
-        store_matrix_sync(b_stages[stage], b_slab, stride, aligned<16>);
+        store_matrix_sync(a_stages[stage], a_panel, stride, aligned<16>);
+        store_matrix_sync(b_stages[stage], b_panel, stride, aligned<16>);
         synchronize_workgroup();
         if (next < k) fetch(next);
 

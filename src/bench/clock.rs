@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char, c_int, c_uint, c_void};
 
-use super::timing::median;
+use crate::engine::timing::median;
 use crate::runtime::{Backend, Device, DeviceName};
 use crate::toolchain::library::{Search, c_functions};
 

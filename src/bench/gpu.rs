@@ -3,11 +3,11 @@
 use super::blas_lt::BlasLt;
 use super::clock::Clock;
 use super::sparse_lt::SparseLt;
-use super::timing::{self, Effort, Timer};
 use super::{Against, Measurement};
+use crate::engine::timing::{self, Effort, Timer};
 use crate::error::Result;
-use crate::gemm::{Inputs, Plan, Trial};
 use crate::matrix::random::Data;
+use crate::ops::gemm::{Inputs, Plan, Trial};
 use crate::runtime::{Buffer, Stream};
 
 type Run<'a> = Box<dyn FnMut(&Stream, &mut Buffer) -> Result<()> + 'a>;
@@ -24,16 +24,19 @@ impl<'a> Side<'a> {
     }
 }
 
-/// The fastest of the library's choices. A 2:4 factor is multiplied with its zeros.
+/// The fastest of the library's choices. A 2:4 operand is multiplied with its zeros.
 fn dense_vendor<'a>(
     mut peer: BlasLt,
-    trial: &'a Trial<'_>,
+    trial: &'a Trial,
     timer: &mut Timer,
     d: &mut Buffer,
 ) -> Result<Side<'a>> {
-    let times = timer.race(peer.choices(), timing::CHOOSING, None, |choice, stream| {
-        peer.run(choice, stream, &trial.a, &trial.b, d)
-    })?;
+    let times = timer.race(
+        peer.choices(),
+        timing::CHOOSING,
+        || (),
+        |choice, stream| peer.run(choice, stream, &trial.a, &trial.b, d),
+    )?;
     let by_time =
         |left: &usize, right: &usize| times[*left].device.total_cmp(&times[*right].device);
     peer.keep((0..times.len()).min_by(by_time).unwrap_or(0));
@@ -41,12 +44,12 @@ fn dense_vendor<'a>(
 }
 
 /// Its problem is not the trial's, so it is verified here.
-fn plain<'a>(plan: &Plan, trial: &'a Trial<'_>, stream: &Stream) -> Result<Side<'a>> {
+fn plain<'a>(plan: &Plan, trial: &'a Trial, stream: &Stream) -> Result<Side<'a>> {
     let plan = Plan::new(plan.device(), plan.problem().plain())?;
     let mut d = plan.output_buffer()?;
-    plan.run(stream, trial.factors(), &mut d)?;
+    plan.run(stream, trial.operands(), &mut d)?;
     plan.verify(Inputs::new(&trial.a, &trial.b), &d)?;
-    Ok(Side::new(&plan.kernel_name(), move |stream, d| plan.run(stream, trial.factors(), d)))
+    Ok(Side::new(&plan.kernel_name(), move |stream, d| plan.run(stream, trial.operands(), d)))
 }
 
 pub(super) fn measure(
@@ -56,6 +59,8 @@ pub(super) fn measure(
     effort: Effort,
 ) -> Result<Measurement> {
     let (device, problem, kernel) = (plan.device(), plan.problem(), plan.kernel_name());
+    // The vendors' libraries work on the current device.
+    let _current = device.enter()?;
     let blas_lt = if against == Against::Vendor { BlasLt::new(device, problem)? } else { None };
     plan.self_test(Data::SmallIntegers)?;
     let (mut timer, trial) = (Timer::new(device)?, Trial::new(plan, Data::Random)?);
@@ -80,9 +85,12 @@ pub(super) fn measure(
     }
 
     let mut clock = Clock::of(device);
-    let times = timer.race(sides.len(), effort, clock.as_mut(), |side, stream| {
-        (sides[side].run)(stream, &mut d)
-    })?;
+    let times = timer.race(
+        sides.len(),
+        effort,
+        || clock.iter_mut().for_each(Clock::sample),
+        |side, stream| (sides[side].run)(stream, &mut d),
+    )?;
     let (ours, peer) = (times[0], has_peer.then(|| times[1]));
     let launch_us = |time: timing::Time| device.is_gpu().then_some(time.host * 1e6);
     Ok(Measurement {
@@ -94,12 +102,12 @@ pub(super) fn measure(
     })
 }
 
-fn verify(plan: &Plan, trial: &Trial<'_>, sides: &mut [Side<'_>], stream: &Stream) -> Result<()> {
+fn verify(plan: &Plan, trial: &Trial, sides: &mut [Side<'_>], stream: &Stream) -> Result<()> {
     let mut results = Vec::new();
     for side in sides.iter_mut() {
         let mut d = plan.output_buffer()?;
         (side.run)(stream, &mut d)?;
         results.push(d);
     }
-    trial.check(&Vec::from_iter(sides.iter().map(|side| side.name.as_str()).zip(&results)))
+    trial.check(plan, &Vec::from_iter(sides.iter().map(|side| side.name.as_str()).zip(&results)))
 }

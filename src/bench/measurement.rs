@@ -1,7 +1,7 @@
 //! What a benchmark reports.
 
-use crate::gemm::Plan;
 use crate::numeric::ElementType;
+use crate::ops::gemm::Plan;
 
 /// The result of timing one problem.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -37,7 +37,7 @@ pub struct Measurement {
     /// On `cpu`, against a peer and for an M of up to 4: the time to read as many bytes as B has, over ours.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bandwidth_ratio: Option<f64>,
-    /// With a 2:4 factor: our speed over the vendor's dense product of the same matrices.
+    /// With a 2:4 operand: our speed over the vendor's dense product of the same matrices.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dense_ratio: Option<f64>,
     /// On a GPU: the microseconds that the host spends to queue one run.

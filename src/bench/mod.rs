@@ -13,16 +13,17 @@ mod measurement;
 mod report;
 mod shapes;
 mod sparse_lt;
-mod timing;
-mod tune;
+mod tuner;
 
 pub use measurement::Measurement;
 pub use report::{to_csv, to_svg};
 pub use shapes::{NamedShape, read_shapes};
-pub use tune::{Tuned, Tuner};
+pub use tuner::Tuner;
 
+pub use crate::engine::Tuned;
+use crate::engine::timing;
 use crate::error::Result;
-use crate::gemm::Plan;
+use crate::ops::gemm::Plan;
 
 /// What to time a plan against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,10 +32,10 @@ pub enum Against {
     /// Time it alone.
     Nothing,
     /// The best of cuBLASLt's or hipBLASLt's first eight choices, with 32 MiB of workspace; with a
-    /// 2:4 factor, cuSPARSELt after its own search. On `cpu`, the fastest of oneDNN, MKL and OpenBLAS,
+    /// 2:4 operand, cuSPARSELt after its own search. On `cpu`, the fastest of oneDNN, MKL and OpenBLAS,
     /// of those that are found.
     Vendor,
-    /// Our own product of the same factors, with no epilogue and no scales. Not on `cpu`.
+    /// Our own product of the same operands, with no epilogue and no scales. Not on `cpu`.
     Plain,
 }
 
@@ -46,7 +47,7 @@ pub fn measure_packed(name: &str, plan: &Plan, against: Against) -> Result<Measu
 
 /// Verifies and times `plan`.
 pub fn measure(name: &str, plan: &Plan, against: Against) -> Result<Measurement> {
-    match plan.cpu {
+    match plan.on_cpu() {
         Some(_) => host::measure(name, plan, against, false),
         None => gpu::measure(name, plan, against, timing::MEASURING),
     }

@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use crate::catalogue::Shape;
 use crate::error::{Error, Result};
@@ -136,25 +139,17 @@ fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
     }))
 }
 
-/// Takes a whole number as spreadsheets write it: `4096.0`, `4,096` or `4.096E+03`. `16.000` could be
-/// 16 or 16000, so it is not taken.
+/// Takes a whole number that can mean nothing else, whatever the spreadsheet's language: `4096`, `4096.0`,
+/// `4,096` or `4.096E+03`. Neither `16.000` is one, nor `024`, which a separator may have cut from `1,024`.
 fn whole_number(cell: &str) -> Option<usize> {
-    let groups: Vec<&str> = cell.split(['.', ',', '\'', '_', ' ', '\u{A0}', '\u{202F}']).collect();
-    match groups[..] {
-        _ if cell.contains(['e', 'E']) => {
-            let value = cell.replace(',', ".").parse::<f64>().ok()?;
-            num_traits::cast(value).filter(|whole: &usize| *whole as f64 == value)
-        }
-        // The rest of a number that the separator cut, as in `1,024`.
-        [whole] if whole.len() == 3 && whole.starts_with('0') => None,
-        [whole] | [whole, "0" | "00"] => whole.parse().ok(),
-        [_, "000"] if cell.contains(['.', ',']) => None,
-        [first, ref rest @ ..] => {
-            let in_thousands = (1..=3).contains(&first.len())
-                && !first.starts_with('0')
-                && rest.iter().all(|group| group.len() == 3);
-            groups.concat().parse().ok().filter(|_| in_thousands)
-        }
-        [] => None,
+    static FORMS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        let whole = r"^(?:(\+?\d+)(?:[.,]00?)?|([1-9]\d{0,2}(?:[.,'_ \x{A0}\x{202F}]\d{3})+))$";
+        [whole, r"^(?:0\d\d|\d+[.,]000)$"].map(|form| Regex::new(form).expect("it is valid"))
+    });
+    if cell.contains(['e', 'E']) {
+        let value = cell.replace(',', ".").parse::<f64>().ok()?;
+        return num_traits::cast(value).filter(|whole: &usize| *whole as f64 == value);
     }
+    let (_, [digits]) = FORMS[0].captures(cell).filter(|_| !FORMS[1].is_match(cell))?.extract();
+    digits.replace(|it: char| !it.is_ascii_digit(), "").parse().ok()
 }

@@ -1,4 +1,4 @@
-//! cuSPARSELt as the peer, for plain products with a 2:4 factor.
+//! cuSPARSELt as the peer, for plain products with a 2:4 operand.
 
 use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
@@ -7,7 +7,7 @@ use super::blas_lt::{CUBLAS, untyped};
 use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::numeric::ElementType::U8;
-use crate::problem::{Canonical, Operand, Problem, View};
+use crate::ops::gemm::problem::{Canonical, Operand, Problem, View};
 use crate::runtime::{Backend, Buffer, DeviceName, Stream};
 use crate::toolchain::installs::cuda_libraries;
 use crate::toolchain::library::{Search, c_functions};
@@ -66,7 +66,7 @@ fn api() -> Result<&'static Api> {
 
 fn check(function: &str, status: c_int) -> Result<()> {
     let message = || format!("cusparseLt{function} returned status {status}");
-    if status == 0 { Ok(()) } else { Err(Error::Driver { call: "cuSPARSELt", message: message() }) }
+    if status == 0 { Ok(()) } else { Err(Error::driver("cuSPARSELt", status, message())) }
 }
 
 /// Room for the library's objects, which refer to each other and so must stay in place.
@@ -95,7 +95,7 @@ impl Objects {
         // SAFETY: here and below, each object is live and each attribute has its documented type.
         let handle =
             self.make(Some(api.cusparseLtDestroy), |it| unsafe { (api.cusparseLtInit)(it) })?;
-        // A factor is described by its lines, and then transposed: 8-bit types take no other way.
+        // An operand is described by its lines, and then transposed: 8-bit types take no other way.
         let lines =
             |view: View| if view.layout == Layout::RowMajor { view } else { view.transposed() };
         let [op_a, op_b] = [a, b].map(|view| c_int::from(view.layout == Layout::ColMajor));
@@ -166,12 +166,12 @@ pub(super) struct SparseLt<'a> {
 }
 
 impl<'a> SparseLt<'a> {
-    /// Compresses the 2:4 one of the `factors`, and lets the library search for its fastest kernel.
+    /// Compresses the 2:4 one of the `operands`, and lets the library search for its fastest kernel.
     /// `None` if it does not take the problem, whose buffers these are.
     pub(super) fn new(
         problem: &Problem,
         stream: &Stream,
-        factors @ [a, b]: [&'a Buffer; 2],
+        operands @ [a, b]: [&'a Buffer; 2],
         d: &mut Buffer,
     ) -> Result<Option<Self>> {
         let (device, canonical) = (stream.device(), problem.canonical()?);
@@ -181,11 +181,10 @@ impl<'a> SparseLt<'a> {
             return Ok(None);
         }
         let [sparse, dense] =
-            if problem.sparse_operand() == Some(Operand::A) { factors } else { [b, a] };
+            if problem.sparse_operand() == Some(Operand::A) { operands } else { [b, a] };
         let product =
             if canonical.sparse == Some(Operand::A) { canonical } else { canonical.transposed() };
         let api = api()?;
-        device.make_current()?;
         let mut objects = Objects { api, all: Vec::new() };
         let [handle, plan] = match objects.plan(&product) {
             Ok(made) => made,
@@ -207,7 +206,7 @@ impl<'a> SparseLt<'a> {
                 sparse.address(),
                 to,
                 through,
-                stream.handle().0,
+                stream.as_raw(),
             );
             check("SpMMACompress", status).and(stream.synchronize())?;
             compressed
@@ -240,7 +239,7 @@ impl<'a> SparseLt<'a> {
         let api = self.objects.api;
         let function = if searching { api.cusparseLtMatmulSearch } else { api.cusparseLtMatmul };
         let (a, b, d) = (self.compressed.address(), self.dense.address(), d.address_mut());
-        let (workspace, streams) = (self.workspace.address_mut(), [stream.handle().0]);
+        let (workspace, streams) = (self.workspace.address_mut(), [stream.as_raw()]);
         // SAFETY: the plan describes these buffers, and its scalars are f32 for every type.
         let status = unsafe {
             function(self.handle, self.plan, &1.0, a, b, &0.0, d, d, workspace, streams.as_ptr(), 1)

@@ -205,14 +205,15 @@ impl Executor {
     #[inline(always)]
     fn add_rows<const N: usize>(a: &[f64], b: &[f64], sum: &mut [f64]) {
         let b_rows = b.as_chunks::<N>().0;
-        for (a_row, sum_row) in a.chunks_exact(b_rows.len()).zip(sum.as_chunks_mut::<N>().0) {
-            let mut total = *sum_row;
+        for (a_row, accumulator_row) in a.chunks_exact(b_rows.len()).zip(sum.as_chunks_mut::<N>().0)
+        {
+            let mut total = *accumulator_row;
             for (left, b_row) in a_row.iter().zip(b_rows) {
                 for column in 0..N {
                     total[column] += left * b_row[column];
                 }
             }
-            *sum_row = total;
+            *accumulator_row = total;
         }
     }
 }

@@ -52,9 +52,9 @@ impl std::str::FromStr for Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Operand {
-    /// The left factor, M x K; in a sparse instruction its stored values, M x (K / 2).
+    /// The left operand, M x K; in a sparse instruction its stored values, M x (K / 2).
     A,
-    /// The right factor, K x N.
+    /// The right operand, K x N.
     B,
     /// The sum that goes in, M x N.
     C,

@@ -44,10 +44,10 @@ pub(super) const fn wave_32(lane: Coordinate, slot: &[Coordinate]) -> Maps {
     Maps::mirrored(BitMap::new(&[M0, M1, M2, M3, lane], slot), sum)
 }
 
-const SUM_W64: BitMap = BitMap::new(&[N0, N1, N2, N3, M3, M2], &[M0, M1]);
+const ACCUMULATOR_W64: BitMap = BitMap::new(&[N0, N1, N2, N3, M3, M2], &[M0, M1]);
 
 pub(super) const fn wave_64(lane: [Coordinate; 2], slot: &[Coordinate]) -> Maps {
-    Maps::mirrored(BitMap::new(&[M0, M1, M2, M3, lane[0], lane[1]], slot), SUM_W64)
+    Maps::mirrored(BitMap::new(&[M0, M1, M2, M3, lane[0], lane[1]], slot), ACCUMULATOR_W64)
 }
 
 pub(super) const HALF_W32: Maps = wave_32(K2, &[K0, K1, K3]);
@@ -55,7 +55,7 @@ pub(super) const HALF_W64: Maps = wave_64([K2, K3], &[K0, K1]);
 pub(super) const BYTE_W32: Maps = wave_32(K3, &[K0, K1, K2]);
 pub(super) const BYTE_W64: Maps = wave_64([K3, K2], &[K0, K1]);
 /// Only the lower 32 lanes hold A and B.
-pub(super) const NIBBLE_W64: Maps = Maps::mirrored(BYTE_W32.a, SUM_W64);
+pub(super) const NIBBLE_W64: Maps = Maps::mirrored(BYTE_W32.a, ACCUMULATOR_W64);
 pub(super) const DEEP_W32: Maps = wave_32(K4, &[K0, K1, K2, K3]);
 pub(super) const DEEP_W64: Maps = wave_64([K4, K3], &[K0, K1, K2]);
 

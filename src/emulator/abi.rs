@@ -105,7 +105,7 @@ pub(super) struct BoxCopy {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct GroupProduct {
-    pub sums: *mut u32,
+    pub accumulators: *mut u32,
     /// Of A and of B, as are the next two.
     pub descriptors: [u64; 2],
     pub types: [u32; 2],

@@ -12,6 +12,7 @@ use super::cluster::Cluster;
 use super::{Function, Profile, signal};
 use crate::error::{Error, Result};
 use crate::progress::Task;
+use crate::threads;
 
 /// Each lane's stack takes two of the 65,530 mappings that Linux allows a process.
 const MOST_LANES: usize = 16384;
@@ -103,7 +104,6 @@ impl Grid<'_> {
     /// The kernel must be sound to run on this grid with these arguments.
     pub(crate) unsafe fn run(&self, function: &Function, profiles: bool) -> Result<Profile> {
         self.check(function, profiles)?;
-        signal::install();
         let clusters = count(self.blocks) / function.cluster_size;
         let most = if function.options.debug {
             1
@@ -115,6 +115,7 @@ impl Grid<'_> {
         let (next, first_faulty) = (AtomicUsize::new(0), AtomicUsize::new(clusters));
         let printed = Mutex::new(Printed::default());
         let work = |_| {
+            let _catching = signal::Catching::start();
             let mut cluster = Cluster::new(self, function, profiles).map_err(|error| (0, error))?;
             loop {
                 let index = next.fetch_add(1, Relaxed);
@@ -137,9 +138,9 @@ impl Grid<'_> {
                 task.advance(1);
             }
         };
-        let workers = rayon::current_num_threads().min(clusters).min(most);
+        let workers = threads::count().min(clusters).min(most);
         let mut outcomes: Vec<Result<Profile, (usize, Error)>> =
-            (0..workers).into_par_iter().map(work).collect();
+            threads::run(|| (0..workers).into_par_iter().map(work).collect());
         printed.into_inner().unwrap_or_else(PoisonError::into_inner).show();
         outcomes.sort_by_key(|outcome| outcome.as_ref().err().map(|(index, _)| *index));
         outcomes.into_iter().try_fold(Profile::default(), |sum, part| {

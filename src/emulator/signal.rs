@@ -1,6 +1,6 @@
 //! Turning a signal that a lane raises into the lane's end, so that the caller lives.
 //!
-//! A signal from anywhere else goes to whichever handler was there before.
+//! The handler is there only while kernels run, and passes on a signal from anywhere else.
 
 use std::cell::Cell;
 
@@ -34,17 +34,25 @@ pub(super) fn take_trap() -> Option<Trap> {
     TRAP.take()
 }
 
-pub(super) use handler::install;
+pub(super) use handler::Catching;
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 mod handler {
-    pub(in super::super) fn install() {}
+    pub(in super::super) struct Catching;
+
+    impl Catching {
+        pub(in super::super) fn start() -> Self {
+            Self
+        }
+    }
 }
 
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod handler {
     use std::ffi::{c_int, c_void};
-    use std::sync::OnceLock;
+    use std::sync::atomic::Ordering::SeqCst;
+    use std::sync::atomic::{AtomicI32, AtomicUsize};
+    use std::sync::{Mutex, PoisonError};
     use std::{mem, ptr};
 
     use corosensei::trap::TrapHandlerRegs;
@@ -54,21 +62,81 @@ mod handler {
     const SIGNALS: [c_int; 5] =
         [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP];
 
-    static PREVIOUS: OnceLock<[libc::sigaction; SIGNALS.len()]> = OnceLock::new();
+    const STACK_BYTES: usize = 64 << 10;
+
+    /// How many threads are catching, and what the process had for each signal before the first.
+    static CATCHERS: Mutex<(usize, Vec<libc::sigaction>)> = Mutex::new((0, Vec::new()));
+    /// The handlers and flags of those, which a handler can read without a lock.
+    static PREVIOUS: [(AtomicUsize, AtomicI32); SIGNALS.len()] =
+        [const { (AtomicUsize::new(0), AtomicI32::new(0)) }; SIGNALS.len()];
 
     type Handler = unsafe extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
 
-    pub(in super::super) fn install() {
-        // SAFETY: zeros are a valid `sigaction`, and the handler has the type that the flags say.
-        // It runs on the alternate stack that Rust gives each thread, as it must after an overflow.
-        let replace = |signal| unsafe {
-            let [mut ours, mut previous]: [libc::sigaction; 2] = mem::zeroed();
-            ours.sa_sigaction = handle as Handler as usize;
-            ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
-            libc::sigaction(signal, &ours, &mut previous);
-            previous
-        };
-        PREVIOUS.get_or_init(|| SIGNALS.map(replace));
+    /// While it lives, this thread's lanes end at a signal.
+    pub(in super::super) struct Catching {
+        /// After an overflow the handler needs a stack of its own, which a thread may not have.
+        _stack: Vec<u8>,
+        threads_stack: libc::stack_t,
+    }
+
+    fn action_of(signal: c_int) -> libc::sigaction {
+        // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads.
+        unsafe {
+            let mut action = mem::zeroed();
+            libc::sigaction(signal, ptr::null(), &mut action);
+            action
+        }
+    }
+
+    impl Catching {
+        pub(in super::super) fn start() -> Self {
+            let (count, previous) = &mut *CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut stack = Vec::<u8>::with_capacity(STACK_BYTES);
+            let own = libc::stack_t {
+                ss_sp: stack.as_mut_ptr().cast(),
+                ss_flags: 0,
+                ss_size: STACK_BYTES,
+            };
+            let mut threads_stack = own;
+            // SAFETY: the handler has the type that the flags say, and the stack lives until it is
+            // taken away again.
+            unsafe {
+                if *count == 0 {
+                    *previous = SIGNALS.map(action_of).into();
+                    let mut ours: libc::sigaction = mem::zeroed();
+                    ours.sa_sigaction = handle as Handler as usize;
+                    ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+                    for ((signal, action), known) in
+                        SIGNALS.into_iter().zip(&*previous).zip(&PREVIOUS)
+                    {
+                        known.0.store(action.sa_sigaction, SeqCst);
+                        known.1.store(action.sa_flags, SeqCst);
+                        libc::sigaction(signal, &ours, ptr::null_mut());
+                    }
+                }
+                libc::sigaltstack(&own, &mut threads_stack);
+            }
+            *count += 1;
+            Self { _stack: stack, threads_stack }
+        }
+    }
+
+    impl Drop for Catching {
+        fn drop(&mut self) {
+            let (count, previous) = &mut *CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
+            *count -= 1;
+            // SAFETY: both put back what the system gave.
+            unsafe {
+                libc::sigaltstack(&self.threads_stack, ptr::null_mut());
+                for (signal, action) in SIGNALS.into_iter().zip(&*previous).filter(|_| *count == 0)
+                {
+                    // A handler that the host has set meanwhile stays.
+                    if action_of(signal).sa_sigaction == handle as Handler as usize {
+                        libc::sigaction(signal, action, ptr::null_mut());
+                    }
+                }
+            }
+        }
     }
 
     /// The instruction, the stack pointer and the frame pointer.
@@ -115,16 +183,14 @@ mod handler {
 
     unsafe fn pass_on(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
         let index = SIGNALS.iter().position(|it| *it == signal).unwrap_or_default();
-        // Until `install` has finished, the instruction is simply tried again.
-        let Some(previous) = PREVIOUS.get().map(|all| &all[index]) else { return };
         // SAFETY: the earlier handler has the type that its flags say.
         unsafe {
-            match previous.sa_sigaction {
-                libc::SIG_DFL | libc::SIG_IGN => {
-                    libc::sigaction(signal, previous, ptr::null_mut());
+            match PREVIOUS[index].0.load(SeqCst) {
+                action @ (libc::SIG_DFL | libc::SIG_IGN) => {
+                    libc::signal(signal, action);
                     libc::raise(signal);
                 }
-                handler if previous.sa_flags & libc::SA_SIGINFO != 0 => {
+                handler if PREVIOUS[index].1.load(SeqCst) & libc::SA_SIGINFO != 0 => {
                     mem::transmute::<usize, Handler>(handler)(signal, info, context);
                 }
                 handler => mem::transmute::<usize, extern "C" fn(c_int)>(handler)(signal),

@@ -66,8 +66,8 @@ pub(crate) struct Block {
     pub edge: usize,
     /// For A, B and their scales, by lane bit: the row of A or column of B, and the group along K.
     pub operand_lanes: [Vec<Step>; 4],
-    pub sum_lanes: Vec<Step>,
-    pub sum_slots: Vec<Step>,
+    pub accumulator_lanes: Vec<Step>,
+    pub accumulator_slots: Vec<Step>,
 }
 
 /// How fragments of one input type are cut along K.
@@ -106,10 +106,11 @@ impl Block {
         let instructions = usable(target, edge);
         let first = instructions.clone().next()?;
         let own = instructions.clone().find(|it| Some(it.a().element) == element).unwrap_or(first);
-        let own_sum = whole_block(own.c().map, edge);
-        let sum = if hardware_rows { own_sum.clone() } else { whole_block(first.c().map, edge) };
+        let own_accumulator = whole_block(own.c().map, edge);
+        let sum =
+            if hardware_rows { own_accumulator.clone() } else { whole_block(first.c().map, edge) };
         let renumbered = |bit: Coordinate| {
-            let position = own_sum.iter().position(|own| *own == bit);
+            let position = own_accumulator.iter().position(|own| *own == bit);
             position.map_or(bit, |position| sum[position])
         };
 
@@ -126,10 +127,15 @@ impl Block {
             };
         let (scale_a, scale_b) =
             (scale_lanes(Operand::ScaleA, &a), scale_lanes(Operand::ScaleB, &b));
-        let mut sum_lanes: Vec<Step> =
+        let mut accumulator_lanes: Vec<Step> =
             sum.iter().map(|bit| Step::new(bit.m.into(), bit.n.into())).collect();
-        let sum_slots = sum_lanes.split_off(lane_bits);
-        Some(Self { edge, operand_lanes: [a, b, scale_a, scale_b], sum_lanes, sum_slots })
+        let accumulator_slots = accumulator_lanes.split_off(lane_bits);
+        Some(Self {
+            edge,
+            operand_lanes: [a, b, scale_a, scale_b],
+            accumulator_lanes,
+            accumulator_slots,
+        })
     }
 
     /// Among how many groups of lanes the `operand`th of `operand_lanes` shares out K.

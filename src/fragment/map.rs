@@ -85,7 +85,7 @@ impl LaneMap {
         }
         let block = default_block(target, element);
         let map = if role == Role::Accumulator {
-            Self::of_sum(&block, m, n)
+            Self::of_accumulator(&block, m, n)
         } else {
             let rule = DepthRule::of(target, block.edge, element).unwrap_or(DepthRule {
                 granule: block.groups(0)
@@ -105,12 +105,12 @@ impl LaneMap {
     }
 
     /// Slots go through one block, then along a row of blocks, then down the rows of blocks.
-    fn of_sum(block: &Block, rows: usize, cols: usize) -> Self {
+    fn of_accumulator(block: &Block, rows: usize, cols: usize) -> Self {
         let bits = |steps: &[Step]| Digits(steps.iter().map(|&step| (2, step)).collect());
-        let mut slots = bits(&block.sum_slots);
+        let mut slots = bits(&block.accumulator_slots);
         slots.0.push((cols.div_ceil(block.edge), Step::new(0, block.edge)));
         slots.0.push((rows.div_ceil(block.edge), Step::new(block.edge, 0)));
-        Self { rows, cols, lanes: bits(&block.sum_lanes), slots }
+        Self { rows, cols, lanes: bits(&block.accumulator_lanes), slots }
     }
 
     /// A lane holds runs along K, with the runs of the other lanes of its row in between.

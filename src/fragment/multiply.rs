@@ -51,7 +51,7 @@ impl Wave {
     }
 }
 
-/// The left factor.
+/// The left operand.
 #[derive(Clone, Copy)]
 pub(super) enum Left<'a> {
     Dense(&'a Wave),

@@ -1,4 +1,4 @@
-//! A 2:4 sparse left factor in Rust. `sparse.hpp` is its C++ twin.
+//! A 2:4 sparse left operand in Rust. `sparse.hpp` is its C++ twin.
 
 use std::marker::PhantomData;
 
@@ -12,7 +12,7 @@ use crate::layout::Layout;
 use crate::numeric::{Element, packing};
 use crate::target::on;
 
-/// An M x K left factor in which each aligned group of four along K has two stored values.
+/// An M x K left operand in which each aligned group of four along K has two stored values.
 ///
 /// [`mma_sync`](super::mma_sync) executes the target's sparse instruction on it. Where there is
 /// none for the types, it expands the tile and multiplies densely.

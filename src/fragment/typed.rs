@@ -14,13 +14,13 @@ use crate::target::{Target, on};
 pub(super) mod sealed {
     pub trait Sealed {}
 
-    /// What a left factor holds.
+    /// What a left operand holds.
     pub struct Held<'a>(pub(in crate::fragment) super::Left<'a>);
 }
 
 /// What [`mma_sync`] takes as A: a [`MatrixA`] fragment, or a [`SparseFragment`](super::SparseFragment).
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not the left factor of this product",
+    message = "`{Self}` is not the left operand of this product",
     label = "expected a `MatrixA` or a `SparseFragment` with the sum's shape and target"
 )]
 pub trait LeftFactor<const M: usize, const N: usize, const K: usize, On> {
@@ -68,8 +68,8 @@ macro_rules! tags {
 }
 
 tags!(RoleTag::ROLE: Role {
-    MatrixA "The role of the M x K factor."
-    MatrixB "The role of the K x N factor."
+    MatrixA "The role of the M x K operand."
+    MatrixB "The role of the K x N operand."
     Accumulator "The role of the M x N sum."
 });
 tags!(LayoutTag::LAYOUT: Layout {

@@ -5,6 +5,7 @@ pub(crate) mod compressed;
 mod compressed_file;
 mod file;
 mod npy;
+mod operand;
 pub(crate) mod random;
 mod safetensors;
 mod save;
@@ -12,6 +13,7 @@ mod stored;
 
 pub use compressed::CompressedMatrix;
 pub use file::MatrixFile;
+pub use operand::Operand;
 pub(crate) use stored::Form;
 
 use crate::error::{Error, Result};
@@ -113,7 +115,7 @@ impl Matrix {
         loss.verdict().map_err(|rule| Error::invalid("matrix", rule)).map(|()| copy)
     }
 
-    /// A result that was computed in a wider type, rounded as a kernel would round it. An integer that
+    /// A result that was computed in a wider type, rounded as a kernel would round it. An integer or fp8 that
     /// overflows is refused, since it would not show.
     pub fn rounded(self, element: ElementType) -> Result<Self> {
         if element == self.element {
@@ -122,7 +124,13 @@ impl Matrix {
         let mut copy = Self::zeros(element, self.rows, self.cols, self.layout)?;
         for index in 0..self.len() {
             let value = packing::value(&self.bytes, self.element, index);
-            if element.is_integer() && element.round(value) != value.round_ties_even() {
+            let overflows = match element.is_integer() {
+                true => element.round(value) != value.round_ties_even(),
+                false => {
+                    element.bits() == 8 && value.is_finite() && !element.round(value).is_finite()
+                }
+            };
+            if overflows {
                 let rule = format!(
                     "it has {value}, which lies outside the range of {element}; make it f64, as --out-dtype does"
                 );

@@ -9,6 +9,7 @@ use super::{CompressedMatrix, Matrix};
 use crate::error::Result;
 use crate::layout::Layout::RowMajor;
 use crate::numeric::{ElementType, packing};
+use crate::threads;
 
 /// The elements that one generator makes, so that the data does not depend on the thread count.
 pub(crate) const PIECE: usize = 1 << 16;
@@ -55,9 +56,11 @@ impl Data {
         let mut indices = Matrix::zeros(ElementType::U8, rows, index_cols, RowMajor)?;
         self.fill(values.bytes_mut(), element, seed, 0);
         Self::Random.fill(indices.bytes_mut(), ElementType::U8, !seed, 0);
-        indices.bytes_mut().par_iter_mut().for_each(|byte| {
-            let pair = |number: u8| PAIRS[usize::from(number) % PAIRS.len()];
-            *byte = pair(*byte) | pair(*byte / 6) << 4;
+        threads::run(|| {
+            indices.bytes_mut().par_iter_mut().for_each(|byte| {
+                let pair = |number: u8| PAIRS[usize::from(number) % PAIRS.len()];
+                *byte = pair(*byte) | pair(*byte / 6) << 4;
+            })
         });
         let last = cols / GROUP;
         for row in (0..rows).filter(|_| last * GROUP < cols) {
@@ -82,20 +85,22 @@ impl Data {
         seed: u64,
         first_piece: usize,
     ) {
-        bytes.par_chunks_mut(element.bytes(PIECE) as usize).enumerate().for_each(
-            |(piece, bytes)| {
-                let mut generator = Xoshiro256PlusPlus::seed_from_u64(
-                    seed.rotate_left(40) ^ (first_piece + piece) as u64,
-                );
-                for index in 0..bytes.len() * 8 / element.bits() {
-                    packing::set_value(
-                        bytes,
-                        element,
-                        index,
-                        self.value(element, generator.next_u64()),
+        threads::run(|| {
+            bytes.par_chunks_mut(element.bytes(PIECE) as usize).enumerate().for_each(
+                |(piece, bytes)| {
+                    let mut generator = Xoshiro256PlusPlus::seed_from_u64(
+                        seed.rotate_left(40) ^ (first_piece + piece) as u64,
                     );
-                }
-            },
-        );
+                    for index in 0..bytes.len() * 8 / element.bits() {
+                        packing::set_value(
+                            bytes,
+                            element,
+                            index,
+                            self.value(element, generator.next_u64()),
+                        );
+                    }
+                },
+            )
+        });
     }
 }

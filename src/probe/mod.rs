@@ -7,6 +7,7 @@ pub use fp8::{Fp8Compiles, HeaderFp8, fp8_compiles, hip_header_fp8};
 use crate::error::Result;
 use crate::runtime::{Backend, Device, DeviceName};
 use crate::target::{Fp8Encoding, Target, Vendor};
+use crate::threads;
 use crate::toolchain::{CompilerFor, CompilerInfo, find_compiler};
 
 /// Something that was looked for.
@@ -97,7 +98,7 @@ pub fn probe(targets: &[Target]) -> Report {
         nvidia_compiler: find_compiler(CompilerFor::Gpu(Vendor::Nvidia)).into(),
         emulator_compiler: find_compiler(CompilerFor::Emulator).into(),
         hip_header_fp8: hip_header_fp8().into(),
-        targets: targets.par_iter().map(target).collect(),
+        targets: threads::run(|| targets.par_iter().map(target).collect()),
     }
 }
 

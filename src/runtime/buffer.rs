@@ -4,11 +4,14 @@ use std::ffi::c_void;
 use std::fmt;
 use std::ops::Range;
 
-use super::device::{Device, log_release};
-use super::driver::Handle;
+use super::device::Device;
+use super::driver::{Handle, Retired};
+use super::order::Uses;
 use super::slice::{Slice, SliceMut};
 use crate::emulator::Listing;
 use crate::error::{Error, Result};
+use crate::layout::Layout;
+use crate::matrix::Matrix;
 use crate::numeric::{Element, ElementType, packing};
 
 /// What both GPU drivers give, so that a kernel sees the same on the emulator.
@@ -30,13 +33,15 @@ enum Memory {
 
 /// An array of one element type on one device.
 ///
-/// Reading it, writing it and dropping it each wait for the device's queued work first, so it
-/// outlives whatever uses it.
+/// Reading it or writing it from the host waits for the device's queued work first. Dropping it waits
+/// for nothing: the memory outlives whatever uses it, and goes back to the driver when the device is
+/// next waited for, or when room is needed.
 pub struct Buffer {
     device: Device,
     element: ElementType,
     len: usize,
     memory: Memory,
+    pub(super) uses: Uses,
 }
 
 /// A product that streams an operand is up to a sixth faster from huge pages. Only what is about to
@@ -56,9 +61,18 @@ fn prefer_huge_pages(bytes: &mut [u8]) {
 impl Device {
     /// A buffer of `len` zeros.
     pub fn zeros(&self, element: ElementType, len: usize) -> Result<Buffer> {
+        let mut buffer = self.allocate(element, len)?;
+        if self.is_gpu() {
+            buffer.fill_bytes(0)?;
+        }
+        Ok(buffer)
+    }
+
+    /// A buffer of any contents, which takes no wait for the device.
+    pub(crate) fn allocate(&self, element: ElementType, len: usize) -> Result<Buffer> {
         let bytes = element.bytes(len);
         let too_large = || Error::OutOfMemory { bytes, place: self.name().to_string() };
-        let memory = match self.driver() {
+        let memory = match self.gpu() {
             None => {
                 let slack = ALIGNMENT + self.target().map_or(0, |_| RED_ZONE_BYTES);
                 let storage =
@@ -67,23 +81,19 @@ impl Device {
                 let _listing = Listing::new(storage.as_ptr() as usize + start, bytes as usize);
                 Memory::Host { storage, start, _listing }
             }
-            Some(driver) => {
+            Some(gpu) => {
                 // Drivers refuse to allocate nothing.
                 let size = isize::try_from(bytes.max(1)).map_err(|_| too_large())?;
-                let address = driver.allocate(size as usize)?.ok_or_else(too_large)?;
+                let address = gpu.allocate(size as usize)?.ok_or_else(too_large)?;
                 Memory::Gpu { address }
             }
         };
-        let mut buffer = Buffer { device: self.clone(), element, len, memory };
-        if self.is_gpu() {
-            buffer.fill_bytes(0)?;
-        }
-        Ok(buffer)
+        Ok(Buffer { device: self.clone(), element, len, memory, uses: Uses::default() })
     }
 
     /// A buffer that holds a copy of `elements`.
     pub fn upload<T: Element>(&self, elements: &[T]) -> Result<Buffer> {
-        let mut buffer = self.zeros(T::TYPE, elements.len())?;
+        let mut buffer = self.allocate(T::TYPE, elements.len())?;
         buffer.write_bytes(0, &packing::pack(elements))?;
         Ok(buffer)
     }
@@ -142,13 +152,8 @@ impl Buffer {
     /// The elements in `range`, for a plan to write.
     pub fn slice_mut(&mut self, range: Range<usize>) -> Result<SliceMut<'_>> {
         let address = self.address_mut();
-        // SAFETY: the memory is this buffer's, which stays borrowed, and waits for the device before it
-        // is used from the host or freed.
-        unsafe {
-            Ok(SliceMut::new(
-                Slice::new(&self.device, address, self.element, self.len).part(range)?,
-            ))
-        }
+        // SAFETY: the buffer stays borrowed.
+        Ok(unsafe { SliceMut::new(self.at(address).part(range)?) })
     }
 
     /// Its address on the device, for other libraries. It is good for as long as the buffer lives.
@@ -157,24 +162,29 @@ impl Buffer {
     }
 
     pub(crate) fn whole(&self) -> Slice<'_> {
-        // SAFETY: as in `slice_mut`.
-        unsafe { Slice::new(&self.device, self.address(), self.element, self.len) }
+        self.at(self.address())
+    }
+
+    fn at(&self, address: u64) -> Slice<'_> {
+        // SAFETY: the memory is this buffer's, and the device is waited for before it is used from the
+        // host or freed.
+        unsafe { Slice::new(&self.device, address, self.element, self.len, Some(&self.uses)) }
     }
 
     /// Sets every byte. `0xFF` poisons an output: it is NaN in most float types.
     pub fn fill_bytes(&mut self, byte: u8) -> Result<()> {
         self.device.synchronize()?;
-        self.fill_on(Handle::NULL, byte)?;
+        self.fill_on(0, byte)?;
         self.device.synchronize()
     }
 
     /// `stream` is the default one, or one of this device's.
     pub(super) fn fill_on(&mut self, stream: Handle, byte: u8) -> Result<()> {
         let (address, size) = (self.address(), self.size_bytes());
-        match (self.device.driver(), &mut self.memory) {
+        match (self.device.gpu(), &mut self.memory) {
             (_, Memory::Host { storage, start, .. }) => storage[*start..][..size].fill(byte),
-            // SAFETY: the range is this buffer's, which waits for the device before it is freed.
-            (Some(driver), _) if size > 0 => unsafe { driver.fill(stream, address, byte, size) }?,
+            // SAFETY: the range is this buffer's, which is freed only after its work.
+            (Some(gpu), _) if size > 0 => unsafe { gpu.fill(address, byte, size, stream) }?,
             _ => {}
         }
         Ok(())
@@ -190,14 +200,18 @@ impl Buffer {
         let (range, address) =
             (self.whole().byte_range(offset, bytes.len())?, self.address() + offset as u64);
         self.device.synchronize()?;
-        match (self.device.driver(), &mut self.memory) {
+        match (self.device.gpu(), &mut self.memory) {
             (_, Memory::Host { storage, start, .. }) => {
                 let written = &mut storage[*start..][range];
                 prefer_huge_pages(written);
                 written.copy_from_slice(bytes);
             }
             // SAFETY: the range lies within this buffer.
-            (Some(driver), _) if !range.is_empty() => unsafe { driver.upload(address, bytes) }?,
+            (Some(gpu), _) if !range.is_empty() => unsafe {
+                gpu.upload(address, bytes.as_ptr(), bytes.len())?;
+                // The copy may still be under way, and a non-blocking stream would not wait for it.
+                gpu.wait_for_stream(0)?;
+            },
             _ => {}
         }
         Ok(())
@@ -222,10 +236,9 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if let Some(driver) = self.device.driver() {
-            log_release("the work on a buffer", driver.synchronize());
-            // SAFETY: the allocation is this buffer's, and no work is left that could use it.
-            log_release("a buffer", unsafe { driver.free(self.address()) });
+        if let (Some(gpu), &Memory::Gpu { address }) = (self.device.gpu(), &self.memory) {
+            // SAFETY: the allocation is this buffer's.
+            unsafe { gpu.retire(Retired::Memory { address, bytes: self.size_bytes() }) };
         }
     }
 }
@@ -233,5 +246,23 @@ impl Drop for Buffer {
 impl fmt::Debug for Buffer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} x {} on {}", self.len, self.element, self.device.name())
+    }
+}
+
+impl Device {
+    /// A buffer that holds a copy of `matrix`, in its layout.
+    pub fn upload_matrix(&self, matrix: &Matrix) -> Result<Buffer> {
+        let mut buffer = self.allocate(matrix.element_type(), matrix.len())?;
+        buffer.write_bytes(0, matrix.bytes())?;
+        Ok(buffer)
+    }
+}
+
+impl Buffer {
+    /// A copy on the host of the buffer's first `rows * cols` elements.
+    pub fn to_matrix(&self, rows: usize, cols: usize, layout: Layout) -> Result<Matrix> {
+        let mut matrix = Matrix::zeros(self.element_type(), rows, cols, layout)?;
+        self.read_bytes(0, matrix.bytes_mut())?;
+        Ok(matrix)
     }
 }

@@ -3,7 +3,7 @@
 //! The functions are bound here, with `cudarc`'s constants: its own loader panics on a library
 //! that lacks a symbol, and which symbols it wants depends on the toolkit it was built beside.
 
-use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::ffi::{c_char, c_int, c_uint, c_void};
 use std::ptr;
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ use cudarc::driver::sys::{
     CUtensorMapL2promotion, CUtensorMapSwizzle,
 };
 
-use super::driver::{Driver, Handle, Opened, Properties, no_such_device};
+use super::driver::{Gpu, Handle, Place, Properties, check_index};
 use super::launch::Launch;
 use super::tensor_map::{TensorBoxes, TensorMap};
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ use crate::target::Target;
 use crate::toolchain::library::{CUDA_DRIVER, array_text, c_functions, c_text};
 
 c_functions! {
-    struct Api {
+    pub(super) struct Api {
         fn cuInit(c_uint) -> c_int;
         fn cuGetErrorString(c_int, *mut *const c_char) -> c_int;
         fn cuDeviceGetCount(*mut c_int) -> c_int;
@@ -31,8 +31,12 @@ c_functions! {
         fn cuDeviceGetPCIBusId(*mut c_char, c_int, c_int) -> c_int;
         fn cuDeviceGetAttribute(*mut c_int, CUdevice_attribute, c_int) -> c_int;
         fn cuDevicePrimaryCtxRetain(*mut Handle, c_int) -> c_int;
-        fn cuDevicePrimaryCtxRelease_v2(c_int) -> c_int;
-        fn cuCtxSetCurrent(Handle) -> c_int;
+        fn cuDevicePrimaryCtxGetState(c_int, *mut c_uint, *mut c_int) -> c_int;
+        fn cuCtxGetCurrent(*mut Handle) -> c_int;
+        fn cuCtxGetDevice(*mut c_int) -> c_int;
+        fn cuCtxGetId(Handle, *mut u64) -> c_int;
+        fn cuCtxPushCurrent_v2(Handle) -> c_int;
+        fn cuCtxPopCurrent_v2(*mut Handle) -> c_int;
         fn cuCtxSynchronize() -> c_int;
         fn cuMemAlloc_v2(*mut u64, usize) -> c_int;
         fn cuMemFree_v2(u64) -> c_int;
@@ -42,6 +46,9 @@ c_functions! {
         fn cuStreamCreate(*mut Handle, c_uint) -> c_int;
         fn cuStreamDestroy_v2(Handle) -> c_int;
         fn cuStreamSynchronize(Handle) -> c_int;
+        fn cuStreamWaitEvent(Handle, Handle, c_uint) -> c_int;
+        fn cuStreamIsCapturing(Handle, *mut c_uint) -> c_int;
+        fn cuEventQuery(Handle) -> c_int;
         fn cuEventCreate(*mut Handle, c_uint) -> c_int;
         fn cuEventDestroy_v2(Handle) -> c_int;
         fn cuEventRecord(Handle, Handle) -> c_int;
@@ -59,7 +66,7 @@ c_functions! {
 }
 
 impl Api {
-    fn check(&self, call: &'static str, status: c_int) -> Result<()> {
+    pub(super) fn check(&self, call: &'static str, status: c_int) -> Result<()> {
         if status == CUresult::CUDA_SUCCESS as c_int {
             return Ok(());
         }
@@ -69,10 +76,11 @@ impl Api {
             (self.cuGetErrorString)(status, &mut text);
             c_text(text)
         };
-        Err(Error::Driver {
+        Err(Error::driver(
             call,
-            message: format!("{} (CUDA error {status})", text.unwrap_or_default()),
-        })
+            status,
+            format!("{} (CUDA error {status})", text.unwrap_or_default()),
+        ))
     }
 }
 
@@ -80,13 +88,6 @@ impl Api {
 macro_rules! call {
     ($api:expr, $function:ident($($argument:expr),* $(,)?)) => {
         $api.check(stringify!($function), ($api.$function)($($argument),*))
-    };
-}
-
-/// The same, on this device's context.
-macro_rules! call_here {
-    ($self:ident, $($call:tt)*) => {
-        $self.make_current().and_then(|()| call!($self.api, $($call)*))
     };
 }
 
@@ -109,11 +110,10 @@ pub(super) fn count() -> Result<usize> {
     Ok(count as usize)
 }
 
-pub(super) fn open(index: usize) -> Result<Opened> {
-    let (api, count) = (api()?, count()?);
-    if index >= count {
-        return Err(no_such_device("cuda", index, count));
-    }
+/// In the thread's current context if that is on this GPU, else in its primary one.
+pub(super) fn open(index: usize) -> Result<&'static Gpu> {
+    let api = api()?;
+    check_index("cuda", index, count()?)?;
     let (mut device, mut product, mut pci_address) = (0, [0; 256], [0; 32]);
     // SAFETY: each pointer is to a live value, and each array has the length passed with it.
     unsafe {
@@ -145,186 +145,53 @@ pub(super) fn open(index: usize) -> Result<Opened> {
         pci_address: array_text(&pci_address),
     };
     let shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
-    let mut context = Handle::NULL;
-    // SAFETY: the pointer is to a live handle.
-    unsafe { call!(api, cuDevicePrimaryCtxRetain(&mut context, device)) }?;
-    Ok((Box::new(Cuda { api, device, context, shared_bytes }), properties))
+    let (mut handle, mut own, mut primary, mut is_active, mut id) = (0, -1, 0, 0, 0);
+    // SAFETY: each pointer is to a live value.
+    unsafe {
+        call!(api, cuCtxGetCurrent(&mut handle))?;
+        // With no current context this fails, and leaves `own` alone.
+        (api.cuCtxGetDevice)(&mut own);
+        call!(api, cuDevicePrimaryCtxGetState(device, &mut 0, &mut is_active))?;
+        // The current context may be the primary one, which must not end when its other users do.
+        if own != device || is_active != 0 {
+            call!(api, cuDevicePrimaryCtxRetain(&mut primary, device))?;
+        }
+        handle = if own == device { handle } else { primary };
+        call!(api, cuCtxGetId(handle, &mut id))?;
+    }
+    let place = Place::Cuda(Context { api, handle, shared_bytes });
+    Ok(Gpu::of((super::Backend::Cuda, id), place, properties))
 }
 
-/// One GPU's primary context, which other CUDA libraries in the process share.
-struct Cuda {
-    api: &'static Api,
-    device: c_int,
-    context: Handle,
+/// Its methods need it to be current, and functions that were loaded in it.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    pub api: &'static Api,
+    pub handle: Handle,
     shared_bytes: c_int,
 }
 
-impl Drop for Cuda {
-    fn drop(&mut self) {
-        // SAFETY: it balances the retain in `open`.
-        unsafe { (self.api.cuDevicePrimaryCtxRelease_v2)(self.device) };
-    }
-}
-
-impl Driver for Cuda {
-    fn make_current(&self) -> Result<()> {
-        // SAFETY: the context is retained for as long as `self` lives.
-        unsafe { call!(self.api, cuCtxSetCurrent(self.context)) }
-    }
-
-    fn synchronize(&self) -> Result<()> {
-        // SAFETY: the call has no preconditions.
-        unsafe { call_here!(self, cuCtxSynchronize()) }
-    }
-
-    fn allocate(&self, bytes: usize) -> Result<Option<u64>> {
-        self.make_current()?;
-        let mut address = 0;
-        // SAFETY: the pointer is to a live integer.
-        match unsafe { (self.api.cuMemAlloc_v2)(&mut address, bytes) } {
-            status if status == CUresult::CUDA_ERROR_OUT_OF_MEMORY as c_int => Ok(None),
-            status => self.api.check("cuMemAlloc", status).map(|()| Some(address)),
-        }
-    }
-
-    unsafe fn free(&self, address: u64) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuMemFree_v2(address)) }
-    }
-
-    unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
-        // SAFETY: the trait's contract; the driver is done with the slice when it returns.
+impl Context {
+    /// Without this a launch may ask for only 48 KiB.
+    pub(super) unsafe fn allow_all_shared_memory(self, function: Handle) -> Result<()> {
+        let (fixed, dynamic) =
+            (CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+        let mut taken = 0;
+        // SAFETY: passed on from the caller, and the pointer is to a live integer.
         unsafe {
-            call_here!(self, cuMemcpyHtoD_v2(address, bytes.as_ptr(), bytes.len()))?;
-            // The copy may still be under way, and a caller's non-blocking stream would not wait for it.
-            call!(self.api, cuStreamSynchronize(Handle::NULL))
+            call!(self.api, cuFuncGetAttribute(&mut taken, fixed, function))?;
+            call!(self.api, cuFuncSetAttribute(function, dynamic, self.shared_bytes - taken))
         }
     }
 
-    unsafe fn download(&self, bytes: &mut [u8], address: u64) -> Result<()> {
-        // SAFETY: as in `upload`.
-        unsafe { call_here!(self, cuMemcpyDtoH_v2(bytes.as_mut_ptr(), address, bytes.len())) }
-    }
-
-    unsafe fn fill(&self, stream: Handle, address: u64, byte: u8, count: usize) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuMemsetD8Async(address, byte, count, stream)) }
-    }
-
-    fn create_stream(&self) -> Result<Handle> {
-        let mut stream = Handle::NULL;
-        // SAFETY: the pointer is to a live handle.
-        unsafe { call_here!(self, cuStreamCreate(&mut stream, 0)) }.map(|()| stream)
-    }
-
-    unsafe fn destroy_stream(&self, stream: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuStreamDestroy_v2(stream)) }
-    }
-
-    unsafe fn synchronize_stream(&self, stream: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuStreamSynchronize(stream)) }
-    }
-
-    fn create_event(&self) -> Result<Handle> {
-        let mut event = Handle::NULL;
-        // SAFETY: the pointer is to a live handle.
-        unsafe { call_here!(self, cuEventCreate(&mut event, 0)) }.map(|()| event)
-    }
-
-    unsafe fn destroy_event(&self, event: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuEventDestroy_v2(event)) }
-    }
-
-    unsafe fn record(&self, event: Handle, stream: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuEventRecord(event, stream)) }
-    }
-
-    unsafe fn elapsed_milliseconds(&self, start: Handle, end: Handle) -> Result<f32> {
-        let mut elapsed = 0.0;
-        // SAFETY: the trait's contract, and the pointer is to a live float.
-        unsafe {
-            call_here!(self, cuEventSynchronize(start))?;
-            call!(self.api, cuEventSynchronize(end))?;
-            call!(self.api, cuEventElapsedTime(&mut elapsed, start, end))?;
-        }
-        Ok(elapsed)
-    }
-
-    unsafe fn load_module(&self, code: &[u8]) -> Result<Handle> {
-        let mut module = Handle::NULL;
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuModuleLoadData(&mut module, code.as_ptr())) }.map(|()| module)
-    }
-
-    unsafe fn unload_module(&self, module: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, cuModuleUnload(module)) }
-    }
-
-    unsafe fn function(&self, module: Handle, name: &CStr) -> Result<Option<Handle>> {
-        self.make_current()?;
-        let (mut function, mut static_bytes) = (Handle::NULL, 0);
-        // SAFETY: the trait's contract, and the pointers are to live values.
-        unsafe {
-            match (self.api.cuModuleGetFunction)(&mut function, module, name.as_ptr()) {
-                status if status == CUresult::CUDA_ERROR_NOT_FOUND as c_int => return Ok(None),
-                status => self.api.check("cuModuleGetFunction", status)?,
-            }
-            // Without this a launch may ask for only 48 KiB.
-            call!(
-                self.api,
-                cuFuncGetAttribute(
-                    &mut static_bytes,
-                    CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-                    function
-                )
-            )?;
-            let room = self.shared_bytes - static_bytes;
-            call!(
-                self.api,
-                cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, room)
-            )?;
-        }
-        Ok(Some(function))
-    }
-
-    unsafe fn launch(
-        &self,
+    /// How many clusters, each as large as the grid of `launch`, can run at once.
+    pub(super) unsafe fn resident_clusters(
+        self,
         function: Handle,
         launch: &Launch,
-        stream: Handle,
-        arguments: &[*const c_void],
-    ) -> Result<()> {
-        let ([gx, gy, gz], [bx, by, bz]) = (launch.grid.0, launch.block.0);
-        let (shared, arguments) = (launch.shared_bytes, arguments.as_ptr());
-        // SAFETY: the trait's contract; the driver copies the arguments before it returns.
-        unsafe {
-            call_here!(
-                self,
-                cuLaunchKernel(
-                    function,
-                    gx,
-                    gy,
-                    gz,
-                    bx,
-                    by,
-                    bz,
-                    shared,
-                    stream,
-                    arguments,
-                    ptr::null()
-                )
-            )
-        }
-    }
-
-    unsafe fn resident_clusters(&self, function: Handle, launch: &Launch) -> Result<usize> {
+    ) -> Result<usize> {
         let mut count = 0;
-        // SAFETY: the trait's contract. Both structs are plain data, whose zeros are valid.
+        // SAFETY: passed on from the caller. Both structs are plain data, whose zeros are valid.
         unsafe {
             let (mut size, mut config): (CUlaunchAttribute, CUlaunchConfig) = std::mem::zeroed();
             size.id = CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
@@ -334,12 +201,12 @@ impl Driver for Cuda {
             [config.blockDimX, config.blockDimY, config.blockDimZ] = launch.block.0;
             (config.sharedMemBytes, config.attrs, config.numAttrs) =
                 (launch.shared_bytes, &mut size, 1);
-            call_here!(self, cuOccupancyMaxActiveClusters(&mut count, function, &config))?;
+            call!(self.api, cuOccupancyMaxActiveClusters(&mut count, function, &config))?;
         }
         Ok(count as usize)
     }
 
-    fn tensor_map(&self, boxes: &TensorBoxes) -> Option<Result<TensorMap>> {
+    pub(super) fn tensor_map(self, boxes: &TensorBoxes) -> Result<TensorMap> {
         let element = match boxes.element_bytes {
             1 => CUtensorMapDataType::CU_TENSOR_MAP_DATA_TYPE_UINT8,
             2 => CUtensorMapDataType::CU_TENSOR_MAP_DATA_TYPE_UINT16,
@@ -362,8 +229,8 @@ impl Driver for Cuda {
         let mut map: TensorMap = bytemuck::Zeroable::zeroed();
         // SAFETY: the arrays have the lengths that rank 3 needs. The address is only recorded.
         let encoded = unsafe {
-            call_here!(
-                self,
+            call!(
+                self.api,
                 cuTensorMapEncodeTiled(
                     &mut map,
                     element,
@@ -380,6 +247,6 @@ impl Driver for Cuda {
                 )
             )
         };
-        Some(encoded.map(|()| map))
+        encoded.map(|()| map)
     }
 }

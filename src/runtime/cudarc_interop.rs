@@ -7,7 +7,7 @@ use cudarc::driver::{
     CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, DeviceSlice,
 };
 
-use super::driver::Handle;
+use super::driver::{Handle, Place};
 use super::memory::{Borrower, Lend, LendMut, Loan};
 use super::stream::Owner;
 use super::{Backend, Device, DeviceName, Slice, SliceMut, Stream};
@@ -19,17 +19,20 @@ impl Device {
     /// crate's own.
     pub fn cudarc_stream(&self, stream: &Arc<CudaStream>) -> Result<Stream> {
         self.check_context("stream", stream)?;
-        Ok(self.stream_over(Handle(stream.cu_stream().cast()), Owner::Cudarc(stream.clone())))
+        // SAFETY: it is of this context, and its owner keeps it.
+        Ok(unsafe { self.stream_over(stream.cu_stream() as Handle, Owner::Cudarc(stream.clone())) })
     }
 
     fn check_context(&self, what: &str, stream: &CudaStream) -> Result<()> {
         let context = stream.context();
         let owner = DeviceName::Gpu(Backend::Cuda, context.ordinal());
-        if owner == self.name() && context.is_primary() {
+        if let Some(Place::Cuda(ours)) = self.gpu().map(|gpu| gpu.place)
+            && ours.handle == context.cu_ctx() as Handle
+        {
             return Ok(());
         }
         let rule = format!(
-            "it is of a context on {owner}, but the work is in the primary context of {}; make it there, with `CudaContext::new`",
+            "it is of a context on {owner}, but the work is in another, of {}; open the device while that context is current",
             self.name()
         );
         Err(Error::invalid(what, rule))
@@ -45,7 +48,7 @@ impl<'a> Borrower<'a> {
                 format!("{} is packed on a device, unlike a slice of it; upload it", T::TYPE);
             return Err(Error::invalid(self.operand, rule));
         }
-        match self.stream.map(Stream::owner) {
+        match self.stream.map(|stream| &stream.owner) {
             None => Ok(None),
             Some(Owner::Cudarc(stream)) if Arc::ptr_eq(stream.context(), own.context()) => {
                 Ok(Some(stream))
@@ -70,7 +73,7 @@ macro_rules! lend {
                 let (address, guard) = self.device_ptr(to.cudarc_stream::<T>(own)?.unwrap_or(own));
                 // SAFETY: it is on this device, and cudarc orders later writes, and the freeing, after
                 // the work that is queued while the guard lives.
-                let slice = unsafe { Slice::new(to.device, address, T::TYPE, self.len()) };
+                let slice = unsafe { Slice::new(to.device, address, T::TYPE, self.len(), None) };
                 Ok(Loan { slice, _guard: Some(guard) })
             }
         }
@@ -84,7 +87,7 @@ macro_rules! lend_mut {
                 let (stream, len) = (to.cudarc_stream::<T>(DeviceSlice::stream(self))?, self.len());
                 let (address, guard) = self.device_ptr_mut(stream.expect("only a stream writes"));
                 // SAFETY: as in `lend`, and the borrow is exclusive.
-                let slice = unsafe { SliceMut::new(Slice::new(to.device, address, T::TYPE, len)) };
+                let slice = unsafe { SliceMut::new(Slice::new(to.device, address, T::TYPE, len, None)) };
                 Ok(Loan { slice, _guard: Some(guard) })
             }
         }

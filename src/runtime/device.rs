@@ -4,12 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::driver::{Driver, Properties};
+use super::driver::{Current, Gpu, Properties};
 use super::tensor_map::{TensorBoxes, TensorMap};
 use super::{cuda, hip};
 use crate::emulator::Options;
 use crate::error::{Error, Result};
 use crate::target::Target;
+use crate::threads;
 use crate::toolchain::check_compiles_for_this_machine;
 
 /// A GPU vendor's software.
@@ -94,13 +95,17 @@ struct Shared {
     name: DeviceName,
     properties: Properties,
     /// `None` where the host does the work.
-    driver: Option<Box<dyn Driver>>,
+    gpu: Option<&'static Gpu>,
     emulator_options: Options,
     /// It is the emulator only for want of a GPU.
     is_fallback: bool,
+    identity: String,
 }
 
 /// An open device. Clones are cheap, and all that is made on it keeps it open.
+///
+/// A GPU is reached through the runtime that the process has loaded, and on NVIDIA through the context
+/// that is current when it is opened, if that is on it. No call changes the thread's current device.
 #[derive(Clone)]
 pub struct Device(Arc<Shared>);
 
@@ -165,6 +170,14 @@ impl Device {
         }
     }
 
+    /// The first GPU that runs code for `target`, else its emulator.
+    pub fn for_target(target: Target) -> Result<Self> {
+        let gpus = Backend::all().flat_map(|backend| backend.devices().unwrap_or_default());
+        let runs_it = |gpu: &Self| gpu.target().is_some_and(|own| own.select(&[target]).is_ok());
+        let gpu = gpus.filter_map(|name| Self::named(name).ok()).find(runs_it);
+        gpu.map_or_else(|| Self::named(DeviceName::Emulator(target)), Ok)
+    }
+
     /// Opens `emu:TARGET` with settings of your own.
     pub fn emulator(target: Target, options: Options) -> Result<Self> {
         Self::with_options(DeviceName::Emulator(target), options, false)
@@ -178,13 +191,13 @@ impl Device {
         let on_host = |product: &str, target| Properties {
             product: product.to_owned(),
             target,
-            compute_units: rayon::current_num_threads(),
+            compute_units: threads::count(),
             is_integrated: false,
             l2_bytes: 0,
             pci_address: String::new(),
         };
-        let on_gpu = |(driver, properties)| (Some(driver), properties);
-        let (driver, properties) = match name {
+        let on_gpu = |gpu: &'static Gpu| (Some(gpu), gpu.properties.clone());
+        let (gpu, properties) = match name {
             DeviceName::Gpu(Backend::Cuda, index) => on_gpu(cuda::open(index)?),
             DeviceName::Gpu(Backend::Hip, index) => on_gpu(hip::open(index)?),
             DeviceName::Cpu => (None, on_host("the host's processor", None)),
@@ -196,7 +209,16 @@ impl Device {
                 (None, Properties { compute_units, ..own })
             }
         };
-        Ok(Self(Arc::new(Shared { name, properties, driver, emulator_options, is_fallback })))
+        let (place, units) = (gpu.map(std::ptr::from_ref), properties.compute_units);
+        let identity = format!("{name} {place:?} {units} {emulator_options:?} {is_fallback}");
+        Ok(Self(Arc::new(Shared {
+            name,
+            properties,
+            gpu,
+            emulator_options,
+            is_fallback,
+            identity,
+        })))
     }
 
     /// The name that opens this device.
@@ -217,7 +239,7 @@ impl Device {
     /// As [`target`](Self::target), for code that needs a kernel.
     pub fn kernel_target(&self) -> Result<Target> {
         self.target().ok_or_else(|| {
-            Error::invalid("device cpu", "it runs no kernels; use a GPU, or emu:gfx942")
+            Error::refused("device cpu", "it runs no kernels; use a GPU, or emu:gfx942")
         })
     }
 
@@ -226,13 +248,14 @@ impl Device {
         self.0.properties.compute_units
     }
 
-    /// Waits for all the work that has been queued on the device.
+    /// Waits for all the work that has been queued on the device, and gives back the memory of the
+    /// buffers that were dropped.
     pub fn synchronize(&self) -> Result<()> {
-        self.driver().map_or(Ok(()), Driver::synchronize)
+        self.gpu().map_or(Ok(()), Gpu::synchronize)
     }
 
     pub(crate) fn is_gpu(&self) -> bool {
-        self.driver().is_some()
+        self.0.gpu.is_some()
     }
 
     /// Whether a plan that asks for no particular kernel takes the CPU's.
@@ -240,40 +263,59 @@ impl Device {
         self.0.name == DeviceName::Cpu || self.0.is_fallback
     }
 
+    /// The same device, on which every plan takes a kernel.
+    pub(crate) fn for_kernels(&self) -> Result<Self> {
+        let target = self.kernel_target()?;
+        if self.0.is_fallback {
+            Self::emulator(target, self.0.emulator_options)
+        } else {
+            Ok(self.clone())
+        }
+    }
+
     pub(crate) fn properties(&self) -> &Properties {
         &self.0.properties
     }
 
-    /// Directs this thread's calls into a vendor's library to this device.
-    pub(crate) fn make_current(&self) -> Result<()> {
-        self.driver().map_or(Ok(()), Driver::make_current)
+    /// Equal for devices that choose and run the same kernels alike.
+    pub(crate) fn identity(&self) -> &str {
+        &self.0.identity
+    }
+
+    /// Directs this thread's calls into a vendor's library to this device, while the result lives.
+    pub(crate) fn enter(&self) -> Result<Option<Current>> {
+        self.gpu().map(Gpu::enter).transpose()
     }
 
     pub(crate) fn tensor_map(&self, boxes: &TensorBoxes) -> Result<TensorMap> {
         if !self.is_gpu() && self.target().and_then(Target::compute_capability) >= Some(90) {
             return boxes.for_emulator();
         }
-        let encoded = self.driver().and_then(|driver| driver.tensor_map(boxes));
-        encoded.unwrap_or_else(|| Err(Error::unsupported(self.name(), "has no tensor copy engine")))
+        let (context, _current) = self
+            .gpu()
+            .map_or(Ok(None), Gpu::cuda)?
+            .ok_or_else(|| Error::unsupported(self.name(), "has no TMA"))?;
+        context.tensor_map(boxes)
     }
 
     /// Refuses `what` if it was made on another device than this.
     pub(crate) fn check_owns(&self, what: impl fmt::Display, owner: &Self) -> Result<()> {
-        if owner.name() == self.name() {
-            return Ok(());
-        }
-        Err(Error::invalid(
-            what,
-            format!("it is on {}, but the work is on {}; make it there", owner.name(), self.name()),
-        ))
+        let [theirs, ours] = [owner, self].map(|it| (it.name(), it.gpu().map(std::ptr::from_ref)));
+        let place = match theirs {
+            _ if theirs == ours => return Ok(()),
+            (name, _) if name == ours.0 => format!("another context of {name}"),
+            (name, _) => name.to_string(),
+        };
+        let rule = format!("it is on {place}, but the work is on {}; make it there", self.name());
+        Err(Error::invalid(what, rule))
     }
 
     pub(super) fn emulator_options(&self) -> Options {
         self.0.emulator_options
     }
 
-    pub(super) fn driver(&self) -> Option<&dyn Driver> {
-        self.0.driver.as_deref()
+    pub(super) fn gpu(&self) -> Option<&'static Gpu> {
+        self.0.gpu
     }
 }
 
@@ -287,12 +329,5 @@ impl fmt::Display for Device {
 impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-/// Reports a failure to release something, which a destructor cannot return.
-pub(super) fn log_release(what: &str, outcome: Result<()>) {
-    if let Err(error) = outcome {
-        tracing::debug!("could not release {what}: {error}");
     }
 }

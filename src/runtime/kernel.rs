@@ -4,8 +4,8 @@ use std::ffi::CString;
 use std::sync::Arc;
 use std::{fmt, ptr};
 
-use super::device::{Device, log_release};
-use super::driver::Handle;
+use super::device::Device;
+use super::driver::{Gpu, Handle, Retired};
 use super::launch::{Argument, Launch};
 use super::stream::Stream;
 use crate::emulator::{self, Profile};
@@ -15,24 +15,21 @@ use crate::toolchain::{self, Parameter, Source, check_identifier, check_kernel_n
 const MOST_ARGUMENTS: usize = 64;
 
 struct Module {
-    device: Device,
+    gpu: &'static Gpu,
     handle: Handle,
-    /// HIP may read the code object long after it says that it has loaded it.
-    _code: Vec<u8>,
+    code: Vec<u8>,
 }
 
 impl Drop for Module {
     fn drop(&mut self) {
-        if let Some(driver) = self.device.driver() {
-            log_release("the work of a module", driver.synchronize());
-            // SAFETY: no kernel of the module is left, queued or in a `Kernel`.
-            log_release("a module", unsafe { driver.unload_module(self.handle) });
-        }
+        let (handle, code) = (self.handle, std::mem::take(&mut self.code));
+        // SAFETY: no `Kernel` of the module is left.
+        unsafe { self.gpu.retire(Retired::Module { handle, code }) };
     }
 }
 
 enum Code {
-    Gpu { function: Handle, _module: Arc<Module> },
+    Gpu { function: Handle, module: Arc<Module> },
     Emulated(emulator::Function),
 }
 
@@ -99,20 +96,20 @@ impl Device {
     pub unsafe fn load_kernels(&self, code: Vec<u8>, names: &[&str]) -> Result<Vec<Kernel>> {
         names.iter().try_for_each(|name| check_identifier("kernel", name))?;
         let rule = "only a GPU runs compiled code; give the emulator the source";
-        let driver = self.driver().ok_or_else(|| Error::invalid(self.name(), rule))?;
+        let gpu = self.gpu().ok_or_else(|| Error::invalid(self.name(), rule))?;
         // SAFETY: passed on from the caller.
-        let handle = unsafe { driver.load_module(&code) }?;
-        let module = Arc::new(Module { device: self.clone(), handle, _code: code });
+        let handle = unsafe { gpu.load(&code) }?;
+        let module = Arc::new(Module { gpu, handle, code });
         let find = |name: &&str| {
             let symbol = CString::new(*name).expect("an identifier has no NUL");
             // SAFETY: the module is this driver's, and live.
-            let function = unsafe { driver.function(handle, &symbol) }?.ok_or_else(|| {
+            let function = unsafe { gpu.function(handle, &symbol) }?.ok_or_else(|| {
                 Error::invalid(
                     format!("kernel `{name}`"),
                     "the source has none of that name; declare it `extern \"C\" __global__`",
                 )
             })?;
-            Ok(self.named_kernel(name, Code::Gpu { function, _module: module.clone() }))
+            Ok(self.named_kernel(name, Code::Gpu { function, module: module.clone() }))
         };
         names.iter().map(find).collect()
     }
@@ -164,14 +161,17 @@ impl Kernel {
         if launch.grid.0.contains(&0) {
             return Ok(Profile::default());
         }
+        for (buffer, region) in arguments.iter().filter_map(|it| it.buffer.zip(it.region)) {
+            stream.order(&buffer.uses, region.writable)?;
+        }
         let mut pointers = [ptr::null(); MOST_ARGUMENTS];
         pointers
             .iter_mut()
             .zip(arguments)
             .for_each(|(pointer, argument)| *pointer = argument.pointer());
         let pointers = &pointers[..arguments.len()];
-        match (&self.code, self.device.driver()) {
-            (Code::Emulated(function), _) => {
+        match &self.code {
+            Code::Emulated(function) => {
                 let shared_bytes = launch.shared_bytes as usize;
                 let buffers: Vec<_> =
                     arguments.iter().zip(1..).flat_map(|(it, number)| it.buffers(number)).collect();
@@ -186,24 +186,21 @@ impl Kernel {
                 unsafe { grid.run(function, profiles) }
             }
             // SAFETY: as above; the function and the stream are of this device, and live.
-            (Code::Gpu { function, .. }, Some(driver)) => unsafe {
-                driver
-                    .launch(*function, &launch, stream.handle(), pointers)
+            Code::Gpu { function, module } => unsafe {
+                module
+                    .gpu
+                    .launch(*function, &launch, stream.handle, pointers)
                     .map(|()| Profile::default())
             },
-            (Code::Gpu { .. }, None) => unreachable!("only a driver loads GPU code"),
         }
     }
 
     /// How many clusters, each as large as the grid of `launch`, a GPU can run at once.
     pub(crate) fn resident_clusters(&self, launch: &Launch) -> Result<usize> {
-        match (&self.code, self.device.driver()) {
-            // SAFETY: the function is this driver's, and live.
-            (Code::Gpu { function, .. }, Some(driver)) => unsafe {
-                driver.resident_clusters(*function, launch)
-            },
-            _ => Ok(0),
-        }
+        let Code::Gpu { function, module } = &self.code else { return Ok(0) };
+        let Some((context, _current)) = module.gpu.cuda()? else { return Ok(0) };
+        // SAFETY: the function is of this context, and live.
+        unsafe { context.resident_clusters(*function, launch) }
     }
 
     fn check(&self, arguments: &[Argument<'_>]) -> Result<()> {
@@ -213,8 +210,10 @@ impl Kernel {
                 "a launch takes at most {MOST_ARGUMENTS} arguments; put some in a struct"
             ));
         }
-        for (index, owner) in
-            arguments.iter().enumerate().filter_map(|(index, it)| Some((index + 1, it.device?)))
+        for (index, owner) in arguments
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some((index + 1, it.buffer?.device())))
         {
             self.device.check_owns(format_args!("argument {index} of `{}`", self.name), owner)?;
         }

@@ -3,7 +3,6 @@
 use std::ffi::c_void;
 
 use super::buffer::Buffer;
-use super::device::Device;
 use crate::emulator::{Reachable, Region};
 use crate::error::{Error, Result};
 use crate::numeric::{ElementType, Number};
@@ -100,9 +99,9 @@ enum Value<'a> {
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     value: Value<'a>,
-    pub(super) device: Option<&'a Device>,
-    /// The buffer that it is.
-    region: Option<Region>,
+    pub(super) buffer: Option<&'a Buffer>,
+    /// Where that buffer is.
+    pub(super) region: Option<Region>,
     /// Its type, or its buffer's elements'.
     number: Option<Number>,
 }
@@ -110,7 +109,7 @@ pub struct Argument<'a> {
 impl<'a> Argument<'a> {
     /// A parameter of any other type, such as a struct, by its bytes.
     pub fn bytes(bytes: &'a [u8]) -> Self {
-        Self { value: Value::Bytes(bytes), device: None, region: None, number: None }
+        Self { value: Value::Bytes(bytes), buffer: None, region: None, number: None }
     }
 
     /// The same bits, whatever type the kernel takes them for.
@@ -157,7 +156,7 @@ impl<'a> Argument<'a> {
     fn buffer(buffer: &'a Buffer, address: u64, writable: bool) -> Self {
         let region = Region { start: address as usize, bytes: buffer.size_bytes(), writable };
         let number = Some(Number::Element(buffer.element_type()));
-        Self { device: Some(buffer.device()), region: Some(region), number, ..address.into() }
+        Self { buffer: Some(buffer), region: Some(region), number, ..address.into() }
     }
 
     /// Points into `self`. A scalar's low bytes come first, as on every host that has a GPU driver.
@@ -188,7 +187,7 @@ macro_rules! scalars {
             fn from(number: $type) -> Self {
                 let bits = bytemuck::cast::<$type, $bits>(number) as u64;
                 let value = Value::Scalar { bits, size: size_of::<$type>() };
-                Self { value, device: None, region: None, number: Some($number) }
+                Self { value, buffer: None, region: None, number: Some($number) }
             }
         }
     )*};

@@ -47,39 +47,47 @@ pub trait LendMut: Lend {
 }
 
 impl Borrower<'_> {
-    fn take<'a, S>(self, owner: &Device, slice: S) -> Result<Loan<'a, S>> {
-        self.device.check_owns(self.operand, owner).map(|()| Loan { slice, _guard: None })
+    fn admit(self, slice: Slice<'_>, writes: bool) -> Result<()> {
+        self.device.check_owns(self.operand, slice.device())?;
+        self.stream.iter().try_for_each(|it| self.device.check_owns("stream", it.device()))?;
+        self.stream.zip(slice.uses).map_or(Ok(()), |(stream, uses)| stream.order(uses, writes))
+    }
+
+    fn read<'a>(self, slice: Slice<'a>) -> Result<Loan<'a, Slice<'a>>> {
+        self.admit(slice, false).map(|()| Loan { slice, _guard: None })
+    }
+
+    fn write<'a>(self, slice: SliceMut<'a>) -> Result<Loan<'a, SliceMut<'a>>> {
+        self.admit(slice.as_slice(), true).map(|()| Loan { slice, _guard: None })
     }
 }
 
 impl Lend for Slice<'_> {
     fn lend<'a>(&'a self, to: Borrower<'a>) -> Result<Loan<'a, Slice<'a>>> {
-        to.take(self.device(), *self)
+        to.read(*self)
     }
 }
 
 impl Lend for SliceMut<'_> {
     fn lend<'a>(&'a self, to: Borrower<'a>) -> Result<Loan<'a, Slice<'a>>> {
-        to.take(self.as_slice().device(), self.as_slice())
+        to.read(self.as_slice())
     }
 }
 
 impl Lend for Buffer {
     fn lend<'a>(&'a self, to: Borrower<'a>) -> Result<Loan<'a, Slice<'a>>> {
-        to.take(self.device(), self.whole())
+        to.read(self.whole())
     }
 }
 
 impl LendMut for SliceMut<'_> {
     fn lend_mut<'a>(&'a mut self, to: Borrower<'a>) -> Result<Loan<'a, SliceMut<'a>>> {
-        self.lend(to)?;
-        Ok(Loan { slice: self.reborrowed(), _guard: None })
+        to.write(self.reborrowed())
     }
 }
 
 impl LendMut for Buffer {
     fn lend_mut<'a>(&'a mut self, to: Borrower<'a>) -> Result<Loan<'a, SliceMut<'a>>> {
-        self.lend(to)?;
-        Ok(Loan { slice: self.slice_mut(0..self.len())?, _guard: None })
+        to.write(self.slice_mut(0..self.len())?)
     }
 }

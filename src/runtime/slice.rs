@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::device::Device;
+use super::order::Uses;
 use crate::emulator::Reachable;
 use crate::error::{Error, Result};
 use crate::numeric::{Element, ElementType, packing};
@@ -17,6 +18,8 @@ pub struct Slice<'a> {
     address: u64,
     element: ElementType,
     len: usize,
+    /// Those of the buffer that it is a part of.
+    pub(super) uses: Option<&'a Uses>,
 }
 
 /// Elements on a device that may be written.
@@ -51,7 +54,7 @@ impl<'a> Slice<'a> {
             return refuse("the emulator reaches only its own buffers; upload the data".to_owned());
         }
         // SAFETY: passed on from the caller.
-        Ok(unsafe { Self::new(device, address, element, len) })
+        Ok(unsafe { Self::new(device, address, element, len, None) })
     }
 
     /// # Safety
@@ -61,8 +64,9 @@ impl<'a> Slice<'a> {
         address: u64,
         element: ElementType,
         len: usize,
+        uses: Option<&'a Uses>,
     ) -> Self {
-        Self { device, address, element, len }
+        Self { device, address, element, len, uses }
     }
 
     /// A copy of the elements on the host, once the device's queued work is done. `T` must be their
@@ -127,11 +131,13 @@ impl<'a> Slice<'a> {
     pub(super) fn read_bytes(self, offset: usize, bytes: &mut [u8]) -> Result<()> {
         let range = self.byte_range(offset, bytes.len())?;
         self.device.synchronize()?;
-        match (self.device.driver(), self.host_bytes()) {
+        match (self.device.gpu(), self.host_bytes()) {
             (_, Some(host)) => bytes.copy_from_slice(&host[range]),
-            (Some(driver), _) if !range.is_empty() => {
+            (Some(gpu), _) if !range.is_empty() => {
                 // SAFETY: the range lies within this slice.
-                unsafe { driver.download(bytes, self.address + offset as u64) }?
+                unsafe {
+                    gpu.download(bytes.as_mut_ptr(), self.address + offset as u64, bytes.len())
+                }?
             }
             _ => {}
         }
@@ -187,7 +193,7 @@ impl<'a> SliceMut<'a> {
         self.0
     }
 
-    pub(super) fn reborrowed(&mut self) -> SliceMut<'_> {
+    pub(crate) fn reborrowed(&mut self) -> SliceMut<'_> {
         SliceMut(self.0, PhantomData)
     }
 

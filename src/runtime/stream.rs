@@ -1,25 +1,27 @@
 //! Queues of work, and points in them.
 
 use std::ffi::c_void;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use cudarc::driver::CudaStream;
 
 use super::buffer::Buffer;
-use super::device::{Device, log_release};
-use super::driver::{Driver, Handle};
+use super::device::Device;
+use super::driver::{Handle, log_release};
+use super::order::{Mark, Queue, Uses};
 use crate::emulator::Profile;
 use crate::error::{Error, Result};
 
 /// Work that runs in the order in which it is queued. On the host it runs at once.
+///
+/// Work on a [`Buffer`] also waits, on the device, for what other streams were given to do with it.
 #[derive(Debug)]
 pub struct Stream {
     device: Device,
-    handle: Handle,
-    owner: Owner,
+    pub(super) handle: Handle,
+    pub(super) owner: Owner,
+    queue: Option<Arc<Queue>>,
     /// What its launches have cost, if they are counted.
     pub(super) profile: Option<Mutex<Profile>>,
 }
@@ -27,19 +29,8 @@ pub struct Stream {
 /// Who destroys a stream's handle.
 #[derive(Debug)]
 pub(super) enum Owner {
-    /// Our handles may recur, so they are numbered.
-    Ourselves(u64),
+    Ourselves,
     Caller,
-    Cudarc(Arc<CudaStream>),
-}
-
-/// Equal only where work runs in one order.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Queue {
-    Ours(u64),
-    Callers(usize),
-    OfThread(ThreadId),
-    /// Holding the stream keeps its handle from recurring.
     Cudarc(Arc<CudaStream>),
 }
 
@@ -47,16 +38,19 @@ pub(crate) enum Queue {
 #[derive(Debug)]
 pub struct Event {
     device: Device,
-    handle: Handle,
+    mark: Option<Mark>,
     queued: Instant,
 }
 
 impl Device {
     /// A new stream.
     pub fn stream(&self) -> Result<Stream> {
-        static MADE: AtomicU64 = AtomicU64::new(0);
-        let handle = self.driver().map_or(Ok(Handle::NULL), Driver::create_stream)?;
-        Ok(self.stream_over(handle, Owner::Ourselves(MADE.fetch_add(1, Ordering::Relaxed))))
+        let mut handle = 0;
+        // SAFETY: the pointer is to a live handle, which the stream then owns.
+        unsafe {
+            self.gpu().map_or(Ok(()), |gpu| gpu.create_stream(&mut handle))?;
+            Ok(self.stream_over(handle, Owner::Ourselves))
+        }
     }
 
     /// Counts what the kernels do that `work` launches on the stream that it is given. This is an
@@ -80,11 +74,16 @@ impl Device {
     /// # Safety
     /// `handle` must be null, or a stream of this device that outlives the result and its work.
     pub unsafe fn borrow_stream(&self, handle: *mut c_void) -> Stream {
-        self.stream_over(Handle(handle), Owner::Caller)
+        // SAFETY: passed on from the caller.
+        unsafe { self.stream_over(handle as Handle, Owner::Caller) }
     }
 
-    pub(super) fn stream_over(&self, handle: Handle, owner: Owner) -> Stream {
-        Stream { device: self.clone(), handle, owner, profile: None }
+    /// # Safety
+    /// As for [`borrow_stream`](Self::borrow_stream).
+    pub(super) unsafe fn stream_over(&self, handle: Handle, owner: Owner) -> Stream {
+        // SAFETY: dropping the stream closes the queue.
+        let queue = self.gpu().map(|gpu| unsafe { Queue::new(gpu, handle) });
+        Stream { device: self.clone(), handle, owner, queue, profile: None }
     }
 }
 
@@ -97,51 +96,32 @@ impl Stream {
     /// Waits for all that has been queued.
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the stream is this driver's, and live.
-        self.device
-            .driver()
-            .map_or(Ok(()), |driver| unsafe { driver.synchronize_stream(self.handle) })
+        self.device.gpu().map_or(Ok(()), |gpu| unsafe { gpu.wait_for_stream(self.handle) })
     }
 
     /// Queues setting every byte of `buffer`.
     pub fn fill_bytes(&self, buffer: &mut Buffer, byte: u8) -> Result<()> {
         self.device.check_owns("buffer", buffer.device())?;
+        self.order(&buffer.uses, true)?;
         buffer.fill_on(self.handle, byte)
     }
 
     /// The point after all that has been queued so far.
     pub fn event(&self) -> Result<Event> {
-        let handle = self.device.driver().map_or(Ok(Handle::NULL), Driver::create_event)?;
-        let event = Event { device: self.device.clone(), handle, queued: Instant::now() };
-        if let Some(driver) = self.device.driver() {
-            // SAFETY: both handles are this driver's, and live.
-            unsafe { driver.record(event.handle, self.handle) }?;
-        }
-        Ok(event)
+        // SAFETY: the stream is this GPU's, and live.
+        let mark =
+            self.device.gpu().map(|gpu| unsafe { Mark::new(gpu, self.handle) }).transpose()?;
+        Ok(Event { device: self.device.clone(), mark, queued: Instant::now() })
     }
 
     /// Its `CUstream` or `hipStream_t`, for other libraries. It is good for as long as the stream lives.
     pub fn as_raw(&self) -> *mut c_void {
-        self.handle.0
+        self.handle as *mut c_void
     }
 
-    pub(super) fn owner(&self) -> &Owner {
-        &self.owner
-    }
-
-    /// Where work goes that this thread queues.
-    pub(crate) fn queue(&self) -> Queue {
-        /// Both drivers' name for a stream that each thread has one of.
-        const PER_THREAD: usize = 2;
-        match (&self.owner, self.handle.0.addr()) {
-            (Owner::Ourselves(number), _) => Queue::Ours(*number),
-            (_, PER_THREAD) => Queue::OfThread(thread::current().id()),
-            (Owner::Caller, address) => Queue::Callers(address),
-            (Owner::Cudarc(stream), _) => Queue::Cudarc(stream.clone()),
-        }
-    }
-
-    pub(crate) fn handle(&self) -> Handle {
-        self.handle
+    /// Call it before queueing work on a buffer of this device that has these `uses`.
+    pub(super) fn order(&self, uses: &Uses, writes: bool) -> Result<()> {
+        self.queue.as_ref().map_or(Ok(()), |queue| uses.add(queue, writes))
     }
 }
 
@@ -149,29 +129,25 @@ impl Event {
     /// Waits for both events, and gives the device's time from `earlier` to this one.
     pub fn since(&self, earlier: &Self) -> Result<Duration> {
         self.device.check_owns("the earlier event", &earlier.device)?;
-        let Some(driver) = self.device.driver() else { return Ok(self.queued - earlier.queued) };
+        let (Some(start), Some(end)) = (&earlier.mark, &self.mark) else {
+            return Ok(self.queued - earlier.queued);
+        };
+        let mut milliseconds = 0.0;
         // SAFETY: both events are of this device, and live.
-        let milliseconds = unsafe { driver.elapsed_milliseconds(earlier.handle, self.handle) }?;
+        unsafe {
+            [start, end].iter().try_for_each(|mark| end.gpu.wait_for_event(mark.handle))?;
+            end.gpu.elapsed(&mut milliseconds, start.handle, end.handle)?;
+        }
         Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        if let Some(driver) =
-            self.device.driver().filter(|_| matches!(self.owner, Owner::Ourselves(_)))
-        {
+        self.queue.iter().for_each(Queue::close);
+        if let (Some(gpu), Owner::Ourselves) = (self.device.gpu(), &self.owner) {
             // SAFETY: the handle is not used again; the driver finishes the queued work first.
-            log_release("a stream", unsafe { driver.destroy_stream(self.handle) });
-        }
-    }
-}
-
-impl Drop for Event {
-    fn drop(&mut self) {
-        if let Some(driver) = self.device.driver() {
-            // SAFETY: the handle is not used again; drivers allow destroying a pending event.
-            log_release("an event", unsafe { driver.destroy_event(self.handle) });
+            log_release("a stream", unsafe { gpu.destroy_stream(self.handle) });
         }
     }
 }

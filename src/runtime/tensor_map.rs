@@ -1,4 +1,4 @@
-//! Descriptions of a matrix for Hopper's tensor copy engine.
+//! Descriptions of a matrix for Hopper's TMA.
 
 use crate::emulator;
 use crate::error::{Error, Result};
@@ -86,7 +86,7 @@ mod tests {
         };
         let source = Source::new("tiles.hip", TEXT)
             .define("INPUT", input.cpp_name())
-            .define("SUM", sum.cpp_name());
+            .define("ACCUMULATOR", sum.cpp_name());
         // SAFETY: it has no globals.
         let kernel = unsafe { device.kernel(&source, "product") }.unwrap();
         let run = |&planted: &i32| {

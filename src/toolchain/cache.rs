@@ -2,13 +2,18 @@
 //!
 //! An entry is a checksum, a line that lists those of our headers that the code was made from, a hash
 //! of their text, and the code. It is published by rename, so any number of processes share the
-//! folder without a lock, and one that fails its checksum is rebuilt.
+//! folder without a lock, and one that fails its checksum is rebuilt. Its time of access says when
+//! it was last used.
 
-use std::path::PathBuf;
+use std::fs::{File, FileTimes};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{env, fs};
 
 use super::HEADERS;
 use crate::output::write_file;
+
+const USUAL_LIMIT_MIB: f64 = 1024.0;
 
 /// A hash of what affects a compiler's output.
 #[derive(Clone, Default)]
@@ -17,6 +22,41 @@ pub(super) struct Key(blake3::Hasher);
 pub(super) fn folder() -> Option<PathBuf> {
     let chosen = env::var_os("WAVEMMA_CACHE_DIR").filter(|folder| !folder.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("wavemma")))
+}
+
+/// Removes the entries that were used longest ago, until the rest are within the limit. Any other file
+/// in the folder is left alone.
+fn evict(folder: &Path) {
+    let chosen = env::var("WAVEMMA_CACHE_MIB").ok().filter(|text| !text.trim().is_empty());
+    let limit =
+        chosen.map_or(Some(USUAL_LIMIT_MIB), |it| it.trim().parse().ok().filter(|it| *it >= 0.0));
+    let Some(limit) = limit else {
+        return tracing::warn!(
+            "WAVEMMA_CACHE_MIB must be a number, such as 1024; nothing is evicted"
+        );
+    };
+    let describe = |entry: fs::DirEntry| {
+        blake3::Hash::from_hex(entry.file_name().as_encoded_bytes()).ok()?;
+        let found = entry.metadata().ok()?;
+        Some((found.accessed().ok()?, found.len(), entry.path()))
+    };
+    let mut entries =
+        Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().filter_map(describe));
+    entries.sort();
+    let mut kept = 0;
+    for (_, bytes, path) in entries.into_iter().rev() {
+        kept += bytes;
+        if kept as f64 > limit * f64::from(1 << 20) {
+            // Another process may have been first.
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+/// Most file systems note a read only once a day, if at all.
+fn touch(path: &Path) {
+    let _ = File::open(path)
+        .and_then(|file| file.set_times(FileTimes::new().set_accessed(SystemTime::now())));
 }
 
 /// The line that lists `headers`, then the hash of their present text.
@@ -59,6 +99,7 @@ impl Key {
             tracing::warn!("the cache entry {} is damaged; rebuilding it", path.display());
             return None;
         };
+        touch(&path);
         let line = str::from_utf8(contents.split(|byte| *byte == b'\n').next()?).ok()?;
         Some(contents.strip_prefix(&*manifest(&Vec::from_iter(line.split(' '))))?.to_vec())
     }
@@ -68,8 +109,10 @@ impl Key {
         let Some(folder) = folder() else { return };
         let contents = [&manifest(headers), code].concat();
         let entry = [self.checksum(&contents).as_bytes(), &*contents].concat();
-        if let Err(error) = write_file(&folder.join(self.name()), &entry) {
-            tracing::warn!("{error}; set WAVEMMA_CACHE_DIR to keep compiled kernels");
+        let path = folder.join(self.name());
+        match write_file(&path, &entry).map(|()| touch(&path)) {
+            Ok(()) => evict(&folder),
+            Err(error) => tracing::warn!("{error}; set WAVEMMA_CACHE_DIR to keep compiled kernels"),
         }
     }
 }

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::target::Target;
+use crate::threads;
 
 /// The file that a line marker names, and whether the marker calls it a system header.
 fn marker(line: &str) -> Option<(PathBuf, bool)> {
@@ -98,7 +99,7 @@ impl Source {
         let lists = runs
             .par_iter()
             .map(|(compiler, source, target)| users_files(*compiler, source, *target));
-        Ok(self.with_own_file(lists.collect::<Result<Vec<_>>>()?.concat()))
+        Ok(self.with_own_file(threads::run(|| lists.collect::<Result<Vec<_>>>())?.concat()))
     }
 
     fn with_own_file(&self, included: Vec<PathBuf>) -> Vec<PathBuf> {

@@ -25,6 +25,20 @@ pub(super) fn library_paths(
     in_folders.filter(|path| path.exists()).chain(names.iter().map(PathBuf::from))
 }
 
+/// The copy of a library that the process has loaded, under any version of one of `names`. A second
+/// runtime beside it would not know its streams or its memory.
+fn loaded(names: &[&str]) -> Option<PathBuf> {
+    let stem = |name: &str| name.split_once(".so").map(|(stem, _)| stem.to_owned());
+    let maps = std::fs::read("/proc/self/maps").ok()?;
+    let lines = String::from_utf8_lossy(&maps).into_owned();
+    let mut files = lines.lines().filter_map(|line| Some(Path::new(&line[line.find('/')?..])));
+    let is_wanted = |file: &&Path| {
+        let own = file.file_name().and_then(|name| stem(name.to_str()?));
+        names.iter().any(|name| stem(name) == own)
+    };
+    files.find(is_wanted).map(Path::to_owned)
+}
+
 /// The loader's own words.
 fn describe(error: &libloading::Error) -> String {
     error.source().map_or(error.to_string(), ToString::to_string)
@@ -49,7 +63,7 @@ impl<Folders: IntoIterator<Item = PathBuf>> Search<'_, Folders> {
         let mut folders = folders.into_iter().peekable();
         let first = folders.peek().map(|it| format!("in {} and in pip's packages, ", it.display()));
         let mut broken = String::new();
-        for path in library_paths(folders, names) {
+        for path in loaded(names).into_iter().chain(library_paths(folders, names)) {
             match bind(&path) {
                 Ok(library) => return Ok((library, path)),
                 Err(error) => broken.extend(fault_of(&path, &error).map(|it| format!(" ({it})"))),

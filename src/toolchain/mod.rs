@@ -38,7 +38,7 @@ pub(crate) use host::Build;
 pub use include_dir::include_dir;
 pub(crate) use parameters::{Holds, Parameter, parameters};
 pub use source::Source;
-pub(crate) use source::check_identifier;
+pub(crate) use source::{check_identifier, kernel_source};
 pub use stats::{KernelStats, stats};
 use workspace::Workspace;
 pub(crate) use workspace::our_header;
@@ -131,14 +131,6 @@ pub fn check_for_gpu(source: &Source, target: Target, kernels: &[&str]) -> Resul
         Err(_) if choice::check_builds_for(target).is_err() => Ok(false),
         outcome => outcome.map(|_| true),
     }
-}
-
-/// A short hash of our headers, of `sources`, and of the version of `purpose`'s compiler. Unlike a
-/// cache key, it is the same on every machine that has that version.
-pub(crate) fn build_id(purpose: CompilerFor, sources: &[&str]) -> Result<String> {
-    let (mut key, version) = (cache::Key::of_our_headers(), find_compiler(purpose)?.version);
-    key.add(sources.iter().copied().chain([version.as_str()]));
-    Ok(key.name()[..16].to_owned())
 }
 
 /// Whether `text` compiles as HIP with the vendor's headers in `include`.

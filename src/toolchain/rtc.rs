@@ -110,9 +110,14 @@ impl Rtc {
         // SAFETY: the strings outlive the calls, the array has the length passed with it, an output
         // takes as many bytes as its size says, and the program is not used once it is destroyed.
         unsafe {
-            let fail = |call, status| Error::Driver {
-                call,
-                message: c_text((self.error_text)(status)).unwrap_or_default(),
+            let fail = |call: &str, status| {
+                Error::no_compiler(
+                    "compiler",
+                    format!(
+                        "{call} failed: {}",
+                        c_text((self.error_text)(status)).unwrap_or_default()
+                    ),
+                )
             };
             match (self.create)(
                 &mut program,

@@ -22,6 +22,17 @@ pub struct Source {
     pub(crate) is_built_in: bool,
 }
 
+/// The source at this path under `device/kernels`.
+macro_rules! kernel_source {
+    ($path:literal) => {
+        $crate::toolchain::Source::built_in(
+            $path,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/device/kernels/", $path)),
+        )
+    };
+}
+pub(crate) use kernel_source;
+
 pub(super) fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(Error::io("read", path))?;
     // Comments in older encodings are common, and harmless.

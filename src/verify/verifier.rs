@@ -1,10 +1,27 @@
 //! What each device's arithmetic may do to a sum of products.
 
 use super::Expected;
-use super::reference::Total;
 use crate::numeric::ElementType::{self, *};
 use crate::runtime::Device;
 use crate::target::{Family, Target};
+
+/// One element's sum of `a * b`, of `|a * b|`, and of those `|a * b|` that the device may flush.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Total {
+    pub sum: f64,
+    pub magnitude: f64,
+    pub flushable: f64,
+}
+
+impl Total {
+    #[inline]
+    pub(crate) fn add(&mut self, product: f64, is_flushable: bool) {
+        self.sum += product;
+        self.magnitude += product.abs();
+        self.flushable += if is_flushable { product.abs() } else { 0.0 };
+    }
+}
 
 /// Says what a correct kernel may give for a dot product, of one input type on one device. Plans, the
 /// tuner and the samples are all held to it.
@@ -21,7 +38,7 @@ use crate::target::{Family, Target};
 pub struct Verifier {
     input: ElementType,
     /// Inputs of a smaller magnitude may be taken for zero.
-    pub(super) flushes_below: f64,
+    pub(crate) flushes_below: f64,
     rounds_small_integers: bool,
     has_coarse_fp8: bool,
 }
@@ -64,12 +81,12 @@ impl Verifier {
     }
 
     #[inline]
-    pub(super) fn may_flush(&self, value: f64) -> bool {
+    pub(crate) fn may_flush(&self, value: f64) -> bool {
         value.abs() < self.flushes_below
     }
 
     /// With `small_integers`, the data is such that no partial sum needs rounding.
-    pub(super) fn sum(
+    pub(crate) fn sum(
         &self,
         total: Total,
         terms: f64,

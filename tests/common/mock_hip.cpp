@@ -9,7 +9,8 @@ static thread_local int current;
 constexpr int compute_units_offset = 388, integrated_offset = 396, architecture_offset = 1160;
 // An AMD code object's processor is the low byte of the ELF header's flags.
 constexpr int processor_offset = 48;
-constexpr size_t allocation_alignment = 256;
+constexpr size_t allocation_alignment = 256, capturing_stream = 0x5EED;
+constexpr int not_ready = 600;
 
 // With RECORDS it also prints each call that a graph could not capture.
 static int record([[maybe_unused]] const char* call) {
@@ -23,6 +24,7 @@ extern "C" {
 const char* hipGetErrorString(int) { return "the mock says no"; }
 int hipGetDeviceCount(int* count) { return *count = 2, getenv("MOCK_FAILS") ? 35 : 0; }
 int hipSetDevice(int device) { return current = device, 0; }
+int hipGetDevice(int* device) { return *device = current, 0; }
 int hipGetDevicePropertiesR0600(char* properties, int device) {
     strcpy(properties, "Mock");
     const char *name = getenv(device ? "MOCK_1" : "MOCK_0"),
@@ -46,6 +48,19 @@ int hipMemcpyDtoH(void* to, const void* from, size_t bytes) {
 int hipMemsetD8Async(void* to, unsigned char byte, size_t bytes, void*) {
     return memset(to, byte, bytes), record("fill");
 }
+// An event is its stream's number plus 1, once it is recorded.
+int hipEventCreate(size_t** event) { return *event = new size_t{}, record("hipEventCreate"); }
+int hipEventRecord(size_t* event, size_t stream) {
+    return *event = stream + 1, record("hipEventRecord");
+}
+int hipStreamWaitEvent(size_t stream, const size_t* event, unsigned) {
+    char text[64];
+    return snprintf(text, sizeof(text), "%zu follows %zu", stream, *event - 1), record(text);
+}
+int hipEventQuery(const size_t*) { return not_ready; }
+int hipStreamIsCapturing(size_t stream, unsigned* status) {
+    return *status = stream == capturing_stream, 0;
+}
 int hipModuleLoadData(size_t* module, const unsigned char* code) {
     return *module = code[processor_offset], record("load");
 }
@@ -54,7 +69,7 @@ int hipModuleGetFunction(size_t* function, size_t module, const char*) {
 }
 int hipModuleLaunchKernel(size_t function, unsigned, unsigned, unsigned, unsigned threads, unsigned,
                           unsigned, unsigned, size_t stream) {
-    record(stream == 0x5EED ? "on the caller's stream" : "on another stream");
+    record(stream == capturing_stream ? "on the caller's stream" : "on another stream");
     fprintf(stderr, "[device %d, code %#zx, %u threads]", current, function, threads);
     return 0;
 }
@@ -64,9 +79,7 @@ SUCCEEDS(hipDeviceSynchronize)
 SUCCEEDS(hipStreamCreate)
 SUCCEEDS(hipStreamDestroy)
 SUCCEEDS(hipStreamSynchronize)
-SUCCEEDS(hipEventCreate)
 SUCCEEDS(hipEventDestroy)
-SUCCEEDS(hipEventRecord)
 SUCCEEDS(hipEventSynchronize)
 SUCCEEDS(hipEventElapsedTime)
 #ifndef INCOMPLETE

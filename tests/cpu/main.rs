@@ -1,4 +1,4 @@
-//! The GEMM on `cpu`, as its users see it. Its kernels are tested in `src/cpu/tests.rs`.
+//! The GEMM on `cpu`, as its users see it. Its kernels are tested in `src/ops/gemm/families/cpu/tests.rs`.
 
 #[path = "../common/mod.rs"]
 mod common;

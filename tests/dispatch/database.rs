@@ -57,3 +57,18 @@ fn another_kind_of_file_stops_the_tuner_but_no_plan_and_is_left_alone() {
         assert_eq!(scratch.read("db.jsonl"), contents);
     }
 }
+
+/// The first release wrote the fixture. Its winners were then replaced by one that no model would choose.
+#[test]
+fn an_earlier_releases_entries_stay_in_use() {
+    let scratch = Scratch::new();
+    scratch.write("db.jsonl", include_str!("fixtures/tuning-1-emulated.jsonl"));
+    for problem in [
+        "--out-dtype f16",
+        "--out-dtype f16 --sparse",
+        "--dtype bf16 --out-dtype bf16 --layout crr --batch 2 --activation relu",
+    ] {
+        let finished = scratch.run(&format!("gemm --device emu:gfx942 --size 40x72x64 {problem}"));
+        assert_mentions(&finished.succeeded(), &["general_128x128"]);
+    }
+}

@@ -54,10 +54,13 @@ fn the_winner_is_stored_and_used_for_just_its_problem_and_device() {
         ("device", "AMD Instinct MI300X".into()),
         ("target", "gfx950".into()),
         ("compute_units", 1000.into()),
-        ("build", "0".into()),
     ] {
         assert_eq!(chosen(&with(key, value), "64x64x64"), (String::new(), false), "{key}");
     }
+    // Another release tuned it, and its kernel is still there; or is not.
+    assert_eq!(chosen(&with("build", "0".into()), "64x64x64"), (String::new(), true));
+    let (warning, _) = chosen(&with("kernel", "retired_64x64".into()), "64x64x64");
+    assert_mentions(&warning, &["warning", "tune again", "retired_64x64"]);
     // A hit is only a hint: this kernel needs K to be a multiple of 128.
     let (warning, _) = chosen(&with("kernel", SMALL.replace("x32_2", "x128_2").into()), "64x64x64");
     assert_mentions(&warning, &["warning", "tune", "pad_k"]);

@@ -72,10 +72,10 @@ extern "C" __global__ void run(const float* in, float* out) {
 // Each writes the transpose of `in`. Launch: 2 x 2 waves.
 template <class Scheduler>
 __device__ void share(const float* in, float*& out, bool takes_part = true) {
-    fragment<matrix_b, 16, edge, edge, float, row_major, Scheduler> slab;
-    load_matrix_sync(slab, in, edge);
+    fragment<matrix_b, 16, edge, edge, float, row_major, Scheduler> panel;
+    load_matrix_sync(panel, in, edge);
     if (takes_part)
-        store_matrix_sync(out, apply_data_layout<row_major>(apply_transpose(slab)), edge);
+        store_matrix_sync(out, apply_data_layout<row_major>(apply_transpose(panel)), edge);
     out += edge * edge;
 }
 

@@ -3,7 +3,7 @@
 use wavemma::emulator::{Checks, Options};
 use wavemma::{Device, Error, Kernel, Launch, Source};
 
-use crate::common::{assert_mentions, target};
+use crate::common::{assert_mentions, finish, target};
 use crate::marked_line;
 
 const TEXT: &str = include_str!("kernels/faults.hip");
@@ -147,4 +147,34 @@ fn a_loop_must_wait_for_its_sparse_multiply() {
     };
     run(1).unwrap();
     assert_mentions(&run(0).unwrap_err(), &["loop.hip:10", "still running", "wait for it"]);
+}
+
+#[test]
+fn a_thread_that_rust_did_not_start_survives_an_overflow_and_the_hosts_handler_comes_back() {
+    const NAME: &str = "faults::a_thread_that_rust_did_not_start_survives_an_overflow_and_the_hosts_handler_comes_back";
+    extern "C" fn hosts_handler(_: i32) {}
+    extern "C" fn overflow(outcome: *mut libc::c_void) -> *mut libc::c_void {
+        let (device, kernels) = load("gfx942", Options::default(), &["overflow"]);
+        let error = run(&device, &kernels[0], Launch::new(1, 128), 1).unwrap_err();
+        // SAFETY: it is the string below, whose owner waits for this thread.
+        unsafe { *outcome.cast() = error.to_string() };
+        outcome
+    }
+    // Handlers belong to the whole process.
+    if std::env::var_os("IS_ALONE").is_none() {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let finished = finish(again.args(["--exact", NAME]).env("IS_ALONE", "1"));
+        return assert_mentions(&finished.succeeded(), &["1 passed"]);
+    }
+    let (handler, mut outcome, mut thread) =
+        (hosts_handler as *const () as usize, String::new(), 0);
+    // SAFETY: the handler does nothing, and the thread is joined before its string is read.
+    let afterwards = unsafe {
+        libc::signal(libc::SIGSEGV, handler);
+        libc::pthread_create(&mut thread, std::ptr::null(), overflow, (&raw mut outcome).cast());
+        libc::pthread_join(thread, std::ptr::null_mut());
+        libc::signal(libc::SIGSEGV, libc::SIG_DFL)
+    };
+    assert_mentions(&outcome, &["stack overflowed"]);
+    assert_eq!(afterwards, handler);
 }

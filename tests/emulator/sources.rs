@@ -98,7 +98,7 @@ fn a_header_that_appears_is_noticed() {
 
 #[test]
 fn no_text_turns_the_checks_off() {
-    let text = "// #include \"wavemma-internal/kernels/problem.hpp\"
+    let text = "// #include \"wavemma-internal/kernels/gemm/problem.hpp\"
         __global__ void fill(int* out) { out[threadIdx.x + 1] = 0; }";
     let fault = filled(&emulator("gfx942"), &Source::new("k.hip", text)).unwrap_err();
     assert_mentions(&fault, &["k.hip:2", "lane 31"]);

@@ -32,7 +32,7 @@ fn operations() -> Vec<(&'static str, String)> {
     TILES.map(|(m, n, order)| ("OPERATE", format!("{m}, {n}, {order}"))).into()
 }
 
-const SLABS: [(usize, usize, &str); 5] = [
+const PANELS: [(usize, usize, &str); 5] = [
     (64, 32, "coop_row_major_2d<two_waves, 2>"),
     (21, 35, "coop_col_major_2d<two_waves, 2>"),
     (16, 16, "coop_row_slice_2d<two_waves, 2>"),
@@ -41,7 +41,7 @@ const SLABS: [(usize, usize, &str); 5] = [
 ];
 
 fn cooperation() -> Vec<(&'static str, String)> {
-    SLABS.map(|(m, k, scheduler)| ("COOPERATE", format!("{m}, {k}, f16, {scheduler}"))).into()
+    PANELS.map(|(m, k, scheduler)| ("COOPERATE", format!("{m}, {k}, f16, {scheduler}"))).into()
 }
 
 /// One kernel of each sort, for the tests of the real compilers.
@@ -97,7 +97,7 @@ fn check_operations(device: &Device) {
 on_every_device!(operations_give_what_scalar_code_does, lane_layouts(), check_operations);
 
 fn check_cooperation(device: &Device) {
-    for ((m, k, scheduler), kernel) in SLABS.into_iter().zip(load(device, &cooperation())) {
+    for ((m, k, scheduler), kernel) in PANELS.into_iter().zip(load(device, &cooperation())) {
         let values: Vec<f16> = (0..m * k).map(|index| f16::from_bits(1 + index as u16)).collect();
         let (input, mut output) =
             (device.upload(&values).unwrap(), poisoned(device, F16, 2 * m * k));

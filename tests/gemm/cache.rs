@@ -77,3 +77,29 @@ fn each_input_of_a_compile_is_in_the_key() {
         assert_mentions(&output(text, header, define, name), &[&format!("{constant:#x}")]);
     }
 }
+
+#[test]
+fn past_its_limit_the_cache_loses_what_was_used_longest_ago() {
+    let cache = tempfile::tempdir().unwrap();
+    let compile = |target: &str, limit_bytes: u64| {
+        let (before, mut command) =
+            (entries(cache.path()), wavemma(["probe", "--targets", target]));
+        command.env("WAVEMMA_CACHE_MIB", (limit_bytes as f64 / f64::from(1 << 20)).to_string());
+        finish(command.env("WAVEMMA_CACHE_DIR", cache.path())).succeeded();
+        entries(cache.path()).into_iter().find(|it| !before.contains(it))
+    };
+    let [first, second] = ["gfx942", "gfx950"].map(|it| compile(it, u64::MAX).unwrap());
+    assert_eq!(compile("gfx942", u64::MAX), None);
+    let users = cache.path().join("notes.txt");
+    fs::write(&users, vec![0; 1 << 20]).unwrap();
+    let third = compile("gfx1201", fs::metadata(&first).unwrap().len() * 5 / 2).unwrap();
+    assert_eq!([first, second, third, users].map(|it| it.exists()), [true, false, true, true]);
+}
+
+#[test]
+fn an_entry_depends_only_on_the_headers_that_it_read() {
+    let cache = tempfile::tempdir().unwrap();
+    finish(&mut probe(cache.path())).succeeded();
+    let entry = String::from_utf8_lossy(&fs::read(&entries(cache.path())[0]).unwrap()).into_owned();
+    assert!(entry.contains("wavemma/wavemma.hpp") && !entry.contains("wavemma/tile.hpp"));
+}

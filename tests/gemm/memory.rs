@@ -35,17 +35,18 @@ fn check_late_starts(device: &Device) {
         let starts = [0, 1, 2].map(|operand| usize::from(operand == late));
         let [of_a, of_b, of_d] = starts.map(|start| start..start + COUNT);
         let mut d = device.zeros(F32, COUNT + 2).unwrap();
-        d.fill_bytes(0xFF).unwrap();
         let (left, right) = (on_a.slice(of_a.clone()).unwrap(), on_b.slice(of_b.clone()).unwrap());
-        let mut run = |plan: &Plan| {
-            plan.run(&stream, Inputs::new(&left, &right), &mut d.slice_mut(of_d.clone()).unwrap())
-        };
-        assert_mentions(&run(&aligned).unwrap_err(), &[name, "16 bytes", "`alignments`"]);
         let alignments = starts.map(|start| if start > 0 { 2 } else { 16 });
-        run(&Plan::new(device, Problem::new(shape, F16).alignments(alignments)).unwrap()).unwrap();
-        let found = d.to_vec::<f32>().unwrap();
-        assert_eq!(found[of_d.clone()], product(&a[of_a], &b[of_b], shape));
-        assert!(is_poison(&found[..of_d.start]) && is_poison(&found[of_d.end..]));
+        let told = Plan::new(device, Problem::new(shape, F16).alignments(alignments)).unwrap();
+        for plan in [&aligned, &told] {
+            d.fill_bytes(0xFF).unwrap();
+            plan.run(&stream, Inputs::new(&left, &right), &mut d.slice_mut(of_d.clone()).unwrap())
+                .unwrap();
+            let found = d.to_vec::<f32>().unwrap();
+            let expected = product(&a[of_a.clone()], &b[of_b.clone()], shape);
+            assert_eq!(found[of_d.clone()], expected, "{name}");
+            assert!(is_poison(&found[..of_d.start]) && is_poison(&found[of_d.end..]));
+        }
     }
 }
 
@@ -53,6 +54,7 @@ fn check_late_starts(device: &Device) {
 fn each_operand_may_start_one_element_into_its_buffer() {
     check_late_starts(&Device::open("cpu").unwrap());
     check_late_starts(&emulator("sm_90a"));
+    check_late_starts(&emulator("gfx942"));
 }
 
 #[test]
@@ -225,4 +227,39 @@ fn cudarcs_memory_works_and_a_run_can_be_captured_on_the_gpu() {
         graph.launch().unwrap();
         assert_eq!(theirs.clone_dtoh(&d).unwrap(), product(&a, &b, shape));
     }
+}
+
+fn check_alpha_and_beta(device: &Device) {
+    let shape = Shape::new(24, 40, 64);
+    let (a, b, c) = (small(24 * 64, 1), small(64 * 40, 2), small(24 * 40, 3));
+    let (on_a, on_b, on_c) = (halves(device, &a), halves(device, &b), device.upload(&c).unwrap());
+    let (stream, exact) = (device.stream().unwrap(), product(&a, &b, shape));
+    for planned in [(1.0, 0.0), (2.0, 1.0)] {
+        let problem = Problem::new(shape, F16).alpha(planned.0).beta(planned.1);
+        let plan = Plan::new(device, problem).unwrap();
+        for (alpha, beta) in [(3.0, -2.0), (1.0, 0.0), (0.5, 4.0), (0.0, 1.0)] {
+            let inputs = Inputs::new(&on_a, &on_b).c(&on_c).alpha(alpha).beta(beta);
+            let mut d = plan.output_buffer().unwrap();
+            plan.run(&stream, inputs, &mut d).unwrap();
+            let expected = exact.iter().zip(&c).map(|(ab, c)| alpha as f32 * ab + beta as f32 * c);
+            assert_eq!(d.to_vec::<f32>().unwrap(), Vec::from_iter(expected), "{alpha}, {beta}");
+            plan.verify(inputs, &d).unwrap();
+            plan.verify(inputs.alpha(7.0), &d).unwrap_err();
+        }
+        let without_c = Inputs::new(&on_a, &on_b).beta(2.0);
+        let refused = plan.run(&stream, without_c, &mut plan.output_buffer().unwrap());
+        assert_mentions(&refused.unwrap_err(), &["C:", "beta"]);
+    }
+}
+
+#[test]
+fn each_run_may_have_its_own_alpha_and_beta() {
+    check_alpha_and_beta(&Device::open("cpu").unwrap());
+    check_alpha_and_beta(&emulator("gfx1201"));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn each_run_may_have_its_own_alpha_and_beta_on_the_gpu() {
+    check_alpha_and_beta(&gpu());
 }

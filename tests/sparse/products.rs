@@ -1,4 +1,4 @@
-//! Products with a 2:4 factor, against a naive one that shares no code with the library.
+//! Products with a 2:4 operand, against a naive one that shares no code with the library.
 
 use rayon::prelude::*;
 use wavemma::ElementType::{self, *};
@@ -15,7 +15,7 @@ struct Kind {
     sparse: Operand,
     input: ElementType,
     output: ElementType,
-    /// Of the dense factor, and of D.
+    /// Of the dense operand, and of D.
     layouts: [Layout; 2],
     /// D = |alpha[row] A B - C + bias[row]|.
     epilogue: bool,
@@ -66,7 +66,7 @@ fn stacked(
     })
 }
 
-/// Two products. With `shared`, they have the same 2:4 factor.
+/// Two products. With `shared`, they have the same 2:4 operand.
 fn check(
     device: &Device,
     kernel: Option<&str>,
@@ -181,7 +181,7 @@ fn hoppers_kernels_multiply_on_the_emulator() {
 }
 
 #[test]
-fn the_cpu_multiplies_either_factor() {
+fn the_cpu_multiplies_either_operand() {
     let device = Device::open("cpu").unwrap();
     for (operand, types) in [A, B]
         .into_iter()
@@ -272,4 +272,73 @@ fn misuse_is_refused_by_name() -> Result<()> {
         assert_mentions(&refusal(overlapping), &["B", "batch stride"]);
     }
     Ok(())
+}
+
+fn check_packing(
+    device: &Device,
+    sparse: Operand,
+    input: ElementType,
+    layout: Layout,
+) -> Result<()> {
+    let (lines, others, k) = (70, 24, 204);
+    let shape =
+        if sparse == A { Shape::new(lines, others, k) } else { Shape::new(others, lines, k) };
+    // `layout` is that of the matrix whose rows run along K.
+    let layouts = if sparse == A {
+        [layout, ColMajor, RowMajor]
+    } else {
+        [RowMajor, layout.transposed(), ColMajor]
+    };
+    let plan = Plan::new(device, Problem::new(shape, input).layouts(layouts).sparse(sparse))?;
+    // The places that are not kept hold smaller values, which must go.
+    let is_kept =
+        |line, at| [3, 5, 6, 9, 10, 12][hash([0, 0, line, at / 4]) % 6] >> (at % 4) & 1 == 1;
+    let dense = |line, at| match is_kept(line, at) {
+        true => [-4.0, 3.0, 4.0][hash([1, 0, line, at]) % 3],
+        false => small([1, 0, line, at]),
+    };
+    let other = |line, at| small([2, 0, line, at]);
+    let weights = device.upload_matrix(&table(input, [lines, k], dense)?.into_layout(layout)?)?;
+    let activations = device.upload_matrix(&table(input, [others, k], other)?)?;
+    let (stream, mut d) = (device.stream()?, plan.output_buffer()?);
+    let short =
+        plan.prune_and_pack(&stream, &weights, &mut device.zeros(U8, plan.packed_bytes()? - 1)?);
+    assert_mentions(&short.unwrap_err(), &["packed operand", &plan.packed_bytes()?.to_string()]);
+    let mut packed = device.zeros(U8, plan.packed_bytes()?)?;
+    packed.fill_bytes(0xFF)?;
+    plan.prune_and_pack(&stream, &weights, &mut packed)?;
+    plan.run(&stream, Inputs::packed_in(&activations, &packed), &mut d)?;
+    let found = d.to_matrix(lines, others, RowMajor)?;
+    for (line, col) in (0..lines * others).map(|at| (at / others, at % others)) {
+        let kept = (0..k).filter(|at| is_kept(line, *at));
+        let expected: f64 = kept.map(|at| dense(line, at) * other(col, at)).sum();
+        assert_eq!(found.get(line, col), Some(expected), "{input} on {device}: ({line}, {col})");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_dense_matrix_is_pruned_and_packed_on_the_device() {
+    let cases = [
+        ("cpu", A, Bf16, ColMajor),
+        ("cpu", B, I8, RowMajor),
+        ("emu:gfx942", A, F16, RowMajor),
+        ("emu:gfx950", B, I8, ColMajor),
+        ("emu:gfx1201", B, E4M3, RowMajor),
+        ("emu:gfx90a", A, Bf16, ColMajor),
+        ("emu:sm_90a", B, Bf16, RowMajor),
+        ("emu:sm_90a", A, E4M3, ColMajor),
+    ];
+    cases.into_par_iter().for_each(|(device, sparse, input, layout)| {
+        check_packing(&Device::open(device).unwrap(), sparse, input, layout).unwrap();
+    });
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_dense_matrix_is_pruned_and_packed_on_the_gpu() {
+    for input in [F16, Bf16, E4M3, I8] {
+        check_packing(&gpu(), A, input, ColMajor).unwrap();
+        check_packing(&gpu(), B, input, RowMajor).unwrap();
+    }
 }

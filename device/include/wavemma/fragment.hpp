@@ -38,7 +38,7 @@ using interleaved_order = element_order<16, 0, true>;
 // K in the order of an accumulator's slots, so that the result of one product becomes an operand of
 // the next without leaving its lane: matrix_a on NVIDIA, matrix_b on CDNA and RDNA 4.
 using chained_order =
-    element_order<16, detail::sum_map<0, false, 16, 16>::value.slots.list[0].radix>;
+    element_order<16, detail::accumulator_map<0, false, 16, 16>::value.slots.list[0].radix>;
 
 namespace detail {
 
@@ -81,7 +81,7 @@ WAVEMMA_HOST_DEVICE constexpr auto choose_map() {
     constexpr int block = greatest(find_block(Order::edge, element<Type>::id, interleaved), 0);
     constexpr step size = extent_of<Role>(SizeM, SizeN, SizeK);
     if constexpr (!is_extent(SizeM) || !is_extent(SizeN) || !is_extent(SizeK)) {
-        return sum_map<0, false, 16, 16>{};  // refused below; this keeps the errors to one
+        return accumulator_map<0, false, 16, 16>{};  // refused below; this keeps the errors to one
     } else if constexpr (Scheduler::is_cooperative) {
         constexpr bool by_rows = is_same<Layout, col_major> == is_crosswise<Order>;
         return shared_map<by_rows, size.row, size.col, bits, Scheduler::wave_count>{};
@@ -99,10 +99,10 @@ WAVEMMA_HOST_DEVICE constexpr auto choose_map() {
         return operand_map<which, block, interleaved, (which == operand_scale_a ? SizeM : SizeN),
                            count, round_up(count, groups_in(block, which)), 1>{};
     } else if constexpr (is_same<Role, per_row> || is_same<Role, per_col>) {
-        return reduced_map<sum_map<block, interleaved, size.row, size.col>,
+        return reduced_map<accumulator_map<block, interleaved, size.row, size.col>,
                            is_same<Role, per_row>>{};
     } else {
-        return sum_map<block, interleaved, SizeM, SizeN>{};
+        return accumulator_map<block, interleaved, SizeM, SizeN>{};
     }
 }
 

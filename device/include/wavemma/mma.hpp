@@ -37,7 +37,7 @@ enum class misuse {
     shapes,
     sharing,
     orders,
-    sum_types,
+    accumulator_types,
     scales,
     types,
     fp8,
@@ -67,7 +67,7 @@ WAVEMMA_HOST_DEVICE constexpr misuse find_misuse() {
         !same_blocks<FragmentA, FragmentD> || !(same_blocks<FragmentA, Scales> && ...))
         return misuse::orders;
     if (!is_same<typename FragmentC::element_type, typename FragmentD::element_type>)
-        return misuse::sum_types;
+        return misuse::accumulator_types;
     if (!(is_same<typename Scales::element_type, e8m0> && ...) ||
         (scaled && FragmentA::k % scale_block != 0))
         return misuse::scales;
@@ -98,9 +98,10 @@ WAVEMMA_HOST_DEVICE constexpr bool report() {
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", mma_sync got fragments in different element "
                   "orders. Declare them all with the same one, or use fragment_cast.");
-    static_assert(Found != misuse::sum_types, "wavemma: on " WAVEMMA_TARGET_NAME
-                                              ", mma_sync got accumulators of two types. Sum in "
-                                              "one type, then convert<T>() the result.");
+    static_assert(Found != misuse::accumulator_types,
+                  "wavemma: on " WAVEMMA_TARGET_NAME
+                  ", mma_sync got accumulators of two types. Accumulator in "
+                  "one type, then convert<T>() the result.");
     static_assert(Found != misuse::scales, "wavemma: on " WAVEMMA_TARGET_NAME
                                            ", block scales must be e8m0, and K a multiple of "
                                            "32.");
@@ -126,18 +127,18 @@ WAVEMMA_HOST_DEVICE constexpr bool report() {
 // d = c, and then add_product(d), in the type that `Plan`'s instruction sums in.
 template <class Plan, class FragmentD, class FragmentC, class AddProduct>
 WAVEMMA_DEVICE void accumulate(FragmentD& d, const FragmentC& c, const AddProduct& add_product) {
-    using Sum = typename FragmentC::element_type;
-    using Wide = conditional_t<(Plan::value.wrapper >= 0 && Plan::value.sum == Plan::sum), Sum,
-                               decltype(widen(Sum{}))>;
-    registers<Sum, typename FragmentD::map>& result = d;
-    if constexpr (is_same<Wide, Sum>) {
+    using Accumulator = typename FragmentC::element_type;
+    using Wide = conditional_t<(Plan::value.wrapper >= 0 && Plan::value.sum == Plan::sum),
+                               Accumulator, decltype(widen(Accumulator{}))>;
+    registers<Accumulator, typename FragmentD::map>& result = d;
+    if constexpr (is_same<Wide, Accumulator>) {
         // In place: each copy of a large fragment is dear to the optimiser.
         result = c;
         add_product(result);
     } else {
         auto sum = converted<Wide>(c);
         add_product(sum);
-        result = converted<Sum>(sum);
+        result = converted<Accumulator>(sum);
     }
 }
 

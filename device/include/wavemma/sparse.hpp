@@ -1,4 +1,4 @@
-// A left factor with 2:4 sparsity: each aligned group of four along K has two stored values.
+// A left operand with 2:4 sparsity: each aligned group of four along K has two stored values.
 #pragma once
 
 #include "detail/hide_macros.hpp"
@@ -23,15 +23,15 @@ struct sparse_choice {
 namespace target {
 
 // Whether sparse instructions multiply these types. If not, mma_sync expands A first.
-template <class FragmentA, class FragmentB = FragmentA, class Sum = float>
+template <class FragmentA, class FragmentB = FragmentA, class Accumulator = float>
 inline constexpr bool has_sparse_instruction =
     detail::find_instruction({detail::element<FragmentA>::id, detail::element<FragmentB>::id,
-                              detail::element<Sum>::id, 16, 1, false, true})
+                              detail::element<Accumulator>::id, 16, 1, false, true})
         .wrapper >= 0;
 
 }  // namespace target
 
-// The order in which a matrix_b meets a sparse factor of T without moving between lanes.
+// The order in which a matrix_b meets a sparse operand of T without moving between lanes.
 template <class Type>
 using sparse_order = element_order<16, detail::sparse_choice<Type, 1>::value.run_b>;
 
@@ -86,10 +86,11 @@ WAVEMMA_DEVICE word with_legal_padding(word indices) {
 }
 
 // sum += a * b, with the sparse instruction `Plan::value`.
-template <class Plan, class Sum, class SumMap, class FragmentA, class FragmentB, class MapB>
-WAVEMMA_DEVICE void issue_sparse(registers<Sum, SumMap>& sum, const FragmentA& a,
+template <class Plan, class Accumulator, class AccumulatorMap, class FragmentA, class FragmentB,
+          class MapB>
+WAVEMMA_DEVICE void issue_sparse(registers<Accumulator, AccumulatorMap>& sum, const FragmentA& a,
                                  const registers<FragmentB, MapB>& b) {
-    using tiles = tiling<Plan, SumMap, typename FragmentA::expanded_type::map>;
+    using tiles = tiling<Plan, AccumulatorMap, typename FragmentA::expanded_type::map>;
     using cut_b = typename MapB::template recut<tiles::depth, tiles::it.run_b>;
     const auto& right = prepared<cut_b>(b, zero<FragmentB>());
 
@@ -98,8 +99,8 @@ WAVEMMA_DEVICE void issue_sparse(registers<Sum, SumMap>& sum, const FragmentA& a
         constexpr int slot = tiles::first_slot(row, col), steps = tiles::steps;
         constexpr int value_slots = decltype(a.values)::num_elements / tiles::rows / steps;
         constexpr int index_slots = decltype(a.indices)::num_elements / tiles::rows / steps;
-        if constexpr (SumMap::value.holds(SumMap::value.slots.at(slot))) {
-            word total[tiles::sum_slots * sizeof(Sum) / 4];
+        if constexpr (AccumulatorMap::value.holds(AccumulatorMap::value.slots.at(slot))) {
+            word total[tiles::accumulator_slots * sizeof(Accumulator) / 4];
             copy_bytes<sizeof(total)>(total, sum.x + slot);
             WAVEMMA_UNROLL
             for (int k = 0; k < steps; ++k) {

@@ -17,17 +17,17 @@ inline constexpr int wave_size = WAVEMMA_WAVE_SIZE;
 inline constexpr int shared_bytes = WAVEMMA_TARGET_SHARED_BYTES;
 
 // Whether matrix instructions multiply these types.
-template <class TypeA, class TypeB = TypeA, class Sum = float, class Order = default_order>
+template <class TypeA, class TypeB = TypeA, class Accumulator = float, class Order = default_order>
 inline constexpr bool has_instruction =
     detail::find_instruction({detail::element<TypeA>::id, detail::element<TypeB>::id,
-                              detail::element<Sum>::id, Order::edge, 1, false})
+                              detail::element<Accumulator>::id, Order::edge, 1, false})
         .wrapper >= 0;
 
 // Whether they do so with block scales.
-template <class TypeA, class TypeB = TypeA, class Sum = float, class Order = default_order>
+template <class TypeA, class TypeB = TypeA, class Accumulator = float, class Order = default_order>
 inline constexpr bool has_scaled_instruction =
     detail::find_instruction({detail::element<TypeA>::id, detail::element<TypeB>::id,
-                              detail::element<Sum>::id, Order::edge, 1, true})
+                              detail::element<Accumulator>::id, Order::edge, 1, true})
         .wrapper >= 0;
 
 inline constexpr bool has_fp8_ocp = has_instruction<e4m3>, has_fp8_fnuz = has_instruction<e4m3fnuz>;
@@ -53,15 +53,16 @@ inline constexpr bool fits_in_lanes =
 namespace wavemma::target {
 
 // Whether mma_sync takes this geometry without allow_portable.
-template <int SizeM, int SizeN, int SizeK, class TypeA, class TypeB = TypeA, class Sum = float>
+template <int SizeM, int SizeN, int SizeK, class TypeA, class TypeB = TypeA,
+          class Accumulator = float>
 inline constexpr bool supports =
     detail::is_extent(SizeM) && detail::is_extent(SizeN) && detail::is_extent(SizeK) &&
     detail::is_meaningful(detail::element<TypeA>::id, detail::element<TypeB>::id,
-                          detail::element<Sum>::id, false) &&
-    (has_instruction<TypeA, TypeB, Sum> || detail::always_portable) &&
+                          detail::element<Accumulator>::id, false) &&
+    (has_instruction<TypeA, TypeB, Accumulator> || detail::always_portable) &&
     detail::fits_in_lanes<SizeM, SizeN, SizeK, matrix_a, TypeA> &&
     detail::fits_in_lanes<SizeM, SizeN, SizeK, matrix_b, TypeB> &&
-    detail::fits_in_lanes<SizeM, SizeN, SizeK, accumulator, Sum>;
+    detail::fits_in_lanes<SizeM, SizeN, SizeK, accumulator, Accumulator>;
 
 }  // namespace wavemma::target
 

@@ -1,6 +1,6 @@
 // Tiles: swizzled shared memory, asynchronous copies, a ring of stages, and warp-group multiplies.
 //
-// Tiles and their readers work on every target. The copy engine, barriers, clusters and warp groups
+// Tiles and their readers work on every target. TMA, mbarriers, clusters and wgmma
 // are Hopper's (sm_90a). docs/tiles.md is the reference.
 #pragma once
 

@@ -73,7 +73,7 @@ impl Api {
             return Ok(());
         }
         let message = format!("{}{function} returned status {status}", self.dialect.prefix);
-        Err(Error::Driver { call: self.dialect.name, message })
+        Err(Error::driver(self.dialect.name, status, message))
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) use dialect::CUBLAS;
 use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::numeric::ElementType::U8;
-use crate::problem::{Canonical, Problem, View};
+use crate::ops::gemm::problem::{Canonical, Problem, View};
 use crate::runtime::{Buffer, Device, DeviceName, Stream};
 
 const CHOICES: usize = 8;
@@ -56,7 +56,6 @@ impl BlasLt {
         else {
             return Ok(None);
         };
-        device.make_current()?;
         let mut peer = Self {
             api,
             problem,
@@ -161,7 +160,7 @@ impl BlasLt {
                     self.algorithms[choice].as_ptr(),
                     self.workspace.address_mut(),
                     WORKSPACE_BYTES,
-                    stream.handle().0,
+                    stream.as_raw(),
                 )
             )
         }
@@ -190,7 +189,7 @@ mod tests {
 
     use super::*;
     use crate::ElementType::*;
-    use crate::gemm::{Plan, Trial};
+    use crate::ops::gemm::{Plan, Trial};
     use crate::{Data, Shape};
 
     /// The mock multiplies in host memory, so it is given the buffers of `cpu`.
@@ -228,7 +227,7 @@ mod tests {
                 (Trial::new(&plan, Data::SmallIntegers).unwrap(), plan.output_buffer().unwrap());
             peer.keep(1);
             peer.run(0, &device.stream().unwrap(), &trial.a, &trial.b, &mut d).unwrap();
-            trial.check(&[(peer.name(), &d)]).unwrap();
+            trial.check(&plan, &[(peer.name(), &d)]).unwrap();
         }
         let small = Shape::new(5, 6, 7);
         for refused in [Problem::new(small, U8), Problem::new(small, F16).output(Bf16)] {

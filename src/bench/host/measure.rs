@@ -3,10 +3,10 @@
 use super::timing::race;
 use super::{Operands, peers};
 use crate::bench::{Against, Measurement};
-use crate::cpu::Reading;
 use crate::error::{Error, Result};
-use crate::gemm::{Plan, Trial};
 use crate::matrix::random::Data;
+use crate::ops::gemm::families::cpu::Reading;
+use crate::ops::gemm::{Plan, Trial};
 use crate::runtime::Buffer;
 
 /// Up to this M, a product is also held against the time that reading B takes.
@@ -21,7 +21,7 @@ pub(in crate::bench) fn measure(
     against: Against,
     packed: bool,
 ) -> Result<Measurement> {
-    rayon::scope(|_| measure_here(name, plan, against, packed))
+    crate::threads::run(|| rayon::scope(|_| measure_here(name, plan, against, packed)))
 }
 
 fn measure_here(name: &str, plan: &Plan, against: Against, packed: bool) -> Result<Measurement> {
@@ -36,13 +36,13 @@ fn measure_here(name: &str, plan: &Plan, against: Against, packed: bool) -> Resu
     let kernel = if packed { plan.packing()?.kernel_name(true) } else { plan.kernel_name() };
     let [small, random] = [Data::SmallIntegers, Data::Random].map(|data| {
         Trial::new(plan, data)
-            .and_then(|trial| if packed { trial.with_b_packed() } else { Ok(trial) })
+            .and_then(|trial| if packed { trial.with_b_packed(plan) } else { Ok(trial) })
     });
     let (small, random) = (small?, random?);
     // All sides write to one buffer, so that where it lies in memory favours none.
     let mut d = plan.output_buffer()?;
     let has_peers = against == Against::Vendor && problem.operations() > 0.0;
-    let peers_on = |trial: &Trial<'_>, d: &mut Buffer| {
+    let peers_on = |trial: &Trial, d: &mut Buffer| {
         let pointers =
             [trial.a.address(), trial.b.address(), d.address_mut()].map(|it| it as *mut u8);
         let threads = rayon::current_num_threads() as _;
@@ -67,7 +67,7 @@ fn measure_here(name: &str, plan: &Plan, against: Against, packed: bool) -> Resu
             copy.write_bytes(0, &d.whole().bytes(0..d.size_bytes())?)?;
             results.push((peer.name, copy));
         }
-        trial.check(&Vec::from_iter(results.iter().map(|(name, result)| (*name, result))))?;
+        trial.check(plan, &Vec::from_iter(results.iter().map(|(name, result)| (*name, result))))?;
     }
 
     let mut peers = peers_on(&random, &mut d)?;

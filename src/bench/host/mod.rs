@@ -10,7 +10,7 @@ use std::ffi::c_int;
 pub(super) use measure::measure;
 
 use crate::error::{Error, Result};
-use crate::problem::View;
+use crate::ops::gemm::problem::View;
 
 /// A plain product in the host's memory: A, B and D.
 #[derive(Clone, Copy)]

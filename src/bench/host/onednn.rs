@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::{Operands, Peer};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{self, *};
-use crate::problem::View;
+use crate::ops::gemm::problem::View;
 use crate::toolchain::library::{Search, c_functions};
 
 type Opaque = *mut c_void;
@@ -60,7 +60,7 @@ static API: LazyLock<Result<Api, String>> = LazyLock::new(|| {
 fn check(call: &'static str, status: c_int) -> Result<()> {
     match status {
         0 => Ok(()),
-        _ => Err(Error::Driver { call, message: format!("status {status}") }),
+        _ => Err(Error::driver(call, status, format!("status {status}"))),
     }
 }
 

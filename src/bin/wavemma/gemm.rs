@@ -98,7 +98,7 @@ pub struct Gemm {
     json: bool,
 }
 
-/// A factor as a dense matrix, and as its file has it if that is compressed.
+/// An operand as a dense matrix, and as its file has it if that is compressed.
 fn load(
     file: &MatrixFile,
     element: Option<ElementType>,
@@ -184,14 +184,15 @@ impl Gemm {
     }
 
     /// The problem to run in the place of `asked`, and its C. Its D is wider if C has more than D's type
-    /// holds, or if an integer result might overflow unseen; D is then rounded on the host.
+    /// holds, or if an integer or 8-bit result might overflow unseen; D is then rounded on the host.
     fn widened(&self, asked: Problem) -> Outcome<(Problem, Option<Matrix>)> {
         let (own, Shape { m, n, .. }) = (asked.output_type(), asked.shape());
         let has_epilogue = self.alpha != 1.0
             || self.c.is_some()
             || self.bias.is_some()
             || self.activation != Activation::None;
-        let may_overflow = own.is_integer() && (has_epilogue || asked.may_exceed_i32());
+        let may_overflow =
+            own.bits() == 8 || own.is_integer() && (has_epilogue || asked.may_exceed_i32());
         let c_type = self.c.as_ref().map(MatrixFile::element_type).transpose()?;
         let is_widened = may_overflow || c_type.is_some_and(|c_type| c_type != own);
         let problem = if is_widened { asked.output(asked.bias_type()) } else { asked };
@@ -235,7 +236,7 @@ impl Gemm {
             device
         };
         let asked = self.with_epilogue(Problem::of(&a, &b)?, output);
-        let compressed = self.sparse_factor(device, compressed_a, compressed_b);
+        let compressed = self.sparse_operand(device, compressed_a, compressed_b);
         let asked = compressed.as_ref().map_or(asked, |(operand, _)| asked.sparse(*operand));
         let Shape { m, n, .. } = asked.shape();
         asked.lengths()?;
@@ -249,13 +250,13 @@ impl Gemm {
         }
         // Each matrix is dropped as soon as it is on the device, which may be host memory too.
         let upload = |matrix: Matrix| -> wavemma::Result<Buffer> { device.upload_matrix(&matrix) };
-        // Only verifying reads the expanded copy of a compressed factor.
+        // Only verifying reads the expanded copy of a compressed operand.
         let unread = compressed.as_ref().map(|(operand, _)| *operand).filter(|_| !self.verify);
-        let factor = |operand, matrix: Matrix| match unread == Some(operand) {
+        let place = |operand, matrix: Matrix| match unread == Some(operand) {
             true => device.zeros(matrix.element_type(), 0),
             false => upload(matrix),
         };
-        let (a, b) = (factor(Operand::A, a)?, factor(Operand::B, b)?);
+        let (a, b) = (place(Operand::A, a)?, place(Operand::B, b)?);
         let (c, bias) = (c.map(upload).transpose()?, bias.map(upload).transpose()?);
         let (inputs, mut d) =
             (Inputs::new(&a, &b).c(c.as_ref()).bias(bias.as_ref()), plan.output_buffer()?);
@@ -281,8 +282,8 @@ impl Gemm {
         Ok((plan, asked.output_type()))
     }
 
-    /// The factor that is multiplied in its compressed form, if one can be.
-    fn sparse_factor(
+    /// The operand that is multiplied in its compressed form, if one can be.
+    fn sparse_operand(
         &self,
         device: &Device,
         a: Option<CompressedMatrix>,

@@ -48,7 +48,7 @@ fn blocks(target: Target) -> Vec<String> {
         let Some(common) = Block::of(target, edge, None, false) else { continue };
         let mut add = |element: &str, hardware_rows: bool, block: &Block| {
             let operands = list(block.operand_lanes.iter().map(|lanes| steps(lanes)));
-            let (lanes, slots) = (steps(&block.sum_lanes), steps(&block.sum_slots));
+            let (lanes, slots) = (steps(&block.accumulator_lanes), steps(&block.accumulator_slots));
             rows.push(format!(
                 "{edge}, kind::{element}, {hardware_rows}, {{{operands}}}, {lanes}, {slots}"
             ));

@@ -1,4 +1,4 @@
-//! The copy engine: boxes between a matrix and swizzled shared memory, and plain runs of bytes.
+//! TMA: boxes between a matrix and swizzled shared memory, and plain runs of bytes.
 
 use std::slice;
 

@@ -17,7 +17,7 @@ use crate::numeric::packing;
 const TYPES: [ElementType; 7] = [F16, Bf16, Tf32, E4M3, E5M2, I8, U8];
 const GROUP_WAVES: usize = 4;
 const LANES: usize = 32;
-/// Sums are kept, and B is read, in blocks of this many rows and columns.
+/// Accumulators are kept, and B is read, in blocks of this many rows and columns.
 const EDGE: usize = 16;
 const DEPTH_BYTES: usize = 32;
 const LINE_BYTES: usize = 128;
@@ -27,7 +27,7 @@ const SWIZZLE_128: u64 = 1;
 
 /// One wave's part of A, or all of B.
 #[derive(Clone, Copy)]
-struct Factor {
+struct Operand {
     element: ElementType,
     descriptor: u64,
     /// Its lines run along M or N, and not along K.
@@ -39,7 +39,7 @@ struct Factor {
     depth: usize,
 }
 
-impl Factor {
+impl Operand {
     fn is_swizzled(&self) -> bool {
         self.descriptor >> 62 == SWIZZLE_128
     }
@@ -96,34 +96,34 @@ impl Factor {
 }
 
 pub(super) struct Product {
-    factors: [Factor; 2],
+    operands: [Operand; 2],
     accumulates: bool,
     /// If A is sparse: where each of its stored values belongs, row by row.
     places: Option<Vec<usize>>,
-    /// Where each lane keeps its sums.
+    /// Where each lane keeps its accumulators.
     registers: [*mut u32; LANES],
 }
 
 impl Product {
     fn is_integer(&self) -> bool {
-        self.factors[0].element.is_integer()
+        self.operands[0].element.is_integer()
     }
 
-    fn sum_count(&self) -> usize {
-        EDGE * self.factors[1].count
+    fn accumulator_count(&self) -> usize {
+        EDGE * self.operands[1].count
     }
 
     /// Each register, with its place among blocks of 16 x 16. A lane holds pairs along a row.
     fn slots(&self) -> impl Iterator<Item = (*mut u32, usize)> {
-        (0..self.sum_count()).map(|index| {
+        (0..self.accumulator_count()).map(|index| {
             let (lane, slot) = (index % LANES, index / LANES);
             let (row, col) = (lane / 4 + slot / 2 % 2 * 8, slot / 4 * 8 + lane % 4 * 2 + slot % 2);
             (self.registers[lane].wrapping_add(slot), (col / EDGE * EDGE + row) * EDGE + col % EDGE)
         })
     }
 
-    fn add_to(&self, sums: &mut [f64], memory: &mut Memory) -> Result<(), String> {
-        let [a, b] = self.factors;
+    fn add_to(&self, accumulators: &mut [f64], memory: &mut Memory) -> Result<(), String> {
+        let [a, b] = self.operands;
         let depth = b.depth;
         let mut left = a.read(memory, |row, k| row * a.depth + k)?;
         if let Some(places) = &self.places {
@@ -132,21 +132,23 @@ impl Product {
         }
         let right = b.read(memory, |col, k| (col / EDGE * depth + k) * EDGE + col % EDGE)?;
         if !self.accumulates {
-            sums.fill(0.0);
+            accumulators.fill(0.0);
         }
-        for (block, sums) in right.chunks(depth * EDGE).zip(sums.chunks_mut(EDGE * EDGE)) {
-            Executor::add_product::<EDGE>(&left, block, sums);
+        for (block, accumulators) in
+            right.chunks(depth * EDGE).zip(accumulators.chunks_mut(EDGE * EDGE))
+        {
+            Executor::add_product::<EDGE>(&left, block, accumulators);
         }
         match self.is_integer() {
-            true => sums.iter_mut().for_each(|sum| *sum = f64::from(*sum as i64 as i32)),
-            false => sums.iter_mut().for_each(|sum| *sum = f64::from(*sum as f32)),
+            true => accumulators.iter_mut().for_each(|sum| *sum = f64::from(*sum as i64 as i32)),
+            false => accumulators.iter_mut().for_each(|sum| *sum = f64::from(*sum as f32)),
         }
         Ok(())
     }
 }
 
 /// Where the stored values of a sparse `a` belong, by the indices that the lanes offer.
-fn places(a: Factor, offers: [u32; LANES], selector: u32) -> Result<Vec<usize>, String> {
+fn places(a: Operand, offers: [u32; LANES], selector: u32) -> Result<Vec<usize>, String> {
     let row = WARP_GROUP_ROWS.iter().find(|row| row.inputs.contains(&a.element));
     let map = row.and_then(|row| row.sparse_indices()).ok_or("this type has no sparse multiply")?;
     let copy_bit = map.lane_bits().iter().position(|bit| *bit == Default::default());
@@ -166,44 +168,49 @@ fn places(a: Factor, offers: [u32; LANES], selector: u32) -> Result<Vec<usize>, 
 /// One wave's multiplies.
 pub(super) struct Multiplies {
     pub queue: Queue<Product>,
-    /// The sums in flight, by where lane 0 keeps them. Meanwhile the registers hold all ones.
-    sums: BTreeMap<(*mut u32, usize), Vec<f64>>,
+    /// The accumulators in flight, by where lane 0 keeps them. Meanwhile the registers hold all ones.
+    accumulators: BTreeMap<(*mut u32, usize), Vec<f64>>,
 }
 
 impl Multiplies {
     fn start(&mut self, product: &Product) {
-        self.sums.entry((product.registers[0], product.sum_count())).or_insert_with(|| {
-            let mut sums = vec![0.0; product.sum_count()];
-            for (register, place) in product.slots() {
-                // SAFETY: the lane passed this many sums, and is stopped.
-                let code = unsafe { register.replace(u32::MAX) };
-                sums[place] = if product.is_integer() {
-                    f64::from(code as i32)
-                } else {
-                    f32::from_bits(code).into()
-                };
-            }
-            sums
-        });
+        self.accumulators
+            .entry((product.registers[0], product.accumulator_count()))
+            .or_insert_with(|| {
+                let mut accumulators = vec![0.0; product.accumulator_count()];
+                for (register, place) in product.slots() {
+                    // SAFETY: the lane passed this many accumulators, and is stopped.
+                    let code = unsafe { register.replace(u32::MAX) };
+                    accumulators[place] = if product.is_integer() {
+                        f64::from(code as i32)
+                    } else {
+                        f32::from_bits(code).into()
+                    };
+                }
+                accumulators
+            });
     }
 
     fn finish(&mut self, due: &[Product], memory: &mut Memory) -> Result<(), String> {
-        let key = |product: &Product| (product.registers[0], product.sum_count());
+        let key = |product: &Product| (product.registers[0], product.accumulator_count());
         for product in due {
-            product.add_to(self.sums.get_mut(&key(product)).expect("it was started"), memory)?;
+            product.add_to(
+                self.accumulators.get_mut(&key(product)).expect("it was started"),
+                memory,
+            )?;
         }
         for product in due {
             if self.queue.pending.iter().any(|(_, later)| key(later) == key(product)) {
                 continue;
             }
-            let Some(sums) = self.sums.remove(&key(product)) else { continue };
+            let Some(accumulators) = self.accumulators.remove(&key(product)) else { continue };
             for (register, place) in product.slots() {
                 let code = if product.is_integer() {
-                    sums[place] as i32 as u32
+                    accumulators[place] as i32 as u32
                 } else {
-                    (sums[place] as f32).to_bits()
+                    (accumulators[place] as f32).to_bits()
                 };
-                // SAFETY: the sums are on the stack of a lane that is stopped.
+                // SAFETY: the accumulators are on the stack of a lane that is stopped.
                 unsafe { register.write(code) };
             }
         }
@@ -213,7 +220,8 @@ impl Multiplies {
 
 impl Cluster<'_> {
     fn multiplies(&mut self, wave: usize) -> &mut Multiplies {
-        let new = || Multiplies { queue: Queue::new(&mut self.order), sums: BTreeMap::new() };
+        let new =
+            || Multiplies { queue: Queue::new(&mut self.order), accumulators: BTreeMap::new() };
         self.hopper.multiplies.entry(wave).or_insert_with(new)
     }
 
@@ -239,7 +247,7 @@ impl Cluster<'_> {
     fn start_product(&mut self, at: At) -> Result<(), Fault> {
         // SAFETY: `issue` in the prelude passes one, and the lane is stopped.
         let of = |lane| unsafe { *self.request(At { lane, ..at }).details.cast::<GroupProduct>() };
-        let (asked, registers) = (of(0), std::array::from_fn(|lane| of(lane).sums));
+        let (asked, registers) = (of(0), std::array::from_fn(|lane| of(lane).accumulators));
         let in_block = at.wave % self.waves_per_block;
         if (in_block + 1).next_multiple_of(GROUP_WAVES) > self.waves_per_block {
             return Err(self.fault(
@@ -249,7 +257,7 @@ impl Cluster<'_> {
         }
         let is_sparse = asked.is_sparse != 0;
         let extents = [(in_block % GROUP_WAVES * EDGE, EDGE), (0, asked.width as usize)];
-        let factors = [0, 1].map(|side| Factor {
+        let operands = [0, 1].map(|side| Operand {
             element: TYPES[asked.types[side] as usize],
             descriptor: asked.descriptors[side],
             transposed: asked.transposed[side] != 0,
@@ -259,13 +267,13 @@ impl Cluster<'_> {
                 << (side * usize::from(is_sparse)),
         });
         let is_known =
-            |it: &Factor| it.is_swizzled() || it.descriptor >> 62 == NO_SWIZZLE && !it.transposed;
-        if !factors.iter().all(is_known) {
+            |it: &Operand| it.is_swizzled() || it.descriptor >> 62 == NO_SWIZZLE && !it.transposed;
+        if !operands.iter().all(is_known) {
             let rule = "a warp group's multiply is emulated with the 128-byte swizzle, or along K with none";
             return Err(self.fault(at, rule));
         }
         let offers = std::array::from_fn(|lane| of(lane).indices);
-        let places = is_sparse.then(|| places(factors[0], offers, asked.selector));
+        let places = is_sparse.then(|| places(operands[0], offers, asked.selector));
         let places = places.transpose().map_err(|message| self.fault(at, message))?;
         let site = self.site(at);
         let queue = &self.multiplies(at.wave).queue;
@@ -277,7 +285,7 @@ impl Cluster<'_> {
             return Err(self.fault(at, rule));
         }
         if self.function.is_checked {
-            for (offset, ..) in factors.into_iter().flat_map(Factor::chunks) {
+            for (offset, ..) in operands.into_iter().flat_map(Operand::chunks) {
                 self.memory.shared(offset, CHUNK_BYTES).map_err(|message| Fault {
                     at,
                     site,
@@ -293,7 +301,7 @@ impl Cluster<'_> {
             }
         }
         if let Some(costs) = self.costs.as_mut().filter(|_| in_block.is_multiple_of(GROUP_WAVES)) {
-            let [a, b] = factors;
+            let [a, b] = operands;
             costs.instruction(format!(
                 "wgmma{}.m64n{}k{}.{}.{}",
                 if is_sparse { ".sp" } else { "" },
@@ -305,7 +313,7 @@ impl Cluster<'_> {
             let bytes = (GROUP_WAVES * EDGE * a.depth + b.count * b.depth) * a.element.bits() / 8;
             costs.traffic(Access { site, offset: Some(0), bytes, writes: false });
         }
-        let product = Product { factors, accumulates: asked.accumulate != 0, places, registers };
+        let product = Product { operands, accumulates: asked.accumulate != 0, places, registers };
         let own = self.multiplies(at.wave);
         own.start(&product);
         own.queue.pending.push_back((stamp, product));

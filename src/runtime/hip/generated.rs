@@ -192,8 +192,6 @@ pub const hipErrorStreamCaptureImplicit: hipError_t = 906;
 pub const hipErrorCapturedEvent: hipError_t = 907;
 pub const hipErrorStreamCaptureWrongThread: hipError_t = 908;
 pub const hipErrorGraphExecUpdateFailure: hipError_t = 910;
-pub const hipErrorInvalidChannelDescriptor: hipError_t = 911;
-pub const hipErrorInvalidTexture: hipError_t = 912;
 pub const hipErrorUnknown: hipError_t = 999;
 pub const hipErrorRuntimeMemory: hipError_t = 1052;
 pub const hipErrorRuntimeOther: hipError_t = 1053;
@@ -224,10 +222,15 @@ pub struct ihipEvent_t {
     _unused: [u8; 0],
 }
 pub type hipEvent_t = *mut ihipEvent_t;
+pub const hipStreamCaptureStatusNone: hipStreamCaptureStatus = 0;
+pub const hipStreamCaptureStatusActive: hipStreamCaptureStatus = 1;
+pub const hipStreamCaptureStatusInvalidated: hipStreamCaptureStatus = 2;
+pub type hipStreamCaptureStatus = ::std::os::raw::c_uint;
 pub struct Hip {
     __library: ::libloading::Library,
     pub hipDeviceSynchronize: unsafe extern "C" fn() -> hipError_t,
     pub hipSetDevice: unsafe extern "C" fn(deviceId: ::std::os::raw::c_int) -> hipError_t,
+    pub hipGetDevice: unsafe extern "C" fn(deviceId: *mut ::std::os::raw::c_int) -> hipError_t,
     pub hipGetDeviceCount: unsafe extern "C" fn(count: *mut ::std::os::raw::c_int) -> hipError_t,
     pub hipGetDevicePropertiesR0600: unsafe extern "C" fn(
         prop: *mut hipDeviceProp_tR0600,
@@ -238,18 +241,24 @@ pub struct Hip {
     pub hipStreamCreate: unsafe extern "C" fn(stream: *mut hipStream_t) -> hipError_t,
     pub hipStreamDestroy: unsafe extern "C" fn(stream: hipStream_t) -> hipError_t,
     pub hipStreamSynchronize: unsafe extern "C" fn(stream: hipStream_t) -> hipError_t,
+    pub hipStreamWaitEvent: unsafe extern "C" fn(
+        stream: hipStream_t,
+        event: hipEvent_t,
+        flags: ::std::os::raw::c_uint,
+    ) -> hipError_t,
     pub hipEventCreate: unsafe extern "C" fn(event: *mut hipEvent_t) -> hipError_t,
     pub hipEventRecord: unsafe extern "C" fn(event: hipEvent_t, stream: hipStream_t) -> hipError_t,
     pub hipEventDestroy: unsafe extern "C" fn(event: hipEvent_t) -> hipError_t,
     pub hipEventSynchronize: unsafe extern "C" fn(event: hipEvent_t) -> hipError_t,
     pub hipEventElapsedTime:
         unsafe extern "C" fn(ms: *mut f32, start: hipEvent_t, stop: hipEvent_t) -> hipError_t,
+    pub hipEventQuery: unsafe extern "C" fn(event: hipEvent_t) -> hipError_t,
     pub hipMalloc:
         unsafe extern "C" fn(ptr: *mut *mut ::std::os::raw::c_void, size: usize) -> hipError_t,
     pub hipFree: unsafe extern "C" fn(ptr: *mut ::std::os::raw::c_void) -> hipError_t,
     pub hipMemcpyHtoD: unsafe extern "C" fn(
         dst: hipDeviceptr_t,
-        src: *const ::std::os::raw::c_void,
+        src: *mut ::std::os::raw::c_void,
         sizeBytes: usize,
     ) -> hipError_t,
     pub hipMemcpyDtoH: unsafe extern "C" fn(
@@ -286,6 +295,10 @@ pub struct Hip {
         kernelParams: *mut *mut ::std::os::raw::c_void,
         extra: *mut *mut ::std::os::raw::c_void,
     ) -> hipError_t,
+    pub hipStreamIsCapturing: unsafe extern "C" fn(
+        stream: hipStream_t,
+        pCaptureStatus: *mut hipStreamCaptureStatus,
+    ) -> hipError_t,
 }
 impl Hip {
     pub unsafe fn new<P>(path: P) -> Result<Self, ::libloading::Error>
@@ -303,6 +316,7 @@ impl Hip {
         let hipDeviceSynchronize =
             unsafe { __library.get(b"hipDeviceSynchronize\0") }.map(|sym| *sym)?;
         let hipSetDevice = unsafe { __library.get(b"hipSetDevice\0") }.map(|sym| *sym)?;
+        let hipGetDevice = unsafe { __library.get(b"hipGetDevice\0") }.map(|sym| *sym)?;
         let hipGetDeviceCount = unsafe { __library.get(b"hipGetDeviceCount\0") }.map(|sym| *sym)?;
         let hipGetDevicePropertiesR0600 =
             unsafe { __library.get(b"hipGetDevicePropertiesR0600\0") }.map(|sym| *sym)?;
@@ -311,6 +325,8 @@ impl Hip {
         let hipStreamDestroy = unsafe { __library.get(b"hipStreamDestroy\0") }.map(|sym| *sym)?;
         let hipStreamSynchronize =
             unsafe { __library.get(b"hipStreamSynchronize\0") }.map(|sym| *sym)?;
+        let hipStreamWaitEvent =
+            unsafe { __library.get(b"hipStreamWaitEvent\0") }.map(|sym| *sym)?;
         let hipEventCreate = unsafe { __library.get(b"hipEventCreate\0") }.map(|sym| *sym)?;
         let hipEventRecord = unsafe { __library.get(b"hipEventRecord\0") }.map(|sym| *sym)?;
         let hipEventDestroy = unsafe { __library.get(b"hipEventDestroy\0") }.map(|sym| *sym)?;
@@ -318,6 +334,7 @@ impl Hip {
             unsafe { __library.get(b"hipEventSynchronize\0") }.map(|sym| *sym)?;
         let hipEventElapsedTime =
             unsafe { __library.get(b"hipEventElapsedTime\0") }.map(|sym| *sym)?;
+        let hipEventQuery = unsafe { __library.get(b"hipEventQuery\0") }.map(|sym| *sym)?;
         let hipMalloc = unsafe { __library.get(b"hipMalloc\0") }.map(|sym| *sym)?;
         let hipFree = unsafe { __library.get(b"hipFree\0") }.map(|sym| *sym)?;
         let hipMemcpyHtoD = unsafe { __library.get(b"hipMemcpyHtoD\0") }.map(|sym| *sym)?;
@@ -329,21 +346,26 @@ impl Hip {
         let hipModuleLoadData = unsafe { __library.get(b"hipModuleLoadData\0") }.map(|sym| *sym)?;
         let hipModuleLaunchKernel =
             unsafe { __library.get(b"hipModuleLaunchKernel\0") }.map(|sym| *sym)?;
+        let hipStreamIsCapturing =
+            unsafe { __library.get(b"hipStreamIsCapturing\0") }.map(|sym| *sym)?;
         Ok(Hip {
             __library,
             hipDeviceSynchronize,
             hipSetDevice,
+            hipGetDevice,
             hipGetDeviceCount,
             hipGetDevicePropertiesR0600,
             hipGetErrorString,
             hipStreamCreate,
             hipStreamDestroy,
             hipStreamSynchronize,
+            hipStreamWaitEvent,
             hipEventCreate,
             hipEventRecord,
             hipEventDestroy,
             hipEventSynchronize,
             hipEventElapsedTime,
+            hipEventQuery,
             hipMalloc,
             hipFree,
             hipMemcpyHtoD,
@@ -353,6 +375,7 @@ impl Hip {
             hipModuleGetFunction,
             hipModuleLoadData,
             hipModuleLaunchKernel,
+            hipStreamIsCapturing,
         })
     }
     pub unsafe fn hipDeviceSynchronize(&self) -> hipError_t {
@@ -360,6 +383,9 @@ impl Hip {
     }
     pub unsafe fn hipSetDevice(&self, deviceId: ::std::os::raw::c_int) -> hipError_t {
         unsafe { (self.hipSetDevice)(deviceId) }
+    }
+    pub unsafe fn hipGetDevice(&self, deviceId: *mut ::std::os::raw::c_int) -> hipError_t {
+        unsafe { (self.hipGetDevice)(deviceId) }
     }
     pub unsafe fn hipGetDeviceCount(&self, count: *mut ::std::os::raw::c_int) -> hipError_t {
         unsafe { (self.hipGetDeviceCount)(count) }
@@ -383,6 +409,14 @@ impl Hip {
     pub unsafe fn hipStreamSynchronize(&self, stream: hipStream_t) -> hipError_t {
         unsafe { (self.hipStreamSynchronize)(stream) }
     }
+    pub unsafe fn hipStreamWaitEvent(
+        &self,
+        stream: hipStream_t,
+        event: hipEvent_t,
+        flags: ::std::os::raw::c_uint,
+    ) -> hipError_t {
+        unsafe { (self.hipStreamWaitEvent)(stream, event, flags) }
+    }
     pub unsafe fn hipEventCreate(&self, event: *mut hipEvent_t) -> hipError_t {
         unsafe { (self.hipEventCreate)(event) }
     }
@@ -403,6 +437,9 @@ impl Hip {
     ) -> hipError_t {
         unsafe { (self.hipEventElapsedTime)(ms, start, stop) }
     }
+    pub unsafe fn hipEventQuery(&self, event: hipEvent_t) -> hipError_t {
+        unsafe { (self.hipEventQuery)(event) }
+    }
     pub unsafe fn hipMalloc(
         &self,
         ptr: *mut *mut ::std::os::raw::c_void,
@@ -416,7 +453,7 @@ impl Hip {
     pub unsafe fn hipMemcpyHtoD(
         &self,
         dst: hipDeviceptr_t,
-        src: *const ::std::os::raw::c_void,
+        src: *mut ::std::os::raw::c_void,
         sizeBytes: usize,
     ) -> hipError_t {
         unsafe { (self.hipMemcpyHtoD)(dst, src, sizeBytes) }
@@ -485,5 +522,12 @@ impl Hip {
                 extra,
             )
         }
+    }
+    pub unsafe fn hipStreamIsCapturing(
+        &self,
+        stream: hipStream_t,
+        pCaptureStatus: *mut hipStreamCaptureStatus,
+    ) -> hipError_t {
+        unsafe { (self.hipStreamIsCapturing)(stream, pCaptureStatus) }
     }
 }

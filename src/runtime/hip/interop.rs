@@ -1,6 +1,4 @@
 //! Sharing streams, memory and errors with code that uses the `hip-sys` crate.
-//!
-//! Both sides must use one HIP runtime, so `ROCM_PATH` must name the ROCm that was linked to.
 
 use hip_sys::hiprt::{hipDeviceptr_t, hipError_t, hipGetErrorString, hipStream_t};
 
@@ -45,7 +43,7 @@ impl Device {
 impl Stream {
     /// The stream's handle, which is good for as long as the stream lives.
     pub fn as_hip(&self) -> Result<hipStream_t> {
-        self.device().check_is_hip().map(|()| self.handle().0.cast())
+        self.device().check_is_hip().map(|()| self.as_raw().cast())
     }
 }
 

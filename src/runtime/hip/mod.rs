@@ -11,49 +11,37 @@ mod generated;
 #[cfg(feature = "hip-sys")]
 mod interop;
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::c_int;
 use std::fs::File;
+use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
-use std::{io, ptr};
 
-use generated::{
-    Hip as Api, hipDeviceProp_tR0600, hipError_t, hipErrorNoDevice, hipErrorNotFound,
-    hipErrorOutOfMemory, hipSuccess,
-};
+pub(super) use generated::Hip as Api;
+use generated::{hipDeviceProp_tR0600, hipError_t, hipErrorNoDevice, hipSuccess};
 
-use super::driver::{Driver, Handle, Opened, Properties, no_such_device};
-use super::launch::Launch;
+use super::driver::{Gpu, Place, Properties, check_index};
 use crate::error::{Error, Result};
 use crate::target::{Family, Target};
 use crate::toolchain::installs::{matching, rocm_libraries};
 use crate::toolchain::library::{Search, array_text, c_text};
 
-fn check(api: &Api, call: &'static str, status: hipError_t) -> Result<()> {
-    if status == hipSuccess {
-        return Ok(());
+impl Api {
+    pub(super) fn check(&self, call: &'static str, status: hipError_t) -> Result<()> {
+        if status == hipSuccess {
+            return Ok(());
+        }
+        // SAFETY: the runtime returns a static string for any code.
+        Err(failure(call, status, unsafe { c_text(self.hipGetErrorString(status)) }))
     }
-    // SAFETY: the runtime returns a static string for any code.
-    let text = unsafe { c_text(api.hipGetErrorString(status)) };
-    Err(failure(call, status, text))
 }
 
 fn failure(call: &'static str, status: hipError_t, text: Option<String>) -> Error {
-    Error::Driver { call, message: format!("{} (HIP error {status})", text.unwrap_or_default()) }
-}
-
-/// Calls the runtime, and turns its status into a `Result`.
-macro_rules! call {
-    ($api:expr, $function:ident($($argument:expr),* $(,)?)) => {
-        check($api, stringify!($function), $api.$function($($argument),*))
-    };
-}
-
-/// The same, on this device.
-macro_rules! call_here {
-    ($self:ident, $($call:tt)*) => {
-        $self.make_current().and_then(|()| call!($self.api, $($call)*))
-    };
+    Error::driver(
+        call,
+        status as c_int,
+        format!("{} (HIP error {status})", text.unwrap_or_default()),
+    )
 }
 
 fn api() -> Result<&'static Api> {
@@ -76,7 +64,7 @@ pub(super) fn count() -> Result<usize> {
     }
     match status {
         status if status == hipErrorNoDevice => Ok(0),
-        status => check(api, "hipGetDeviceCount", status).map(|()| count as usize),
+        status => api.check("hipGetDeviceCount", status).map(|()| count as usize),
     }
 }
 
@@ -99,16 +87,17 @@ fn check_access(devices: &Path, is_denied: fn(&Path) -> bool) -> Result<()> {
     }
 }
 
-pub(super) fn open(index: usize) -> Result<Opened> {
-    let (api, count) = (api()?, count()?);
-    if index >= count {
-        return Err(no_such_device("hip", index, count));
-    }
+pub(super) fn open(index: usize) -> Result<&'static Gpu> {
+    let api = api()?;
+    check_index("hip", index, count()?)?;
     // SAFETY: the struct is plain C data, for which zeros are valid, and its layout is the one that
     // the function's versioned name promises.
     let found = unsafe {
         let mut found: hipDeviceProp_tR0600 = std::mem::zeroed();
-        call!(api, hipGetDevicePropertiesR0600(&mut found, index as c_int))?;
+        api.check(
+            "hipGetDeviceProperties",
+            api.hipGetDevicePropertiesR0600(&mut found, index as c_int),
+        )?;
         found
     };
     let target = Target::of_device(&array_text(&found.gcnArchName))?;
@@ -125,155 +114,7 @@ pub(super) fn open(index: usize) -> Result<Opened> {
             found.pciDomainID, found.pciBusID, found.pciDeviceID
         ),
     };
-    Ok((Box::new(Hip { api, index: index as c_int }), properties))
-}
-
-struct Hip {
-    api: &'static Api,
-    index: c_int,
-}
-
-impl Driver for Hip {
-    fn make_current(&self) -> Result<()> {
-        // SAFETY: the call has no preconditions.
-        unsafe { call!(self.api, hipSetDevice(self.index)) }
-    }
-
-    fn synchronize(&self) -> Result<()> {
-        // SAFETY: the call has no preconditions.
-        unsafe { call_here!(self, hipDeviceSynchronize()) }
-    }
-
-    fn allocate(&self, bytes: usize) -> Result<Option<u64>> {
-        self.make_current()?;
-        let mut address = ptr::null_mut();
-        // SAFETY: the pointer is to a live pointer.
-        match unsafe { self.api.hipMalloc(&mut address, bytes) } {
-            status if status == hipErrorOutOfMemory => Ok(None),
-            status => check(self.api, "hipMalloc", status).map(|()| Some(address as u64)),
-        }
-    }
-
-    unsafe fn free(&self, address: u64) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipFree(address as _)) }
-    }
-
-    unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
-        // SAFETY: the trait's contract; the runtime is done with the slice when it returns.
-        unsafe { call_here!(self, hipMemcpyHtoD(address as _, bytes.as_ptr().cast(), bytes.len())) }
-    }
-
-    unsafe fn download(&self, bytes: &mut [u8], address: u64) -> Result<()> {
-        // SAFETY: as in `upload`.
-        unsafe {
-            call_here!(self, hipMemcpyDtoH(bytes.as_mut_ptr().cast(), address as _, bytes.len()))
-        }
-    }
-
-    unsafe fn fill(&self, stream: Handle, address: u64, byte: u8, count: usize) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipMemsetD8Async(address as _, byte, count, stream.0.cast())) }
-    }
-
-    fn create_stream(&self) -> Result<Handle> {
-        let mut stream = ptr::null_mut();
-        // SAFETY: the pointer is to a live handle.
-        unsafe { call_here!(self, hipStreamCreate(&mut stream)) }.map(|()| Handle(stream.cast()))
-    }
-
-    unsafe fn destroy_stream(&self, stream: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipStreamDestroy(stream.0.cast())) }
-    }
-
-    unsafe fn synchronize_stream(&self, stream: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipStreamSynchronize(stream.0.cast())) }
-    }
-
-    fn create_event(&self) -> Result<Handle> {
-        let mut event = ptr::null_mut();
-        // SAFETY: the pointer is to a live handle.
-        unsafe { call_here!(self, hipEventCreate(&mut event)) }.map(|()| Handle(event.cast()))
-    }
-
-    unsafe fn destroy_event(&self, event: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipEventDestroy(event.0.cast())) }
-    }
-
-    unsafe fn record(&self, event: Handle, stream: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipEventRecord(event.0.cast(), stream.0.cast())) }
-    }
-
-    unsafe fn elapsed_milliseconds(&self, start: Handle, end: Handle) -> Result<f32> {
-        let mut elapsed = 0.0;
-        // SAFETY: the trait's contract, and the pointer is to a live float.
-        unsafe {
-            call_here!(self, hipEventSynchronize(start.0.cast()))?;
-            call!(self.api, hipEventSynchronize(end.0.cast()))?;
-            call!(self.api, hipEventElapsedTime(&mut elapsed, start.0.cast(), end.0.cast()))?;
-        }
-        Ok(elapsed)
-    }
-
-    unsafe fn load_module(&self, code: &[u8]) -> Result<Handle> {
-        let mut module = ptr::null_mut();
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipModuleLoadData(&mut module, code.as_ptr().cast())) }?;
-        Ok(Handle(module.cast()))
-    }
-
-    unsafe fn unload_module(&self, module: Handle) -> Result<()> {
-        // SAFETY: the trait's contract.
-        unsafe { call_here!(self, hipModuleUnload(module.0.cast())) }
-    }
-
-    unsafe fn function(&self, module: Handle, name: &CStr) -> Result<Option<Handle>> {
-        self.make_current()?;
-        let mut function = ptr::null_mut();
-        // SAFETY: the trait's contract, and the pointer is to a live handle.
-        match unsafe {
-            self.api.hipModuleGetFunction(&mut function, module.0.cast(), name.as_ptr())
-        } {
-            status if status == hipErrorNotFound => Ok(None),
-            status => check(self.api, "hipModuleGetFunction", status)
-                .map(|()| Some(Handle(function.cast()))),
-        }
-    }
-
-    unsafe fn launch(
-        &self,
-        function: Handle,
-        launch: &Launch,
-        stream: Handle,
-        arguments: &[*const c_void],
-    ) -> Result<()> {
-        let ([gx, gy, gz], [bx, by, bz]) = (launch.grid.0, launch.block.0);
-        let (function, shared, stream) = (function.0.cast(), launch.shared_bytes, stream.0.cast());
-        let arguments = arguments.as_ptr().cast_mut().cast();
-        // SAFETY: the trait's contract; the runtime only reads the arguments, before it returns.
-        unsafe {
-            call_here!(
-                self,
-                hipModuleLaunchKernel(
-                    function,
-                    gx,
-                    gy,
-                    gz,
-                    bx,
-                    by,
-                    bz,
-                    shared,
-                    stream,
-                    arguments,
-                    ptr::null_mut()
-                )
-            )
-        }
-    }
+    Ok(Gpu::of((super::Backend::Hip, index as u64), Place::Hip(api, index as c_int), properties))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-// D = A * B on one warp group, with A and B carried by the copy engine and D carried back.
+// D = A * B on one warp group, with A and B carried by TMA and D carried back.
 // `planted` chooses a fault, which a comment with its number marks. Launch: 128 threads.
 #include <wavemma/tile.hpp>
 
@@ -9,7 +9,7 @@ constexpr int depth = 128 / sizeof(INPUT);
 struct shared {
     shared_tile<64, depth, INPUT, row_major> a;
     shared_tile<depth, 32, INPUT, col_major> b;
-    store_queue<SUM> queues[4];
+    store_queue<ACCUMULATOR> queues[4];
     ring<1> barriers;
 };
 
@@ -29,7 +29,7 @@ extern "C" __global__ void product(const __grid_constant__ tensor_map a,
         load_async(memory.b, b, {0, 0}, landed);
     }
     if (planted != 1) memory.barriers.wait(stage);  // 2
-    warp_group::sum<32, SUM> sum;
+    warp_group::sum<32, ACCUMULATOR> sum;
     warp_group::mma_async(sum, memory.a, 0, memory.b, false);   // 1
     if (planted == 3 && threadIdx.x == 0) memory.a(0, 0) = {};  // 3
     if (planted != 4) warp_group::wait_for(sum);

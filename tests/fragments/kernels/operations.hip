@@ -58,12 +58,12 @@ __device__ __forceinline__ void locate(int* out) {
 template <int M, int K, class T, class Scheduler>
 __device__ __forceinline__ void cooperate(const T* in, T* out) {
     __shared__ __align__(16) T staged[2 * M * K];
-    fragment<matrix_a, M, 16, K, T, row_major, Scheduler> slab;
-    load_matrix_sync(slab, in, K);
+    fragment<matrix_a, M, 16, K, T, row_major, Scheduler> panel;
+    load_matrix_sync(panel, in, K);
     // Where each of two slices holds the tile, the waves on the diagonal hold it once between them.
     if (Scheduler::wave_count != 2 || threadIdx.x / target::wave_size == threadIdx.y) {
-        store_matrix_sync(staged, slab, K);
-        store_matrix_sync(staged + M * K, with_layout<row_major>(transpose(slab)), M);
+        store_matrix_sync(staged, panel, K);
+        store_matrix_sync(staged + M * K, with_layout<row_major>(transpose(panel)), M);
     }
     synchronize_workgroup();
     if (threadIdx.y == 0)

@@ -19,8 +19,8 @@ struct block_layout {
     kind element;              // `none` serves every type that has no entry of its own
     bool hardware_rows;        // keeps the type's own accumulator order instead of the common one
     step operand_lanes[4][6];  // by lane bit: {row of A or column of B, group along K}
-    step sum_lanes[6];
-    step sum_slots[5];  // by slot bit, ending in zeros
+    step accumulator_lanes[6];
+    step accumulator_slots[5];  // by slot bit, ending in zeros
 };
 
 // How fragments of one input type are cut along K.
@@ -157,7 +157,7 @@ WAVEMMA_HOST_DEVICE constexpr instruction_info find_exact(product wanted) {
     return best;
 }
 
-// A 16-bit sum that no instruction has is widened to f32 for the multiply.
+// A 16-bit accumulator that no instruction has is widened to f32 for the multiply.
 WAVEMMA_HOST_DEVICE constexpr instruction_info find_instruction(product wanted) {
     const instruction_info exact = find_exact(wanted);
     if (exact.wrapper >= 0 || (wanted.sum != kind::f16 && wanted.sum != kind::bf16)) return exact;

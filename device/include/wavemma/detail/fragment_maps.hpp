@@ -62,16 +62,16 @@ struct operand_map {
 };
 
 // Slots go through one block, then along a row of blocks, then down the rows of blocks.
-WAVEMMA_HOST_DEVICE constexpr element_map make_sum_map(int block_index, bool interleaved, int rows,
-                                                       int cols) {
+WAVEMMA_HOST_DEVICE constexpr element_map make_accumulator_map(int block_index, bool interleaved,
+                                                               int rows, int cols) {
     const block_layout& block = block_layouts[block_index];
     const block_grid down(rows, block.edge, interleaved), across(cols, block.edge, interleaved);
     element_map map{rows, cols, {}, {}, {}};
     for (int bit = 0; bit < lane_bits; ++bit) {
-        const step lane = block.sum_lanes[bit];
+        const step lane = block.accumulator_lanes[bit];
         map.lanes.push(2, {lane.row * down.within, lane.col * across.within});
     }
-    for (const step& slot : block.sum_slots)
+    for (const step& slot : block.accumulator_slots)
         if (slot.row || slot.col)
             map.slots.push(2, {slot.row * down.within, slot.col * across.within});
     map.slots.push(across.count, {0, across.between});
@@ -80,8 +80,8 @@ WAVEMMA_HOST_DEVICE constexpr element_map make_sum_map(int block_index, bool int
 }
 
 template <int Block, bool Interleaved, int Rows, int Cols>
-struct sum_map {
-    static constexpr element_map value = make_sum_map(Block, Interleaved, Rows, Cols);
+struct accumulator_map {
+    static constexpr element_map value = make_accumulator_map(Block, Interleaved, Rows, Cols);
 };
 
 // A tile that several waves move together: lanes side by side take 16 bytes each of one line of

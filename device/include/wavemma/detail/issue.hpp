@@ -73,27 +73,27 @@ WAVEMMA_DEVICE no_scales prepared_scales(no_scales) {
 
 // How a product is cut into tiles, each of which one instruction covers: a block, or on NVIDIA a
 // half or a quarter of one.
-template <class Plan, class SumMap, class MapA>
+template <class Plan, class AccumulatorMap, class MapA>
 struct tiling {
     static constexpr instruction_info it = Plan::value;
     static constexpr int edge = greatest(it.m, 16), down = edge / it.m, across = edge / it.n;
-    static constexpr int block_cols = ceil_div(SumMap::value.cols, edge);
-    static constexpr int rows = ceil_div(SumMap::value.rows, edge) * down,
+    static constexpr int block_cols = ceil_div(AccumulatorMap::value.cols, edge);
+    static constexpr int rows = ceil_div(AccumulatorMap::value.rows, edge) * down,
                          cols = block_cols * across;
     static constexpr int steps = ceil_div(MapA::value.cols, it.k), depth = steps * it.k;
     static constexpr int step_slots = it.k / groups_in(MapA::block, operand_a);
-    static constexpr int sum_slots = it.m * it.n / wave_size;
+    static constexpr int accumulator_slots = it.m * it.n / wave_size;
 
     WAVEMMA_HOST_DEVICE static constexpr int first_slot(int row, int col) {
         const int block = row / down * block_cols + col / across;
-        return ((block * across + col % across) * down + row % down) * sum_slots;
+        return ((block * across + col % across) * down + row % down) * accumulator_slots;
     }
 };
 
-// All the steps along K of one tile of the sum, which starts at `sum`.
-template <class Tiling, class Sum, class TypeA, class MapA, class TypeB, class MapB, class ScalesA,
-          class ScalesB>
-WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<TypeA, MapA>& a,
+// All the steps along K of one tile of the accumulator, which starts at `sum`.
+template <class Tiling, class Accumulator, class TypeA, class MapA, class TypeB, class MapB,
+          class ScalesA, class ScalesB>
+WAVEMMA_DEVICE void issue_tile(Accumulator* sum, int row, int col, const registers<TypeA, MapA>& a,
                                const registers<TypeB, MapB>& b, const ScalesA& scales_a,
                                const ScalesB& scales_b) {
     constexpr int steps = Tiling::steps, step_slots = Tiling::step_slots,
@@ -102,10 +102,11 @@ WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<TypeA
     constexpr int rows_b = registers<TypeB, MapB>::num_elements / row_slots / Tiling::cols;
     constexpr bool byte_inputs = Tiling::it.byte_inputs, word_sums = Tiling::it.word_sums;
 
-    word total[Tiling::sum_slots * (word_sums ? 4 : sizeof(Sum)) / 4];
+    word total[Tiling::accumulator_slots * (word_sums ? 4 : sizeof(Accumulator)) / 4];
     if constexpr (word_sums) {
         WAVEMMA_UNROLL
-        for (int i = 0; i < Tiling::sum_slots; ++i) total[i] = bit_cast<code_of_t<Sum>>(sum[i]);
+        for (int i = 0; i < Tiling::accumulator_slots; ++i)
+            total[i] = bit_cast<code_of_t<Accumulator>>(sum[i]);
     } else {
         copy_bytes<sizeof(total)>(total, sum);
     }
@@ -124,20 +125,20 @@ WAVEMMA_DEVICE void issue_tile(Sum* sum, int row, int col, const registers<TypeA
     }
     if constexpr (word_sums) {
         WAVEMMA_UNROLL
-        for (int i = 0; i < Tiling::sum_slots; ++i)
-            sum[i] = bit_cast<Sum>(code_of_t<Sum>(total[i]));
+        for (int i = 0; i < Tiling::accumulator_slots; ++i)
+            sum[i] = bit_cast<Accumulator>(code_of_t<Accumulator>(total[i]));
     } else {
         copy_bytes<sizeof(total)>(sum, total);
     }
 }
 
 // sum += a * b. `Plan::value` is the instruction, which has the type of `sum`.
-template <class Plan, class Sum, class SumMap, class TypeA, class MapA, class TypeB, class MapB,
-          class ScalesA, class ScalesB>
-WAVEMMA_DEVICE void issue_product(registers<Sum, SumMap>& sum, const registers<TypeA, MapA>& a,
-                                  const registers<TypeB, MapB>& b, const ScalesA& scales_a,
-                                  const ScalesB& scales_b) {
-    using tiles = tiling<Plan, SumMap, MapA>;
+template <class Plan, class Accumulator, class AccumulatorMap, class TypeA, class MapA, class TypeB,
+          class MapB, class ScalesA, class ScalesB>
+WAVEMMA_DEVICE void issue_product(registers<Accumulator, AccumulatorMap>& sum,
+                                  const registers<TypeA, MapA>& a, const registers<TypeB, MapB>& b,
+                                  const ScalesA& scales_a, const ScalesB& scales_b) {
+    using tiles = tiling<Plan, AccumulatorMap, MapA>;
     // Any order of K will do if A and B share it, unless the instruction says otherwise.
     constexpr int common_run = fitting_run(MapA::block, tiles::depth, MapA::run);
     using cut_a =
@@ -152,7 +153,7 @@ WAVEMMA_DEVICE void issue_product(registers<Sum, SumMap>& sum, const registers<T
     static_for<tiles::rows * tiles::cols>([&](auto tile) WAVEMMA_INLINE {
         constexpr int row = tile.value / tiles::cols, col = tile.value % tiles::cols;
         constexpr int slot = tiles::first_slot(row, col);
-        if constexpr (SumMap::value.holds(SumMap::value.slots.at(slot)))
+        if constexpr (AccumulatorMap::value.holds(AccumulatorMap::value.slots.at(slot)))
             issue_tile<tiles>(sum.x + slot, row, col, left, right, left_scales, right_scales);
     });
 }

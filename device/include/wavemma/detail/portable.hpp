@@ -33,7 +33,8 @@ WAVEMMA_DEVICE registers<Wide, Map> widened_operand(const Tile& tile, const Scal
     return wide;
 }
 
-// For each row (or column) that this lane has of the sum, the operand's element at one depth.
+// For each row (or column) that this lane has of the accumulator, the operand's element at one
+// depth.
 template <class Line, class Map, class Wide>
 WAVEMMA_DEVICE registers<Wide, Line> fetch_depth(const registers<Wide, Map>& operand,
                                                  int depth_slot, int group_lane) {
@@ -49,9 +50,10 @@ WAVEMMA_DEVICE registers<Wide, Line> fetch_depth(const registers<Wide, Map>& ope
 }
 
 // sum += a * b, where `Wide` is float, double or int.
-template <class Wide, class SumMap, class TypeA, class MapA, class TypeB, class MapB, class ScalesA,
-          class ScalesB>
-WAVEMMA_DEVICE void portable_product(registers<Wide, SumMap>& sum, const registers<TypeA, MapA>& a,
+template <class Wide, class AccumulatorMap, class TypeA, class MapA, class TypeB, class MapB,
+          class ScalesA, class ScalesB>
+WAVEMMA_DEVICE void portable_product(registers<Wide, AccumulatorMap>& sum,
+                                     const registers<TypeA, MapA>& a,
                                      const registers<TypeB, MapB>& b, const ScalesA& scales_a,
                                      const ScalesB& scales_b) {
     constexpr int groups = groups_in(MapA::block, operand_a);
@@ -59,8 +61,8 @@ WAVEMMA_DEVICE void portable_product(registers<Wide, SumMap>& sum, const registe
     constexpr int run = fitting_run(MapA::block, depth, MapA::run);
     using cut_a = typename MapA::template recut<depth, run>;
     using cut_b = typename MapB::template recut<depth, run>;
-    using rows = reduced_map<SumMap, true>;
-    using cols = reduced_map<SumMap, false>;
+    using rows = reduced_map<AccumulatorMap, true>;
+    using cols = reduced_map<AccumulatorMap, false>;
     const auto left = widened_operand<true, Wide, cut_a>(a, scales_a);
     const auto right = widened_operand<false, Wide, cut_b>(b, scales_b);
 
@@ -71,14 +73,16 @@ WAVEMMA_DEVICE void portable_product(registers<Wide, SumMap>& sum, const registe
         for (int k = 0; k < depth / groups; ++k) {
             const auto column = fetch_depth<rows>(left, k, lane_a);
             const auto row = fetch_depth<cols>(right, k, lane_b);
-            static_for<registers<Wide, SumMap>::num_elements>([&](auto slot) WAVEMMA_INLINE {
-                constexpr step at = SumMap::value.slots.at(slot.value);
-                constexpr int i = rows::value.slots.index_of(at),
-                              j = cols::value.slots.index_of(at);
-                // Integer sums wrap, as the instructions' do.
-                using total = conditional_t<is_same<Wide, int>, unsigned, Wide>;
-                sum.x[slot.value] = Wide(total(sum.x[slot.value]) + total(column.x[i] * row.x[j]));
-            });
+            static_for<registers<Wide, AccumulatorMap>::num_elements>(
+                [&](auto slot) WAVEMMA_INLINE {
+                    constexpr step at = AccumulatorMap::value.slots.at(slot.value);
+                    constexpr int i = rows::value.slots.index_of(at),
+                                  j = cols::value.slots.index_of(at);
+                    // Integer sums wrap, as the instructions' do.
+                    using total = conditional_t<is_same<Wide, int>, unsigned, Wide>;
+                    sum.x[slot.value] =
+                        Wide(total(sum.x[slot.value]) + total(column.x[i] * row.x[j]));
+                });
         }
     }
 }

@@ -9,13 +9,13 @@
 
 namespace wavemma {
 
-// In each block of `Team`, `Waves` waves each hold a Sum. They are cut into pieces of 16 x 16,
-// which are dealt out to the blocks, and each block adds up its own in the team's order. It lives
-// in shared memory, and serves once.
-template <class Sum, int Waves, class Team>
+// In each block of `Team`, `Waves` waves each hold an Accumulator. They are cut into pieces of 16 x
+// 16, which are dealt out to the blocks, and each block adds up its own in the team's order. It
+// lives in shared memory, and serves once.
+template <class Accumulator, int Waves, class Team>
 class cluster_sum {
-    using Type = typename Sum::element_type;
-    static constexpr int per_wave = Sum::cols / 16, pieces = Waves * per_wave;
+    using Type = typename Accumulator::element_type;
+    static constexpr int per_wave = Accumulator::cols / 16, pieces = Waves * per_wave;
 
     struct alignas(16) quad {
         Type values[4];
@@ -36,7 +36,7 @@ public:
     // that falls to this wave it calls use(total, wave, col), with the wave and the column that it
     // is from.
     template <class Use>
-    WAVEMMA_DEVICE void add(const Sum& own, int wave, inbox& box, const Use& use) {
+    WAVEMMA_DEVICE void add(const Accumulator& own, int wave, inbox& box, const Use& use) {
         const int lane = lane_id(), block = Team::index();
         const int owned = (pieces - block + Team::size - 1) / Team::size;
         if (wave == 0 && lane == 0) barriers.expect({}, owned * int(sizeof(box.parts[0])));

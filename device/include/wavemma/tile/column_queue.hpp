@@ -1,4 +1,4 @@
-// Stores of a warp group's sums to a column-major matrix.
+// Stores of a warp group's accumulators to a column-major matrix.
 #pragma once
 
 #include "../detail/hide_macros.hpp"

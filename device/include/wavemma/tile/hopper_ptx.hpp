@@ -121,7 +121,7 @@ WAVEMMA_DEVICE void wait_for_store_reads() {
     asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(Pending) : "memory");
 }
 
-// Lets the copy engine and the tensor cores see this thread's ordinary writes to shared memory.
+// Lets TMA and the tensor cores see this thread's ordinary writes to shared memory.
 WAVEMMA_DEVICE void fence_for_async_reads() {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }

@@ -1,4 +1,4 @@
-// Stores of a wave's sums to a row-major matrix that the copy engine cannot address.
+// Stores of a wave's accumulators to a row-major matrix that TMA cannot address.
 #pragma once
 
 #include "../detail/hide_macros.hpp"

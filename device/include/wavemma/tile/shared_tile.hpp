@@ -25,8 +25,8 @@ WAVEMMA_DEVICE Type& dynamic_shared() {
 }
 
 // The tile's lines (its rows if it is row-major) are cut into boxes 128 bytes wide, which follow
-// one another. Within a box, the 16-byte chunk `c` of line `r` is at chunk `c ^ (r % 8)`: the copy
-// engine's and the tensor cores' 128-byte swizzle.
+// one another. Within a box, the 16-byte chunk `c` of line `r` is at chunk `c ^ (r % 8)`: TMA's
+// and the tensor cores' 128-byte swizzle.
 template <int Rows, int Cols, class Type, class Layout = row_major>
 struct alignas(1024) shared_tile {
     using element_type = Type;

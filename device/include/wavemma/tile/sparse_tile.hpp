@@ -1,4 +1,4 @@
-// 64 rows of a 2:4 left factor, in the order in which a warp group reads them.
+// 64 rows of a 2:4 left operand, in the order in which a warp group reads them.
 #pragma once
 
 #include "../detail/hide_macros.hpp"

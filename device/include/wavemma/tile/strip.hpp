@@ -98,7 +98,7 @@ WAVEMMA_DEVICE void mma_sync(strip<accumulator, SizeM, SizeN, SizeK, float>& d,
     detail::copy_bytes<sizeof(sum)>(d.x, sum);
 }
 
-// The sums as an M x N fragment of floats, by shuffles.
+// The accumulators as an M x N fragment of floats, by shuffles.
 template <class To, int SizeM, int SizeN, int SizeK>
 WAVEMMA_DEVICE To fragment_cast(const strip<accumulator, SizeM, SizeN, SizeK, float>& from) {
     static_assert(To::rows == SizeM && To::cols == SizeN,

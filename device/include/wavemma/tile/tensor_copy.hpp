@@ -1,4 +1,5 @@
-// Asynchronous copies between global memory and shared tiles, by the tensor copy engine (TMA).
+// Asynchronous copies between global memory and shared tiles, by the tensor memory accelerator
+// (TMA).
 #pragma once
 
 #include "../detail/hide_macros.hpp"

@@ -71,14 +71,15 @@ WAVEMMA_DEVICE void raise_registers() {
 
 // Starts total = (accumulate ? total : 0) + (64 rows of `a` from `row`) * (the first columns of
 // `b`). Leave `total`, and both tiles, alone until `wait` says that it is done.
-template <class Sum, class TileA, class TileB>
-WAVEMMA_DEVICE void mma_async(Sum& total, const TileA& a, int row, const TileB& b,
+template <class Accumulator, class TileA, class TileB>
+WAVEMMA_DEVICE void mma_async(Accumulator& total, const TileA& a, int row, const TileB& b,
                               bool accumulate) {
     using TypeA = typename TileA::element_type;
     constexpr bool a_along_k = TileA::is_row_major, b_along_k = !TileB::is_row_major;
     constexpr int depth = 32 / int(sizeof(TypeA));
-    static_assert(TileA::cols == TileB::rows && TileB::cols >= Sum::cols && Sum::rows == 16 &&
-                      Sum::cols % 16 == 0 && Sum::cols <= 384,
+    static_assert(TileA::cols == TileB::rows && TileB::cols >= Accumulator::cols &&
+                      Accumulator::rows == 16 && Accumulator::cols % 16 == 0 &&
+                      Accumulator::cols <= 384,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", mma_async needs tiles of equal K, and a "
                   "warp_group::sum no wider than B: a multiple of 16 up to 384.");
@@ -86,15 +87,16 @@ WAVEMMA_DEVICE void mma_async(Sum& total, const TileA& a, int row, const TileB& 
                   "wavemma: " WAVEMMA_TARGET_NAME
                   " transposes only 16-bit tiles. Make A row_major and "
                   "B col_major.");
-    // A sum that is wider than any instruction takes two.
-    constexpr int left = Sum::cols > 256 ? 128 : Sum::cols, right = Sum::cols - left;
+    // An accumulator that is wider than any instruction takes two.
+    constexpr int left = Accumulator::cols > 256 ? 128 : Accumulator::cols,
+                  right = Accumulator::cols - left;
     constexpr auto of_a = detail::element<TypeA>::id,
                    of_b = detail::element<typename TileB::element_type>::id;
 
     const auto from_a = detail::descriptor<a_along_k>(a, row),
                from_b = detail::descriptor<b_along_k>(b, 0);
     WAVEMMA_UNROLL
-    for (int slot = 0; slot < Sum::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
+    for (int slot = 0; slot < Accumulator::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
     detail::hopper::multiply_fence();
     WAVEMMA_UNROLL
     for (int k = 0; k < TileA::cols; k += depth) {
@@ -111,22 +113,25 @@ WAVEMMA_DEVICE void mma_async(Sum& total, const TileA& a, int row, const TileB& 
     detail::hopper::multiply_commit();
 }
 
-// The same for a sparse `a`, whose sums are at most 256 wide. It reads its indices from a register
-// for as long as it runs, so wait for it before a loop comes back to the same call.
-template <class Sum, class Type, class TileB>
-WAVEMMA_DEVICE void mma_async(Sum& total, const sparse_tile<Type>& a, const TileB& b,
+// The same for a sparse `a`, whose accumulators are at most 256 wide. It reads its indices from a
+// register for as long as it runs, so wait for it before a loop comes back to the same call.
+template <class Accumulator, class Type, class TileB>
+WAVEMMA_DEVICE void mma_async(Accumulator& total, const sparse_tile<Type>& a, const TileB& b,
                               bool accumulate) {
     using detail::word;
     constexpr bool b_along_k = !TileB::is_row_major;
     constexpr int half = sparse_tile<Type>::cols / 2;
     static_assert(
-        TileB::rows == 2 * half && TileB::cols >= Sum::cols && Sum::rows == 16 &&
-            Sum::cols % 16 == 0 && Sum::cols <= 256 && (sizeof(Type) == 2 || b_along_k),
+        TileB::rows == 2 * half && TileB::cols >= Accumulator::cols && Accumulator::rows == 16 &&
+            Accumulator::cols % 16 == 0 && Accumulator::cols <= 256 &&
+            (sizeof(Type) == 2 || b_along_k),
         "wavemma: on " WAVEMMA_TARGET_NAME
         ", a sparse mma_async needs a B of 128 bytes of K, col_major if it has 8 bits, and a "
         "warp_group::sum no wider than B: a multiple of 16 up to 256.");
-    using instruction = detail::warp_group_instruction<
-        detail::element<Type>::id, detail::element<typename TileB::element_type>::id, Sum::cols>;
+    using instruction =
+        detail::warp_group_instruction<detail::element<Type>::id,
+                                       detail::element<typename TileB::element_type>::id,
+                                       Accumulator::cols>;
 
     // A 16-bit instruction reads the indices of half of the lanes, so one register serves both.
     const unsigned lane = lane_id(), row = threadIdx.x / 32 % waves * 16 + lane / 4;
@@ -148,7 +153,7 @@ WAVEMMA_DEVICE void mma_async(Sum& total, const sparse_tile<Type>& a, const Tile
                         detail::hopper::shared_address(a.values) % (1 << 18) / 16;
     const auto from_b = detail::descriptor<b_along_k>(b, 0);
     WAVEMMA_UNROLL
-    for (int slot = 0; slot < Sum::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
+    for (int slot = 0; slot < Accumulator::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
     detail::hopper::multiply_fence();
     instruction::template issue_sparse<0, !b_along_k>(total.x, from_a, from_b, indices[0],
                                                       accumulate);
@@ -165,18 +170,18 @@ WAVEMMA_DEVICE void wait() {
 }
 
 // Waits for them all, after which `total` may be read.
-template <class Sum>
-WAVEMMA_DEVICE void wait_for(Sum& total) {
+template <class Accumulator>
+WAVEMMA_DEVICE void wait_for(Accumulator& total) {
     wait<0>();
     WAVEMMA_UNROLL
-    for (int slot = 0; slot < Sum::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
+    for (int slot = 0; slot < Accumulator::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
 }
 
-// `Cols` columns of a wave's sum, from `first` on. Both are multiples of 16, and `first` must be a
-// constant once loops are unrolled.
-template <int Cols, class Sum>
-WAVEMMA_DEVICE auto columns(const Sum& total, int first) {
-    sum<Cols, typename Sum::element_type> part;
+// `Cols` columns of a wave's accumulator, from `first` on. Both are multiples of 16, and `first`
+// must be a constant once loops are unrolled.
+template <int Cols, class Accumulator>
+WAVEMMA_DEVICE auto columns(const Accumulator& total, int first) {
+    sum<Cols, typename Accumulator::element_type> part;
     WAVEMMA_UNROLL
     for (int slot = 0; slot < Cols / 2; ++slot) part.x[slot] = total.x[first / 2 + slot];
     return part;

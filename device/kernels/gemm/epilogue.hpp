@@ -1,0 +1,124 @@
+// The epilogue that every GEMM kernel shares:
+//   D = expression(activation(alpha * scales * A * B + beta * C + bias)) * d_scale
+#pragma once
+
+#include <wavemma/approximate.hpp>
+
+#include "scales.hpp"
+
+constexpr double log2_e = 1.4426950408889634;
+
+// 1 / (1 + 2^x). The rounding of x costs 2^x about |x| units in the last place, where the slope is
+// 2^-|x|.
+__device__ __forceinline__ float logistic(float x) {
+    return approximate::reciprocal(1 + approximate::exp2(x));
+}
+__device__ __forceinline__ double logistic(double x) { return 1 / (1 + exp(x / log2_e)); }
+
+// For the factor that a gate multiplies: at minus infinity the gate is zero, and so is the limit. A
+// NaN passes through the gate.
+__device__ __forceinline__ float bounded_below(float x) { return fmaxf(x, -0x1.fffffep127f); }
+__device__ __forceinline__ double bounded_below(double x) {
+    return fmax(x, -0x1.fffffffffffffp1023);
+}
+
+struct activation {
+    Scalar first, second;
+
+    __device__ static Scalar none(Scalar x) { return x; }
+    // NaN fails the comparisons, and so passes through.
+    __device__ static Scalar relu(Scalar x) { return x < 0 ? 0 : x; }
+    __device__ Scalar clamp(Scalar x) const { return x < first ? first : x > second ? second : x; }
+    __device__ static Scalar abs(Scalar x) { return x <= 0 ? 0 - x : x; }
+    __device__ Scalar leaky_relu(Scalar x) const { return x <= 0 ? first * x : x; }
+
+    __device__ Scalar bounded_relu(Scalar x) const {
+        const Scalar passed = x <= first ? 0 : x;
+        return passed > second ? second : passed;
+    }
+
+    __device__ static Scalar sigmoid(Scalar x) { return logistic(x * Scalar(-log2_e)); }
+    __device__ static Scalar silu(Scalar x) { return bounded_below(x) * sigmoid(x); }
+    __device__ static Scalar tanh(Scalar x) { return ::tanh(x); }
+    __device__ Scalar scaled_tanh(Scalar x) const { return second * tanh(first * x); }
+
+    // (1 + tanh(u)) / 2 is sigmoid(2u), which keeps its precision in the negative tail.
+    __device__ static Scalar gelu(Scalar x) {
+        constexpr double slope = -1.5957691216057308 * log2_e;
+        return bounded_below(x) *
+               logistic(x * (Scalar(slope) + Scalar(0.044715 * slope) * (x * x)));
+    }
+
+    __device__ Scalar scaled_gelu(Scalar x) const { return first * gelu(x); }
+
+    __device__ static Scalar gelu_erf(Scalar x) {
+        return bounded_below(x) * ((1 + erf(x * Scalar(0.7071067811865476))) / 2);
+    }
+};
+
+__device__ __forceinline__ Scalar expression([[maybe_unused]] Scalar x,
+                                             [[maybe_unused]] long long batch,
+                                             [[maybe_unused]] long long row,
+                                             [[maybe_unused]] long long col) {
+    return Scalar((
+#include <your-epilogue>
+        ));
+}
+
+// The first half, which loads all that it needs. Here and below, the tile's first element is (row,
+// col).
+template <class F>
+__device__ __forceinline__ auto affine(const F& sum, const problem& p, size_t batch, size_t row,
+                                       size_t col) {
+    using Values = typename F::template with_type<Scalar>;
+    const bounds edge{p.m - row, p.n - col};
+    Values x{};
+    if constexpr (ADDS_PRODUCT)
+        x = load_scales<false, Values>(p, batch, row, col).times(convert<Scalar>(sum)) *
+            Scalar(p.alpha);
+    if constexpr (ADDS_C) {
+        with_layout_t<typename F::template with_type<Output>, LayoutD> c;
+        load_matrix_sync(c, p.c.at(LayoutD{}, batch, row, col), p.c.stride, edge);
+        x += convert<Scalar>(c) * Scalar(p.beta);
+    }
+    if constexpr (ADDS_BIAS && !BIAS_PER_ROW) {
+        col_values<F::cols, Scalar> bias;
+        load_matrix_sync(bias, p.bias + col, 0, edge);
+        x += broadcast<Values>(bias);
+    } else if constexpr (ADDS_BIAS) {
+        row_values<F::rows, Scalar> bias;
+        load_matrix_sync(bias, p.bias + row, 0, edge);
+        x += broadcast<Values>(bias);
+    }
+    return x;
+}
+
+// The second half.
+template <class F>
+__device__ __forceinline__ auto activated(const F& x, const problem& p, size_t batch, size_t row,
+                                          size_t col) {
+    const activation functions{Scalar(p.activation[0]), Scalar(p.activation[1])};
+    const auto last = [&](int down, int across, Scalar value) {
+        const size_t i = row + down, j = col + across;
+        return expression(functions.ACTIVATION(value), batch, TRANSPOSED ? j : i,
+                          TRANSPOSED ? i : j);
+    };
+    auto result = transform_indexed(last, x);
+#if D_SCALE >= 0
+    result = result * Scalar(*static_cast<const float*>(p.step_inputs[D_SCALE]));
+#endif
+    if constexpr (sizeof(Output) == 1)
+        return saturate<Output>(result);
+    else
+        return convert<Output>(result);
+}
+
+// The tile of D whose accumulators are `sum`.
+template <class F>
+__device__ __forceinline__ auto finish(const F& sum, const problem& p, size_t batch, size_t row,
+                                       size_t col) {
+    if constexpr (HAS_EPILOGUE)
+        return activated(affine(sum, p, batch, row, col), p, batch, row, col);
+    else
+        return convert<Output>(sum);
+}

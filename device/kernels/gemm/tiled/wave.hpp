@@ -1,0 +1,104 @@
+// A wave's part of a block's tile: its operands, its accumulators, and how it multiplies them.
+#pragma once
+
+#include <wavemma/tile.hpp>
+
+#include "../problem.hpp"
+
+constexpr int waves = WAVES_M * WAVES_N, threads = waves * target::wave_size;
+// A wave has `rows` x `cols` warp tiles, and a step is `slices` of them deep.
+constexpr int rows = TILE_M / WAVES_M / WARP_M, cols = TILE_N / WAVES_N / WARP_N;
+constexpr int slices = TILE_K / WARP_K;
+
+// Where the matrix cores lack an 8-bit float, MMA_TYPE is f16. It is widened on the way to
+// shared memory, once for the block, or else by each wave that reads it.
+using Staged = STAGED_TYPE;
+
+struct stage {
+    operand_tile<matrix_a, TILE_M, TILE_K, Staged, operand_layout<matrix_a, Staged, LayoutA>> a;
+    operand_tile<matrix_b, TILE_K, TILE_N, Staged, operand_layout<matrix_b, Staged, LayoutB>> b;
+};
+
+constexpr int edge = WARP_M == WARP_N ? WARP_M : 16;
+using Accumulators = fragment<accumulator, WARP_M, WARP_N, WARP_K, Accumulator, row_major,
+                              fragment_scheduler::default_schedule, element_order<edge>>;
+
+#if WARP_M == WARP_N
+template <class Role, class T>
+using warp_operand = fragment<Role, WARP_M, WARP_N, WARP_K, T, void,
+                              fragment_scheduler::default_schedule, operand_order<Staged, edge>>;
+using WarpAccumulators = Accumulators;
+#else
+template <class Role, class T>
+using warp_operand = strip<Role, WARP_M, WARP_N, WARP_K, T>;
+using WarpAccumulators = strip<accumulator, WARP_M, WARP_N, WARP_K, Accumulator>;
+#endif
+
+template <class Role>
+using carried_operand = carried<warp_operand<Role, MMA_TYPE>>;
+
+template <class Tile>
+__device__ __forceinline__ void read_operand(carried_operand<typename Tile::role>& to,
+                                             tile_part<Tile> from, int row, int col) {
+    warp_operand<typename Tile::role, Staged> loaded;
+    load_matrix_sync(loaded, from, row, col);
+    if constexpr (sizeof(MMA_TYPE) == sizeof(Staged))
+        to.set(loaded);
+    else
+        to.set(
+            wavemma::detail::widened<warp_operand<typename Tile::role, MMA_TYPE>, Staged>(loaded));
+}
+
+// Element by element. Otherwise NVRTC carries the halves of a double round a loop apart, and moves
+// them together for each multiply.
+__device__ __forceinline__ void copy(WarpAccumulators& to, const WarpAccumulators& from) {
+#pragma unroll
+    for (int i = 0; i < WarpAccumulators::num_elements; ++i) to.x[i] = from.x[i];
+}
+
+// What a wave multiplies in one slice.
+struct operands {
+    static constexpr int pieces = cols + rows;
+    carried_operand<matrix_a> a[rows];
+    carried_operand<matrix_b> b[cols];
+};
+
+struct wave_part {
+    const int index = uniform(threadIdx.x / target::wave_size) % waves;
+    const int first_row = index / WAVES_N * rows * WARP_M;
+    const int first_col = index % WAVES_N * cols * WARP_N;
+    WarpAccumulators acc[rows][cols] = {};
+
+    // B's pieces come first, since the first row needs them all.
+    __device__ __forceinline__ void read(operands& to, const stage& from, int slice,
+                                         int piece) const {
+        const int k = slice * WARP_K, row = piece - cols;
+        if (piece < cols)
+            read_operand(to.b[piece], from.b.from(0, first_col), k, piece * WARP_N);
+        else
+            read_operand(to.a[row], from.a.from(first_row, 0), row * WARP_M, k);
+    }
+
+    __device__ __forceinline__ void read(operands& to, const stage& from, int slice) const {
+        unroll<operands::pieces>([&](auto piece)
+                                     WAVEMMA_INLINE { read(to, from, slice, piece.value); });
+    }
+
+    __device__ __forceinline__ void multiply(const operands& held, int row) {
+        unroll<cols>([&](auto col) WAVEMMA_INLINE {
+            WarpAccumulators& sum = acc[row][col.value];
+            if constexpr (sizeof(Accumulator) == 8 && target::is_nvidia) {
+                WarpAccumulators last, next;
+                copy(last, sum);
+                mma_sync(next, held.a[row].get(), held.b[col.value].get(), last);
+                copy(sum, next);
+            } else {
+                mma_sync(sum, held.a[row].get(), held.b[col.value].get(), sum);
+            }
+        });
+    }
+
+    __device__ __forceinline__ void multiply(const operands& held) {
+        unroll<rows>([&](auto row) WAVEMMA_INLINE { multiply(held, row.value); });
+    }
+};

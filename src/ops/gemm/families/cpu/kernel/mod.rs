@@ -1,0 +1,168 @@
+//! The micro-kernels, and the choice among them.
+//!
+//! A kernel multiplies *words*. A word is as wide as a sum, and holds one, two or four elements
+//! that follow each other along the depth. [`Tile`] and [`Dots`] are the kernels' contracts.
+
+#[cfg(target_arch = "x86_64")]
+mod amx;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod choice;
+mod dot;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod model;
+mod moves;
+mod portable;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+mod product;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+mod simd;
+mod tile;
+
+pub(super) use dot::{DOT_LINES, DOT_ROWS, DotFunction, Dots};
+pub(super) use moves::Moves;
+pub(super) use simd::Conversion;
+use simd::Simd;
+use tile::TileFunction;
+pub(super) use tile::{Ahead, Tile};
+
+use super::machine::Level;
+use crate::numeric::ElementType;
+
+/// A line of the caches, and the longest vector.
+pub(super) const LINE_BYTES: usize = 64;
+/// Blocks of the depth start at multiples of this.
+pub(super) const STEP_WORDS: usize = 16;
+
+/// The type of packed elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(super) enum Format {
+    F64,
+    F32,
+    Bf16,
+    I16,
+    I8,
+    U8,
+}
+
+impl Format {
+    pub(super) const fn bytes(self) -> usize {
+        match self {
+            Self::F64 => 8,
+            Self::F32 => 4,
+            Self::Bf16 | Self::I16 => 2,
+            Self::I8 | Self::U8 => 1,
+        }
+    }
+
+    pub(super) const fn word_bytes(self) -> usize {
+        if matches!(self, Self::F64) { 8 } else { 4 }
+    }
+
+    /// The elements in a word.
+    pub(super) const fn per_word(self) -> usize {
+        match self {
+            Self::F64 | Self::F32 => 1,
+            Self::Bf16 | Self::I16 => 2,
+            Self::I8 | Self::U8 => 4,
+        }
+    }
+
+    pub(super) const fn sum(self) -> ElementType {
+        match self {
+            Self::F64 => ElementType::F64,
+            Self::F32 | Self::Bf16 => ElementType::F32,
+            Self::I16 | Self::I8 | Self::U8 => ElementType::I32,
+        }
+    }
+}
+
+/// A family of micro-kernels for one pair of formats, whose instructions the processor has.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Kernel {
+    /// The level's, and the product's.
+    pub name: [&'static str; 2],
+    /// Of the left and the right operand. Their elements have one size.
+    pub formats: [Format; 2],
+    /// Of the largest tile.
+    pub rows: usize,
+    pub cols: usize,
+    /// Tiles take depths in multiples of this.
+    pub depth_words: usize,
+    /// Roughly how many products of words it does in a cycle.
+    pub speed: usize,
+    pub moves: Moves,
+    /// By rising height, the tiles of one, two and four vectors' width, as far as `cols` goes.
+    tiles: &'static [(usize, [TileFunction; 3])],
+    dots: fn(Conversion, bool, usize) -> Option<DotFunction>,
+    /// What a thread calls before and after its tiles.
+    bracket: Option<[unsafe fn(); 2]>,
+}
+
+/// One micro-kernel.
+#[derive(Clone, Copy)]
+pub(super) struct Multiplier {
+    pub rows: usize,
+    pub cols: usize,
+    /// The memory must be as [`Tile`] says, and the call within [`Kernel::with_tiles`].
+    pub run: TileFunction,
+}
+
+impl Kernel {
+    pub(super) fn word_bytes(&self) -> usize {
+        self.formats[0].word_bytes()
+    }
+
+    /// The words in a vector.
+    pub(super) fn lanes(&self) -> usize {
+        self.moves.vector_bytes >> self.word_bytes().trailing_zeros()
+    }
+
+    /// The smallest that covers this part of the largest.
+    #[inline(always)]
+    pub(super) fn tile(&self, rows: usize, cols: usize) -> Multiplier {
+        let shorter = self.tiles.iter().rposition(|(height, _)| *height < rows);
+        let (rows, widths) = self.tiles[shorter.map_or(0, |index| index + 1)];
+        let width = usize::from(cols > self.lanes()) + usize::from(cols > 2 * self.lanes());
+        Multiplier { rows, cols: self.lanes() << width, run: widths[width] }
+    }
+
+    /// The kernel for one row, or else for `DOT_ROWS`, if one converts and scales as it reads.
+    pub(super) fn dots(
+        &self,
+        conversion: Conversion,
+        scaled: bool,
+        rows: usize,
+    ) -> Option<DotFunction> {
+        (self.dots)(conversion, scaled, rows)
+    }
+
+    pub(super) fn with_tiles(&self, work: impl FnOnce()) {
+        let Some([before, after]) = self.bracket else { return work() };
+        // SAFETY: the processor has this kernel's instructions.
+        unsafe { before() };
+        work();
+        // SAFETY: as above.
+        unsafe { after() };
+    }
+}
+
+impl Level {
+    /// Runs `work`, which is to be inlined, as compiled for this level's vectors.
+    #[inline(always)]
+    pub(super) fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        // SAFETY: a level is only ever made for a processor that has it.
+        unsafe {
+            match self {
+                #[cfg(target_arch = "x86_64")]
+                Self::Avx2 => avx2::Avx2::enter(work),
+                #[cfg(target_arch = "x86_64")]
+                Self::Avx512 => avx512::Avx512::enter(work),
+                _ => portable::Portable::<4>::enter(work),
+            }
+        }
+    }
+}

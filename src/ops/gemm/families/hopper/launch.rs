@@ -1,0 +1,100 @@
+//! Launching the kernel.
+
+use super::schedule::{Schedule, Tiles};
+use super::{Hopper, Route, resident_clusters};
+use crate::error::Result;
+use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes};
+use crate::ops::gemm::problem::{Canonical, View};
+use crate::runtime::{Kernel, Launch, Stream, TensorBoxes};
+
+const GROUP_THREADS: usize = 128;
+/// What one wave stores.
+const WAVE_ROWS: usize = 16;
+const MOST_BOX_LINES: usize = 256;
+/// The rows of D in a band of tiles that are visited together.
+const BAND_ROWS: usize = 2048;
+
+impl Hopper {
+    /// Of A and B, whether L2 should drop it first: if no block will come back to what it has read. That
+    /// spares L2's other contents, which may have to be written back; but on a long stream, wide fetches gain more.
+    fn streams(self, product: &Canonical, rounds: usize, l2_bytes: usize) -> [bool; 2] {
+        let (down, across) = self.grid(product);
+        let fits = |times: u128| {
+            product.a.padded_bytes() + product.b.padded_bytes() <= times * l2_bytes as u128
+        };
+        [across, down].map(|readers| readers == 1 && fits(6) || rounds == 1 && fits(2))
+    }
+
+    /// # Safety
+    /// As for [`Configuration::launch`](super::Configuration::launch).
+    pub(super) unsafe fn queue(
+        self,
+        kernel: &Kernel,
+        stream: &Stream,
+        product: &Canonical,
+        operands: Addresses,
+    ) -> Result<()> {
+        let device = stream.device();
+        let (count, resident) =
+            (self.cluster_tiles(product), resident_clusters(device, self.cluster_size()));
+        let streams = self.streams(product, count.div_ceil(resident), device.properties().l2_bytes);
+        let map = |address, view: View, lines: usize, is_streamed| {
+            let box_lines = if lines > MOST_BOX_LINES { lines / 2 } else { lines };
+            let element_bytes = view.element.bits() / 8;
+            // With one matrix the batch stride is not used, but must still be valid.
+            let batch_stride = if view.matrices() > 1 { view.batch_stride } else { view.stride };
+            let extents = [view.line_length(), view.lines(), view.matrices()];
+            let stride_bytes = [view.stride * element_bytes, batch_stride * element_bytes];
+            device.tensor_map(&TensorBoxes {
+                address,
+                element_bytes,
+                extents,
+                stride_bytes,
+                box_lines,
+                is_streamed,
+            })
+        };
+        let [lines_a, lines_b] = self.lines(product);
+        let b = map(operands.b, product.b, lines_b / self.cluster_m, streams[1])?;
+        // The kernel ignores the map of a 2:4 A, and of a D that it writes by itself.
+        let a = match product.sparse {
+            None => map(operands.a, product.a, lines_a / self.cluster_n, streams[0])?,
+            Some(_) => b,
+        };
+        let d = match self.route(product) {
+            Route::Rows => map(operands.d, product.d, WAVE_ROWS, false)?,
+            Route::Columns => map(operands.d, product.d, Self::piece_cols(product), false)?,
+            Route::Lines | Route::Registers => b,
+        };
+
+        let (down, across) = self.grid(product);
+        // Writes far apart let the ring fill again between them, but long ones drain it each time.
+        let widest_spacing = if product.activation.is_piecewise_linear() { 16 } else { 4 };
+        let tiles = Tiles {
+            down,
+            across,
+            matrices: product.d.batches,
+            splits: self.splits,
+            steps: self.steps(product),
+            spacing: (self.steps(product) / self.deferred(product).max(1)).min(widest_spacing),
+            band: BAND_ROWS / (self.tile_m * self.cluster_m),
+            overlap: self.overlap(product) > 0,
+        };
+        let (schedule, arguments) =
+            (Schedule::new(tiles, streams), Arguments::new(product, operands));
+
+        let clusters = if self.cluster_k > 1 { count } else { count.min(resident) };
+        let threads = (1 + self.consumers()) * GROUP_THREADS;
+        let launch = Launch::new((clusters * self.cluster_size()) as u32, threads as u32)
+            .shared_bytes(self.shared_bytes(product) as u32);
+        let arguments = [
+            arguments.for_kernel_of(product),
+            by_bytes(&schedule),
+            by_bytes(&a),
+            by_bytes(&b),
+            by_bytes(&d),
+        ];
+        // SAFETY: these are the kernel's parameters, and the maps confine it to the operands.
+        unsafe { kernel.launch(stream, launch, &arguments) }
+    }
+}

@@ -1,0 +1,188 @@
+//! What follows from a configuration: its source's macros, its shared memory and its grid.
+
+use super::{EpilogueKind, PipelineKind, Tiled};
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::numeric::ElementType;
+use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes};
+use crate::ops::gemm::problem::{Canonical, View};
+use crate::runtime::{Kernel, Launch, Stream};
+use crate::target::{Family, Target, Vendor};
+use crate::toolchain::{Source, kernel_source};
+
+const VECTOR_BYTES: usize = 16;
+/// What `mem` keeps on its way from memory.
+const BYTES_IN_FLIGHT: usize = 32 << 10;
+const MOST_BUFFERS: usize = 4;
+/// The most of a row that a wave passes through shared memory at once: a line of cache.
+const SHUFFLED_BYTES: usize = 128;
+const SIMDS_PER_CU: usize = 4;
+
+/// The kernel's `schedule`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Schedule {
+    down: u32,
+    across: u32,
+    items: u32,
+    splits: u32,
+    steps: u32,
+}
+
+impl Tiled {
+    pub(crate) fn wave_count(&self) -> usize {
+        self.waves.m * self.waves.n
+    }
+
+    /// The steps along K that one block takes for a tile. Here and below, `product` is what the
+    /// kernel sees.
+    pub(crate) fn steps(&self, product: &Canonical) -> usize {
+        product.a.cols.div_ceil(self.tile.k).div_ceil(self.splits)
+    }
+
+    /// The type that the matrix cores get.
+    pub(crate) fn mma_type(input: ElementType, target: Target) -> ElementType {
+        let is_native = target.instructions().any(|it| it.a().element == input);
+        if is_native { input } else { ElementType::F16 }
+    }
+
+    /// The type in shared memory. AMD's targets, whose copies pass through registers anyway, widen on
+    /// the way there if there is room.
+    pub(crate) fn staged(&self, target: Target) -> ElementType {
+        let has_room =
+            2 * self.stage_bytes() * self.buffers(target) <= target.shared_bytes() as usize;
+        if target.vendor() == Vendor::Amd && has_room {
+            Self::mma_type(self.input, target)
+        } else {
+            self.input
+        }
+    }
+
+    /// `cp.async` can fill several buffers at once. Blocks of four waves leave room for a second.
+    pub(crate) fn buffers(&self, target: Target) -> usize {
+        let room = target.shared_bytes() as usize * self.wave_count() / 8 / self.blocks_per_cu;
+        match (self.pipeline, target.compute_capability()) {
+            (PipelineKind::CompV4, Some(80..)) => {
+                (room / self.stage_bytes()).clamp(2, MOST_BUFFERS)
+            }
+            (PipelineKind::CompV4, _) => 2,
+            _ => 1,
+        }
+    }
+
+    /// The warp tiles that `cshuffle` takes side by side.
+    fn shuffled_cols(&self, product: &Canonical) -> usize {
+        let cols = self.tile.n / self.waves.n / self.warp_tile.n;
+        let most = SHUFFLED_BYTES * 8 / product.d.element.bits() / self.warp_tile.n;
+        (1..=most).rfind(|count| cols.is_multiple_of(*count)).unwrap_or(1)
+    }
+
+    fn shared_bytes(&self, product: &Canonical, target: Target) -> usize {
+        let line = self.shuffled_cols(product) * self.warp_tile.n * product.d.element.bits() / 8;
+        let lines = match self.epilogue {
+            EpilogueKind::CShuffle => self.wave_count() * self.warp_tile.m,
+            EpilogueKind::Default => 0,
+        };
+        let shuffling = lines * (line.next_multiple_of(VECTOR_BYTES) + VECTOR_BYTES);
+        let widening = self.staged(target).bits() / self.input.bits();
+        shuffling.max(self.buffers(target) * self.stage_bytes() * widening)
+    }
+
+    /// How many blocks a compute unit holds, as far as that can be told without compiling.
+    pub(crate) fn resident_blocks(&self, product: &Canonical, target: Target) -> usize {
+        /// The registers of a compute unit on most targets. Sums take about half of a block's.
+        const REGISTER_BYTES: usize = 256 << 10;
+        let accumulator_bytes = self.tile.m * self.tile.n * self.input.accumulator().bits() / 8;
+        let by_memory = target.shared_bytes() as usize / self.shared_bytes(product, target);
+        by_memory.min(REGISTER_BYTES / (2 * accumulator_bytes)).min(4).max(self.blocks_per_cu)
+    }
+
+    /// The second launch bound: blocks on NVIDIA, and waves on each SIMD on AMD.
+    fn occupancy(&self, target: Target) -> usize {
+        let waves = self.blocks_per_cu * self.wave_count() / SIMDS_PER_CU;
+        match (target.vendor(), target.family()) {
+            (Vendor::Nvidia, _) => self.blocks_per_cu,
+            // That leaves each 256 registers, past which clang 22 makes wrong code.
+            (_, Family::Gfx1250 | Family::Gfx1250Generic) => waves.max(4),
+            _ => waves,
+        }
+    }
+
+    /// The widest load that is aligned, and that no line of A or B ends within.
+    pub(crate) fn vector_bytes(product: &Canonical) -> [usize; 2] {
+        let of = |view: View, length_varies: bool| {
+            let length = if length_varies { 1 } else { view.line_length() };
+            1 << ((length * view.element.bits() / 8) | view.alignment()).trailing_zeros()
+        };
+        let [m_varies, n_varies, _] = product.varying_axes();
+        [
+            of(product.a, m_varies && product.a.layout == Layout::ColMajor),
+            of(product.b, n_varies && product.b.layout == Layout::RowMajor),
+        ]
+    }
+
+    pub(super) fn specialised(&self, product: &Canonical, target: Target) -> Source {
+        let mut source = kernel_source!("gemm/tiled/tiled.hip");
+        for (index, axis) in ["M", "N", "K"].into_iter().enumerate() {
+            let [size, tile, waves, warp] =
+                [product.shape(), self.tile, self.waves, self.warp_tile]
+                    .map(|shape| super::axes(shape)[index]);
+            source = source
+                .define(format!("TILE_{axis}"), tile)
+                .define(format!("WAVES_{axis}"), waves)
+                .define(format!("WARP_{axis}"), warp)
+                .define(format!("RAGGED_{axis}"), self.pad[index] || !size.is_multiple_of(tile));
+        }
+        let is_direct = self.epilogue == EpilogueKind::Default;
+        let [vector_a, vector_b] = Self::vector_bytes(product);
+        // The dies that blocks are dealt to, and the rows of tiles in a band.
+        let (dies, band) = if target.vendor() == Vendor::Amd { (8, 4) } else { (1, 8) };
+        source
+            .define("MMA_TYPE", Self::mma_type(self.input, target).cpp_name())
+            .define("STAGED_TYPE", self.staged(target).cpp_name())
+            .define("VECTOR_BYTES_A", vector_a)
+            .define("VECTOR_BYTES_B", vector_b)
+            .define("PIPELINE", self.pipeline)
+            .define("SCHEDULER", self.scheduler)
+            .define("EPILOGUE", if is_direct { "direct" } else { "cshuffle" })
+            .define("EPILOGUE_IS_DIRECT", is_direct)
+            .define("PERSISTENT", self.persistent)
+            .define("PREFETCHES", BYTES_IN_FLIGHT.div_ceil(self.stage_bytes()).clamp(2, 8))
+            .define("BUFFERS", self.buffers(target))
+            .define("SHUFFLED_COLS", self.shuffled_cols(product))
+            .define("SHARED_BYTES", self.shared_bytes(product, target))
+            .define("OCCUPANCY", self.occupancy(target))
+            .define("DIES", dies)
+            .define("BAND", band)
+    }
+
+    /// # Safety
+    /// As for [`Configuration::launch`](super::Configuration::launch).
+    pub(super) unsafe fn queue(
+        &self,
+        kernel: &Kernel,
+        stream: &Stream,
+        product: &Canonical,
+        operands: Addresses,
+    ) -> Result<()> {
+        let (device, items) = (stream.device(), self.tiles(product));
+        let target = device.kernel_target()?;
+        let blocks = match self.persistent {
+            true => items.min(device.compute_units() * self.resident_blocks(product, target)),
+            false => items,
+        };
+        let (down, across) =
+            (product.d.rows.div_ceil(self.tile.m), product.d.cols.div_ceil(self.tile.n));
+        let [down, across, items, splits, steps] =
+            [down, across, items, self.splits, self.steps(product)].map(|it| it as u32);
+        let launch = Launch::new(blocks as u32, self.wave_count() as u32 * target.wave_size())
+            .shared_bytes(self.shared_bytes(product, target) as u32);
+        let (schedule, arguments) =
+            (Schedule { down, across, items, splits, steps }, Arguments::new(product, operands));
+        // SAFETY: these are the kernel's parameters. It checks each axis that a tile may overhang,
+        // and `takes` has seen that its 32-bit numbers suffice.
+        unsafe {
+            kernel.launch(stream, launch, &[arguments.for_kernel_of(product), by_bytes(&schedule)])
+        }
+    }
+}

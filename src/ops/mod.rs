@@ -1,0 +1,4 @@
+//! The operators, each a folder.
+
+pub(crate) mod gemm;
+pub mod sparse;
