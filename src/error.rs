@@ -76,14 +76,11 @@ pub enum Error {
 
     /// A compiler, driver or device that is absent or does not work.
     #[error("no usable {what}: {detail}")]
-    #[non_exhaustive]
     Missing {
         /// What is needed.
         what: String,
         /// What was looked for, and how to get it.
         detail: String,
-        /// Whether it is a compiler or a device.
-        kind: ErrorKind,
     },
 
     /// Source code that a compiler refused.
@@ -158,6 +155,8 @@ pub enum ErrorKind {
 impl Error {
     /// Which kind it is.
     pub fn kind(&self) -> ErrorKind {
+        /// What is missing is a device's, unless its name has one of these.
+        const TOOLCHAIN: [&str; 3] = ["compiler", "emulator", "headers"];
         match self {
             Self::UnknownName { .. } | Self::Invalid { .. } => ErrorKind::Invalid,
             Self::Unsupported { .. } | Self::Refused { .. } => ErrorKind::Unsupported,
@@ -166,7 +165,10 @@ impl Error {
                 ErrorKind::Device
             }
             Self::Compile { .. } => ErrorKind::Compiler,
-            Self::Missing { kind, .. } => *kind,
+            Self::Missing { what, .. } if TOOLCHAIN.iter().any(|it| what.contains(it)) => {
+                ErrorKind::Compiler
+            }
+            Self::Missing { .. } => ErrorKind::Device,
             Self::Io { .. } => ErrorKind::Io,
         }
     }
@@ -179,10 +181,6 @@ impl Error {
         Self::Driver { call, code, message }
     }
 
-    pub(crate) fn no_compiler(what: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self::Missing { what: what.into(), detail: detail.into(), kind: ErrorKind::Compiler }
-    }
-
     pub(crate) fn invalid(subject: impl ToString, rule: impl Into<String>) -> Self {
         Self::Invalid { subject: subject.to_string(), rule: rule.into() }
     }
@@ -192,7 +190,7 @@ impl Error {
     }
 
     pub(crate) fn missing(what: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self::Missing { what: what.into(), detail: detail.into(), kind: ErrorKind::Device }
+        Self::Missing { what: what.into(), detail: detail.into() }
     }
 
     /// For `map_err` on an operation on `path`.

@@ -63,7 +63,7 @@ impl Function {
 
 fn unloadable(cause: impl std::error::Error) -> Error {
     let cause = cause.source().map_or(cause.to_string(), ToString::to_string);
-    Error::no_compiler(
+    Error::missing(
         "emulator",
         format!("{cause}; check the C++ compiler, and that TMPDIR allows execution"),
     )

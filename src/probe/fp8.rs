@@ -70,7 +70,7 @@ pub struct HeaderFp8 {
 pub fn hip_header_fp8() -> Result<HeaderFp8> {
     let include = rocm_roots().map(|root| root.join("include")).find(|it| it.join("hip").is_dir());
     let detail = "looked under ROCM_PATH, by default /opt/rocm, and in pip's packages; wavemma does not need them";
-    let include = include.ok_or_else(|| Error::no_compiler("HIP headers", detail))?;
+    let include = include.ok_or_else(|| Error::missing("HIP headers", detail))?;
     let declares = |name| {
         toolchain::compiles_against(
             &include,

@@ -126,9 +126,9 @@ fn choose(purpose: CompilerFor, target: Option<Target>) -> Result<&'static dyn C
             "Install one, or set WAVEMMA_CXX",
         ),
     };
-    found.clone().map_err(|faults| {
-        Error::no_compiler(what, format!("looked for {places}: {faults}. {way_out}"))
-    })
+    found
+        .clone()
+        .map_err(|faults| Error::missing(what, format!("looked for {places}: {faults}. {way_out}")))
 }
 
 pub(super) fn compiler_for(target: Target) -> Result<&'static dyn Compiler> {
@@ -154,7 +154,7 @@ pub(super) fn check_builds_for(target: Target) -> Result<()> {
 /// Fails unless some compiler makes code for `target` that this machine's driver loads.
 pub(crate) fn check_compiles_for_this_machine(target: Target) -> Result<()> {
     match compiler_for(target)?.too_new() {
-        Some(detail) => Err(Error::no_compiler(format!("compiler for {target}"), detail)),
+        Some(detail) => Err(Error::missing(format!("compiler for {target}"), detail)),
         None => Ok(()),
     }
 }

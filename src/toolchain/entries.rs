@@ -53,7 +53,7 @@ pub(crate) fn demangled(symbol: &str) -> String {
 
 pub(super) fn parse(code: &[u8]) -> Result<object::File<'_>> {
     object::File::parse(code)
-        .map_err(|cause| Error::no_compiler("compiler", format!("its output is not ELF: {cause}")))
+        .map_err(|cause| Error::missing("compiler", format!("its output is not ELF: {cause}")))
 }
 
 /// The symbols of the kernels in an AMD code object, a cubin, or a library for the emulator.

@@ -62,7 +62,7 @@ impl Compiler for Hiprtc {
         if emit == Emit::Assembly {
             let detail =
                 "hipRTC makes only code objects. Install ROCm's clang, or clang-22 and lld-22";
-            return Err(Error::no_compiler("compiler for AMD's assembly", detail));
+            return Err(Error::missing("compiler for AMD's assembly", detail));
         }
         // hipRTC compiles in a folder of its own. So that includes are found beside the source, it is
         // told of a file in the source's folder, through a link, that has the source's text.

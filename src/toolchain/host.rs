@@ -179,7 +179,7 @@ impl Compiler for Host {
         let Workspace { source, target, scratch, .. } = workspace;
         let mut object = self.0.compile(workspace, flags)?;
         let needs = needs(&object).map_err(|cause| {
-            Error::no_compiler("emulator", format!("it needs a 64-bit Linux host ({cause})"))
+            Error::missing("emulator", format!("it needs a 64-bit Linux host ({cause})"))
         })?;
         for field in needs.size_fields {
             let size = bytemuck::pod_read_unaligned::<u64>(&object[field..][..8]);

@@ -121,9 +121,8 @@ pub(crate) fn parameters(code: &[u8], index: usize) -> Result<Vec<Parameter>> {
         let section = file.section_by_index(table.section_index()?).ok()?;
         section.data_range(table.address(), table.size()).ok()?
     });
-    let bytes = bytes.ok_or_else(|| {
-        Error::no_compiler("compiler", "its output lacks the kernel's parameters")
-    })?;
+    let bytes = bytes
+        .ok_or_else(|| Error::missing("compiler", "its output lacks the kernel's parameters"))?;
     let records =
         bytes.chunks_exact(size_of::<Record>()).map(bytemuck::pod_read_unaligned::<Record>);
     Ok(records.take_while(|it| it.bytes != 0).map(|it| it.parameter()).collect())

@@ -112,10 +112,8 @@ impl Program {
         let compiler = || format!("compiler at {}", self.path.display());
         match (finished.status.success(), fs::read(&output)) {
             (true, Ok(code)) if !code.is_empty() => Ok(code),
-            (true, _) => {
-                Err(Error::no_compiler(compiler(), "it reported success and wrote nothing"))
-            }
-            _ if log.trim().is_empty() => Err(Error::no_compiler(
+            (true, _) => Err(Error::missing(compiler(), "it reported success and wrote nothing")),
+            _ if log.trim().is_empty() => Err(Error::missing(
                 compiler(),
                 format!("it failed without a word ({})", finished.status),
             )),

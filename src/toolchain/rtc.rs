@@ -111,7 +111,7 @@ impl Rtc {
         // takes as many bytes as its size says, and the program is not used once it is destroyed.
         unsafe {
             let fail = |call: &str, status| {
-                Error::no_compiler(
+                Error::missing(
                     "compiler",
                     format!(
                         "{call} failed: {}",
