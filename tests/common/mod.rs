@@ -114,6 +114,17 @@ pub fn installed(name: &str) -> Option<PathBuf> {
     Some(data.join("wavemma").join(name)).filter(|path| path.exists())
 }
 
+/// Whether the test `name` has this process to itself. If not, it is run in one that it has, and must pass.
+pub fn is_alone(name: &str) -> bool {
+    if env::var_os("IS_ALONE").is_some() {
+        return true;
+    }
+    let mut again = Command::new(env::current_exe().unwrap());
+    let finished = finish(again.args(["--exact", name]).env("IS_ALONE", "1"));
+    assert_mentions(&finished.succeeded(), &["1 passed"]);
+    false
+}
+
 /// Builds `mock_hip.cpp` in `folder`, with the macro `define`.
 pub fn mock_hip(folder: &Path, define: &str) -> PathBuf {
     let library = folder.join(format!("{define}.so"));

@@ -3,7 +3,7 @@
 use wavemma::emulator::{Checks, Options};
 use wavemma::{Device, Error, Kernel, Launch, Source};
 
-use crate::common::{assert_mentions, finish, target};
+use crate::common::{assert_mentions, is_alone, target};
 use crate::marked_line;
 
 const TEXT: &str = include_str!("kernels/faults.hip");
@@ -161,10 +161,8 @@ fn a_thread_that_rust_did_not_start_survives_an_overflow_and_the_hosts_handler_c
         outcome
     }
     // Handlers belong to the whole process.
-    if std::env::var_os("IS_ALONE").is_none() {
-        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        let finished = finish(again.args(["--exact", NAME]).env("IS_ALONE", "1"));
-        return assert_mentions(&finished.succeeded(), &["1 passed"]);
+    if !is_alone(NAME) {
+        return;
     }
     let (handler, mut outcome, mut thread) =
         (hosts_handler as *const () as usize, String::new(), 0);

@@ -7,7 +7,7 @@ use std::process::Command;
 use wavemma::ElementType::{F16, F32};
 use wavemma::{Buffer, Data, Device, ErrorKind, Inputs, Plan, Problem, Shape, Source, Stream, f16};
 
-use crate::common::{Folder, assert_mentions, emulator, finish, gpu, mock_hip};
+use crate::common::{Folder, assert_mentions, emulator, finish, gpu, is_alone, mock_hip};
 
 /// Runs the test `name` again in a process of its own, whose host has loaded the mock from where no
 /// search would find it. There it runs `work`; here it gives the calls between each `<` and `>`.
@@ -142,10 +142,8 @@ fn plans_share_their_loaded_kernels() {
 fn a_forked_child_multiplies_on_the_cpu() {
     const NAME: &str = "guest::a_forked_child_multiplies_on_the_cpu";
     // Other tests' threads may hold locks.
-    if env::var_os("IS_ALONE").is_none() {
-        let mut again = Command::new(env::current_exe().unwrap());
-        let finished = finish(again.args(["--exact", NAME]).env("IS_ALONE", "1"));
-        return assert_mentions(&finished.succeeded(), &["1 passed"]);
+    if !is_alone(NAME) {
+        return;
     }
     let (device, problem) =
         (Device::open("cpu").unwrap(), Problem::new(Shape::new(400, 400, 400), F32));
