@@ -84,7 +84,7 @@ pub enum Error {
     },
 
     /// Source code that a compiler refused.
-    #[error("{file} does not compile for {target}:\n{log}")]
+    #[error("{file} does not compile for {target}:\n{summary}")]
     #[non_exhaustive]
     Compile {
         /// The source's name.
@@ -93,6 +93,8 @@ pub enum Error {
         target: String,
         /// The compiler's messages.
         log: String,
+        /// The first of them, led by the source's own line.
+        summary: String,
     },
 
     /// A call into a vendor's driver or library that failed.
@@ -108,7 +110,10 @@ pub enum Error {
     },
 
     /// A kernel that misbehaved on the emulator.
-    #[error("{line}: kernel `{kernel}`, block {block:?}, thread {thread} (lane {lane}): {fault}")]
+    #[error(
+        "{line}: kernel `{kernel}`, block {block:?}, thread {thread} (lane {lane}): {fault}{}",
+        listed(others)
+    )]
     #[non_exhaustive]
     Fault {
         /// The kernel's name.
@@ -123,6 +128,18 @@ pub enum Error {
         line: String,
         /// What it did.
         fault: String,
+        /// The launch's other distinct faults.
+        others: Vec<Error>,
+    },
+
+    /// A program's host code that misbehaved on the emulator.
+    #[error("{line}: host code: {fault}")]
+    #[non_exhaustive]
+    HostFault {
+        /// Where it was in the source, as `FILE:LINE`.
+        line: String,
+        /// What it did.
+        fault: String,
     },
 
     /// A result that differs from the reference.
@@ -132,6 +149,10 @@ pub enum Error {
         /// How many elements differ, and the first of them.
         detail: String,
     },
+}
+
+fn listed(others: &[Error]) -> String {
+    others.iter().map(|error| format!("\nalso: {error}")).collect()
 }
 
 /// The kinds of [`Error`], for a program that acts on one.
@@ -161,9 +182,10 @@ impl Error {
             Self::UnknownName { .. } | Self::Invalid { .. } => ErrorKind::Invalid,
             Self::Unsupported { .. } | Self::Refused { .. } => ErrorKind::Unsupported,
             Self::OutOfMemory { .. } => ErrorKind::OutOfMemory,
-            Self::Driver { .. } | Self::Fault { .. } | Self::WrongResult { .. } => {
-                ErrorKind::Device
-            }
+            Self::Driver { .. }
+            | Self::Fault { .. }
+            | Self::HostFault { .. }
+            | Self::WrongResult { .. } => ErrorKind::Device,
             Self::Compile { .. } => ErrorKind::Compiler,
             Self::Missing { what, .. } if TOOLCHAIN.iter().any(|it| what.contains(it)) => {
                 ErrorKind::Compiler
@@ -227,6 +249,12 @@ impl Error {
 
     /// Whether a check ran and failed, as opposed to the input or the machine being at fault.
     pub fn is_failed_check(&self) -> bool {
-        matches!(self, Self::Unsupported { .. } | Self::Fault { .. } | Self::WrongResult { .. })
+        matches!(
+            self,
+            Self::Unsupported { .. }
+                | Self::Fault { .. }
+                | Self::HostFault { .. }
+                | Self::WrongResult { .. }
+        )
     }
 }

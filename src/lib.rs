@@ -31,6 +31,7 @@ pub mod numeric;
 mod ops;
 mod output;
 pub mod probe;
+pub mod program;
 pub mod progress;
 mod runtime;
 mod target;

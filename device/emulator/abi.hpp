@@ -2,6 +2,16 @@
 // each operation takes.
 #pragma once
 
+// Under clang's HIP front end, the functions between these two are the device's too.
+#if defined(WAVEMMA_FRONT_END)
+#define WAVEMMA_BEGIN_DEVICE _Pragma("clang force_cuda_host_device begin")
+#define WAVEMMA_END_DEVICE _Pragma("clang force_cuda_host_device end")
+#else
+#define WAVEMMA_BEGIN_DEVICE
+#define WAVEMMA_END_DEVICE
+#endif
+
+WAVEMMA_BEGIN_DEVICE
 namespace wavemma_emulator {
 
 using bits64 = unsigned long long;
@@ -25,9 +35,15 @@ enum class operation : unsigned {
     give_way,
     fail,
     print,
+    misuse,
+    unset,
+    looks_unset,
+    fall_back,
+    grid_barrier,
     read,
     write,
     atomic,
+    atomic_read,
     start_copy,
     commit_copies,
     wait_for_copies,
@@ -60,11 +76,19 @@ struct region {
     bool writable;
 };
 
+struct window {
+    region memory;
+    const unsigned char* settled;
+};
+
 struct lane_state {
     triple wavemma_thread, wavemma_block, wavemma_block_size, wavemma_grid_size;
-    unsigned lane, cluster_rank, steps_per_turn, region_count;
-    const region* regions;
+    unsigned lane, cluster_rank, steps_per_turn;
+    const window* regions;
+    unsigned long shared_start, shared_bytes;
+    const volatile unsigned* quiet;
     const void* const* arguments;
+    mutable unsigned m0;
     void (*suspend)(const void* coroutine, request*);
     const void* coroutine;
 };
@@ -73,9 +97,13 @@ struct lane_state {
 [[gnu::const]] const lane_state* state();
 [[gnu::const]] void* dynamic_shared();
 void copy_argument(void* to, unsigned index, unsigned long bytes);
+void copy_whole(void* to, const void* from, unsigned bytes, unsigned alignment);
 void checked_copy(operation what, void* to, const void* from, unsigned bytes, unsigned alignment);
 bool is_read_only(const void* address, const lane_state* self = state());
 void check_atomic(const volatile void* address, unsigned bytes);
+bool are_same_bytes(const void* one, const void* other, unsigned bytes);
+// An address in shared memory has 32 bits, which are the low ones of the host's pointer.
+char* shared_pointer(unsigned address);
 
 // Stops the lane until the emulator has answered. Calls from two branches must stay two calls.
 #if defined(__clang__)
@@ -88,6 +116,7 @@ inline unsigned lane() { return state()->lane; }
 inline void fail(const char* message) { send(operation::fail, 0, 0, 0, message); }
 inline void give_way() { send(operation::give_way); }
 inline void block_barrier() { send(operation::block_barrier); }
+inline void grid_barrier() { send(operation::grid_barrier); }
 
 // A mask names the lanes that must meet. Zero means whichever reach this call.
 inline void wave_barrier(bits64 mask = 0) { send(operation::wave_barrier, 0, 0, mask); }
@@ -97,12 +126,14 @@ inline bits64 shuffle(bits64 value, unsigned source, bits64 mask = 0) {
 }
 
 inline bits64 ballot(bool vote, bits64 mask = 0) { return send(operation::ballot, 0, vote, mask); }
+// The lanes that reach this call wait for each other, as lanes in lockstep do.
+inline void meet_active() { ballot(true); }
 inline bool all_lanes(bool vote) { return ballot(!vote) == 0; }
 
 inline void multiply(int instruction, void* d, const void* a, const void* b, const void* c,
-                     const void* scales_a, const void* scales_b) {
+                     const void* scales_a, const void* scales_b, bits64 modifiers = 0) {
     const operands registers{{a, b, c, scales_a, scales_b}, d};
-    send(operation::multiply, unsigned(instruction), 0, 0, &registers);
+    send(operation::multiply, unsigned(instruction), modifiers, 0, &registers);
 }
 
 inline void deal_matrices(void* dealt, const void* row, bool transposed) {
@@ -113,8 +144,9 @@ inline void deal_matrices(void* dealt, const void* row, bool transposed) {
     send(operation::deal_matrices, transposed, 0, 0, &matrices);
 }
 
-inline void start_copy(void* to, const void* from) {
-    send(operation::start_copy, 0, reinterpret_cast<unsigned long>(to),
+// The bytes past the first `read` are zeros.
+inline void start_copy(void* to, const void* from, unsigned bytes = 16, unsigned read = 16) {
+    send(operation::start_copy, bytes | (from ? read : 0) << 8, reinterpret_cast<unsigned long>(to),
          reinterpret_cast<unsigned long>(from));
 }
 inline void commit_copies() { send(operation::commit_copies); }
@@ -145,46 +177,19 @@ void store(void* to, const Chunk& value) {
 #endif
 }
 
-// Calls a kernel with arguments given by address.
-template <class Kernel>
-struct signature;
+// An instruction's access, of any alignment.
+inline void read_bytes(void* to, const void* from, unsigned bytes) {
+    checked_copy(operation::read, to, from, bytes, 1);
+}
+inline void write_bytes(void* to, const void* from, unsigned bytes) {
+    checked_copy(operation::write, to, from, bytes, 1);
+}
 
-template <class... Parameters>
-struct signature<void (*)(Parameters...)> {
-    template <class Type>
-    static Type read(unsigned index) {
-        alignas(Type) unsigned char bytes[sizeof(Type)];
-        copy_argument(bytes, index, sizeof(Type));
-        return *reinterpret_cast<Type*>(bytes);
-    }
-
-    // Braces, unlike a call's parentheses, evaluate their arguments in order.
-    struct call {
-        call(void (*kernel)(Parameters...), Parameters... values) { kernel(values...); }
-    };
-
-    template <auto Kernel>
-    static void enter() {
-        [[maybe_unused]] unsigned index = 0;
-        call{Kernel, read<Parameters>(index++)...};
-    }
-};
-
-template <class... Parameters>
-struct signature<void (*)(Parameters...) noexcept> : signature<void (*)(Parameters...)> {};
-
-struct entry {
-    void (*enter)();
-    const void* kernel;
-};
+// A pointer or a number, as an address in shared memory.
+template <class Address>
+char* in_shared(Address address) {
+    return shared_pointer(unsigned((unsigned long)address));
+}
 
 }  // namespace wavemma_emulator
-
-// For the text that follows the user's source, under the user's macros.
-using wavemma_entry = wavemma_emulator::entry;
-
-template <auto Kernel>
-wavemma_entry wavemma_entry_of() {
-    return {wavemma_emulator::signature<decltype(Kernel)>::template enter<Kernel>,
-            reinterpret_cast<const void*>(Kernel)};
-}
+WAVEMMA_END_DEVICE

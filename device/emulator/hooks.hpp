@@ -4,12 +4,15 @@
 #include <stdio.h>
 
 #include "abi.hpp"
+#include "assembly.hpp"
+#include "bfloat.hpp"
 
 #define WAVEMMA_EXPORT extern "C" __attribute__((visibility("default")))
 
 // Every `extern __shared__` array is linked to this one.
 extern "C" {
-alignas(1024) thread_local unsigned char wavemma_dynamic_shared[WAVEMMA_SHARED_BYTES];
+alignas(1024) thread_local unsigned char wavemma_dynamic_shared[WAVEMMA_SHARED_BYTES +
+                                                                WAVEMMA_RED_ZONE_BYTES];
 }
 
 #if defined(WAVEMMA_DEBUG)
@@ -32,7 +35,27 @@ void resume(const lane_state* self) {
 #endif
 }
 
-// The lane's own stack and the buffers need no more than this. The emulator judges the rest.
+// Whether these bytes have been read so widely that one more read tells nothing. `settled` has a
+// bit for each.
+[[gnu::always_inline]] inline bool are_settled(const unsigned char* settled, unsigned long offset,
+                                               unsigned long bytes) {
+    typedef volatile bits64 unaligned __attribute__((aligned(1)));
+    return bytes <= 32 &&
+           (~*reinterpret_cast<const unaligned*>(settled + offset / 8) >> offset % 8 &
+            ((1ull << bytes) - 1)) == 0;
+}
+
+// The same for shared memory, as src/emulator/quiet.rs marks it.
+[[gnu::always_inline]] inline bool are_quiet(const volatile unsigned* marks, unsigned long offset,
+                                             unsigned long bytes) {
+    for (unsigned long pair = offset / 2; 2 * pair < offset + bytes; ++pair)
+        if (const unsigned mark = marks[2 + pair]; mark != marks[0] && mark != marks[1])
+            return false;
+    return true;
+}
+
+// The lane's own stack, and memory that cannot race, need no more than this. The emulator judges
+// the rest.
 [[gnu::always_inline]] inline void check(operation what, const volatile void* pointer,
                                          unsigned long bytes, unsigned alignment = 1) {
     const auto number = [](const volatile void* it) { return reinterpret_cast<unsigned long>(it); };
@@ -43,10 +66,20 @@ void resume(const lane_state* self) {
         // A lane's state is at the top of its stack.
         if (address >= low && address < number(self + 1) && bytes <= number(self + 1) - address)
             return;
-        for (const region* it = self->regions; it < self->regions + self->region_count; ++it)
-            if (address - it->start < it->bytes && bytes <= it->bytes - (address - it->start) &&
-                (it->writable || what == operation::read))
+        if (const unsigned long offset = address - self->shared_start;
+            offset < self->shared_bytes) {
+            if (what != operation::read || !are_quiet(self->quiet, offset, bytes))
+                send(what, alignment, address, bytes);
+            return;
+        }
+        for (const window* it = self->regions; it->memory.start; ++it) {
+            const unsigned long offset = address - it->memory.start;
+            if (offset >= it->memory.bytes || bytes > it->memory.bytes - offset) continue;
+            if (what == operation::read ? !it->settled || are_settled(it->settled, offset, bytes)
+                                        : !it->settled && it->memory.writable)
                 return;
+            break;
+        }
     }
     send(what, alignment, address, bytes);
 }
@@ -68,13 +101,26 @@ void* dynamic_shared() { return wavemma_dynamic_shared; }
 }
 
 bool is_read_only(const void* address, const lane_state* self) {
-    for (const region* it = self->regions; it < self->regions + self->region_count; ++it)
-        if (reinterpret_cast<unsigned long>(address) - it->start < it->bytes) return !it->writable;
+    for (const window* it = self->regions; it->memory.start; ++it)
+        if (reinterpret_cast<unsigned long>(address) - it->memory.start < it->memory.bytes)
+            return !it->memory.writable;
     return false;
 }
 
 void check_atomic(const volatile void* address, unsigned bytes) {
     check(operation::atomic, address, bytes, bytes);
+}
+
+// Code that knows its shared memory to start at zero may count from there.
+char* shared_pointer(unsigned address) {
+    const int distance = int(address - unsigned(running->shared_start));
+    if (address < WAVEMMA_SHARED_BYTES && unsigned(distance) >= running->shared_bytes)
+        return reinterpret_cast<char*>(send(operation::shared_pointer, address, 1));
+    return reinterpret_cast<char*>(running->shared_start) + distance;
+}
+
+bool are_same_bytes(const void* one, const void* other, unsigned bytes) {
+    return __builtin_memcmp(one, other, bytes) == 0;
 }
 
 }  // namespace wavemma_emulator
@@ -90,6 +136,40 @@ WAVEMMA_EXPORT void wavemma_start(const lane_state* self, void (*enter)()) {
 }
 
 extern "C" {
+
+// src/toolchain/lowering puts calls of the next few into the front end's code.
+void wavemma_copy_argument(void* to, unsigned index, unsigned long bytes) {
+    copy_argument(to, index, bytes);
+}
+void wavemma_refuse() { fail("this statement is not emulated"); }
+char* wavemma_shared_pointer(unsigned address) {
+    return reinterpret_cast<char*>(running->shared_start) + int(address - running->shared_start);
+}
+char* wavemma_load_shared_pointer(const unsigned* from) {
+    return *from == 0 ? nullptr : wavemma_shared_pointer(*from);
+}
+void wavemma_store_shared_pointer(unsigned long pointer, unsigned* to) { *to = unsigned(pointer); }
+
+void wavemma_before_atomic(void* at, unsigned bytes, bool writes) {
+#if defined(WAVEMMA_CHECKS)
+    check(writes ? operation::atomic : operation::atomic_read, at, bytes, bytes);
+#else
+    // Nothing else would make a lane that spins give way.
+    if (--steps_left % 256 == 0) give_way();
+#endif
+}
+
+// In shared memory it is how code in lockstep does without barriers. In global memory it is a flag.
+void wavemma_before_volatile(void* at, unsigned bytes, bool writes) {
+    if (reinterpret_cast<unsigned long>(at) - running->shared_start >= running->shared_bytes)
+        return wavemma_before_atomic(at, bytes & -bytes, writes);
+    meet_active();
+#if defined(WAVEMMA_CHECKS)
+    check(writes ? operation::write : operation::read, at, bytes);
+#else
+    if (--steps_left % 256 == 0) give_way();
+#endif
+}
 
 // The linker sends the kernel's calls of each `name` to `__wrap_name`.
 void* __real_memcpy(void*, const void*, size_t);
@@ -133,15 +213,6 @@ void* __wrap_memset(void* to, int byte, size_t bytes) {
     return __real_memset(to, byte, bytes);
 }
 
-#if defined(__clang__) && __clang_major__ >= 17
-// clang rounds to bf16 through this, which libgcc has only from version 13 on.
-__bf16 __truncsfbf2(float value) {
-    const unsigned code = __builtin_bit_cast(unsigned, value);
-    const unsigned rounded = value != value ? code | 0x400000 : code + 0x7FFF + (code >> 16 & 1);
-    return __builtin_bit_cast(__bf16, static_cast<unsigned short>(rounded >> 16));
-}
-#endif
-
 #if defined(WAVEMMA_CHECKS)
 void __sanitizer_cov_trace_pc() {
     if (--steps_left != 0 || !running) return;
@@ -154,7 +225,7 @@ struct misuse_of_type {
     unsigned char log_alignment;
 };
 
-void __ubsan_handle_type_mismatch_v1_abort(const misuse_of_type* misuse, unsigned long address) {
+void __ubsan_handle_type_mismatch_v1(const misuse_of_type* misuse, unsigned long address) {
     const unsigned alignment = 1u << misuse->log_alignment;
     send(operation::read, alignment, address, 0);
 }
@@ -167,23 +238,33 @@ void __ubsan_handle_type_mismatch_v1_abort(const misuse_of_type* misuse, unsigne
     void __asan_store##bytes##_noabort(void* at) { WAVEMMA_CHECK(write, at, bytes); }
 void __asan_loadN_noabort(void* at, size_t bytes) { WAVEMMA_CHECK(read, at, bytes); }
 void __asan_storeN_noabort(void* at, size_t bytes) { WAVEMMA_CHECK(write, at, bytes); }
+void* __asan_memcpy(void* to, const void* from, size_t bytes) {
+    return __wrap_memcpy(to, from, bytes);
+}
+void* __asan_memmove(void* to, const void* from, size_t bytes) {
+    return __wrap_memcpy(to, from, bytes);
+}
+void* __asan_memset(void* to, int byte, size_t bytes) { return __wrap_memset(to, byte, bytes); }
 void __asan_handle_no_return() {}
 #else
-#define WAVEMMA_UPDATE(bits, Type, name, builtin)                  \
-    Type __tsan_atomic##bits##_##name(Type* at, Type value, int) { \
-        return builtin(at, value, __ATOMIC_SEQ_CST);               \
+#define WAVEMMA_UPDATE(bits, Type, name, builtin)                                \
+    Type __tsan_atomic##bits##_##name(Type* at, Type value, int) {               \
+        return check_atomic(at, bits / 8), builtin(at, value, __ATOMIC_SEQ_CST); \
     }
 #define WAVEMMA_SWAP(bits, Type, strength)                                                       \
     bool __tsan_atomic##bits##_compare_exchange_##strength(Type* at, Type* old, Type value, int, \
                                                            int) {                                \
+        check_atomic(at, bits / 8);                                                              \
         return __atomic_compare_exchange_n(at, old, value, false, __ATOMIC_SEQ_CST,              \
                                            __ATOMIC_SEQ_CST);                                    \
     }
 #define WAVEMMA_ATOMICS(bits, Type)                               \
     Type __tsan_atomic##bits##_load(Type* at, int) {              \
+        wavemma_before_atomic(at, bits / 8, false);               \
         return __atomic_load_n(at, __ATOMIC_SEQ_CST);             \
     }                                                             \
     void __tsan_atomic##bits##_store(Type* at, Type value, int) { \
+        check_atomic(at, bits / 8);                               \
         __atomic_store_n(at, value, __ATOMIC_SEQ_CST);            \
     }                                                             \
     WAVEMMA_UPDATE(bits, Type, exchange, __atomic_exchange_n)     \
@@ -197,9 +278,11 @@ void __asan_handle_no_return() {}
 WAVEMMA_ATOMICS(16, unsigned short)
 WAVEMMA_ATOMICS(32, unsigned)
 WAVEMMA_ATOMICS(64, unsigned long)
-#define WAVEMMA_WIDTH(bytes)                                              \
-    void __tsan_read##bytes(void* at) { WAVEMMA_CHECK(read, at, bytes); } \
-    void __tsan_write##bytes(void* at) { WAVEMMA_CHECK(write, at, bytes); }
+#define WAVEMMA_WIDTH(bytes)                                                                  \
+    void __tsan_read##bytes(void* at) { WAVEMMA_CHECK(read, at, bytes); }                     \
+    void __tsan_write##bytes(void* at) { WAVEMMA_CHECK(write, at, bytes); }                   \
+    void __tsan_volatile_read##bytes(void* at) { wavemma_before_volatile(at, bytes, false); } \
+    void __tsan_volatile_write##bytes(void* at) { wavemma_before_volatile(at, bytes, true); }
 void __tsan_read_range(void* at, size_t bytes) { WAVEMMA_CHECK(read, at, bytes); }
 void __tsan_write_range(void* at, size_t bytes) { WAVEMMA_CHECK(write, at, bytes); }
 void __tsan_atomic_thread_fence(int) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
@@ -221,6 +304,14 @@ void wavemma_emulator::copy_argument(void* to, unsigned index, unsigned long byt
 
 void wavemma_emulator::checked_copy(operation what, void* to, const void* from, unsigned bytes,
                                     unsigned alignment) {
+#if defined(WAVEMMA_CHECKS)
     check(what, what == operation::read ? from : to, bytes, alignment);
+#endif
     __real_memcpy(to, from, bytes);
+}
+
+void wavemma_emulator::copy_whole(void* to, const void* from, unsigned bytes, unsigned alignment) {
+    check(operation::read, from, bytes, alignment);
+    check(operation::write, to, bytes, alignment);
+    __real_memmove(to, from, bytes);
 }

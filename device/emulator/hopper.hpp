@@ -1,8 +1,9 @@
 // The functions of <wavemma/tile/hopper_ptx.hpp>, and wgmma, as calls into the emulator.
 #pragma once
 
-#include "abi.hpp"
+#include "nvidia.hpp"
 
+WAVEMMA_BEGIN_DEVICE
 namespace wavemma_emulator {
 
 struct box_copy {
@@ -95,26 +96,10 @@ void wait_for_store_reads() {
     send(operation::wait_for_stores, Pending);
 }
 
-// Lane 4r + c holds the cth pair of row r of each matrix, or of its transpose.
 template <bool Transposed = false>
 void store_matrices(word row, const word (&parts)[4]) {
-    const unsigned lane = wavemma_emulator::lane();
-    const wavemma_emulator::bits64 own = send(operation::shared_pointer, row, 16);
-    for (unsigned matrix = 0; matrix < 4; ++matrix) {
-        word pair = parts[matrix];
-        if constexpr (Transposed) {
-            const auto element = [&](unsigned of_row) {
-                const auto other =
-                    wavemma_emulator::shuffle(parts[matrix], 4 * of_row + lane / 8, ~0ull);
-                return word(other >> lane / 4 % 2 * 16 & 0xFFFF);
-            };
-            pair = element(lane % 4 * 2);
-            pair |= element(lane % 4 * 2 + 1) << 16;
-        }
-        const auto start = wavemma_emulator::shuffle(own, 8 * matrix + lane / 4, ~0ull);
-        wavemma_emulator::store(reinterpret_cast<word*>(start) + lane % 4, pair);
-    }
-    wavemma_emulator::wave_barrier(~0ull);
+    wavemma_emulator::store_matrices(send(operation::shared_pointer, row, 16), parts, 4,
+                                     Transposed);
 }
 
 inline void multiply_commit() { send(operation::commit_multiplies); }
@@ -176,3 +161,4 @@ struct warp_group_instruction {
 };
 
 }  // namespace wavemma::detail
+WAVEMMA_END_DEVICE

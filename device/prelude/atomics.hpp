@@ -45,6 +45,10 @@ WAVEMMA_ATOMIC(atomicAdd, update(address, [=](Type old) { return old + value; })
 #endif
 WAVEMMA_ATOMIC(atomicSub, atomicAdd(address, Type(0) - value))
 WAVEMMA_ATOMIC(unsafeAtomicAdd, atomicAdd(address, value))
+WAVEMMA_ATOMIC(safeAtomicAdd, atomicAdd(address, value))
+WAVEMMA_ATOMIC(atomicAddNoRet, atomicAdd(address, value))
+WAVEMMA_ATOMIC(unsafeAtomicMin, atomicMin(address, value))
+WAVEMMA_ATOMIC(unsafeAtomicMax, atomicMax(address, value))
 WAVEMMA_ATOMIC(atomicInc, update(address, [=](Type old) { return old >= value ? 0 : old + 1; }))
 WAVEMMA_ATOMIC(atomicDec,
                update(address, [=](Type old) { return old == 0 || old > value ? value : old - 1; }))
@@ -66,6 +70,27 @@ __device__ __forceinline__ Type atomicCAS(Type* address,
                               __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return old;
 }
+
+// Each has the device's scope.
+#define WAVEMMA_SCOPE(name, scope)                                                 \
+    template <class Type, class... Values>                                         \
+    __device__ __forceinline__ Type name##scope(Type* address, Values... values) { \
+        return name(address, values...);                                           \
+    }
+#define WAVEMMA_SCOPES(name) WAVEMMA_SCOPE(name, _block) WAVEMMA_SCOPE(name, _system)
+WAVEMMA_SCOPES(atomicAdd)
+WAVEMMA_SCOPES(atomicSub)
+WAVEMMA_SCOPES(atomicMin)
+WAVEMMA_SCOPES(atomicMax)
+WAVEMMA_SCOPES(atomicAnd)
+WAVEMMA_SCOPES(atomicOr)
+WAVEMMA_SCOPES(atomicXor)
+WAVEMMA_SCOPES(atomicInc)
+WAVEMMA_SCOPES(atomicDec)
+WAVEMMA_SCOPES(atomicExch)
+WAVEMMA_SCOPES(atomicCAS)
+#undef WAVEMMA_SCOPES
+#undef WAVEMMA_SCOPE
 
 __device__ __forceinline__ void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 __device__ __forceinline__ void __threadfence_block() { __threadfence(); }

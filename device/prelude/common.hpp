@@ -11,7 +11,12 @@ typedef __UINT8_TYPE__ uint8_t;
 typedef __UINT16_TYPE__ uint16_t;
 typedef __UINT32_TYPE__ uint32_t;
 typedef __UINT64_TYPE__ uint64_t;
+typedef __INTPTR_TYPE__ intptr_t;
 typedef __UINTPTR_TYPE__ uintptr_t;
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned uint;
+typedef unsigned long ulong;
 
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
@@ -19,19 +24,21 @@ typedef __UINTPTR_TYPE__ uintptr_t;
 
 constexpr int warpSize = WAVEMMA_WAVE_SIZE;
 
+// As `fmin` and `fmax` do, these pass over a NaN.
 template <class TypeA, class TypeB>
 __host__ __device__ constexpr auto min(TypeA a, TypeB b) {
     using common = decltype(a + b);
-    return common(b) < common(a) ? common(b) : common(a);
+    return common(b) < common(a) || common(a) != common(a) ? common(b) : common(a);
 }
 
 template <class TypeA, class TypeB>
 __host__ __device__ constexpr auto max(TypeA a, TypeB b) {
     using common = decltype(a + b);
-    return common(a) < common(b) ? common(b) : common(a);
+    return common(a) < common(b) || common(a) != common(a) ? common(b) : common(a);
 }
 
 __device__ __forceinline__ float rsqrtf(float x) { return 1.0f / __builtin_sqrtf(x); }
+__device__ __forceinline__ float rsqrt(float x) { return rsqrtf(x); }
 __device__ __forceinline__ double rsqrt(double x) { return 1.0 / __builtin_sqrt(x); }
 
 #include "atomics.hpp"

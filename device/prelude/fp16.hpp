@@ -7,8 +7,28 @@
 
 // hipRTC has some of these types built in, under the guards of HIP's own headers.
 #if !defined(HIP_INCLUDE_HIP_AMD_DETAIL_HIP_FP16_H)
-WAVEMMA_NARROW(__half, unsigned short, __x, convert);
-WAVEMMA_NARROW_FUNCTIONS(__half, __half2, half)
+struct __half_raw {
+    union {
+#if defined(__FLT16_MAX__) && !defined(__CUDACC__)
+        _Float16 data;
+#endif
+        unsigned short x;
+    };
+};
+struct alignas(4) __half2_raw {
+#if defined(__CUDACC__)
+    unsigned short x, y;
+#else
+    __half_raw x, y;
+#endif
+};
+WAVEMMA_NARROW_AND_PAIR(__half, __half2);
+WAVEMMA_HOST_DEVICE __half2 __half2half2(__half x) { return {x, x}; }
+
+#define WAVEMMA_ONE __half
+#define WAVEMMA_TWO __half2
+#define WAVEMMA_SPELLED(before, after) before##half##after
+#include "narrow_functions.hpp"
 
 using half = __half;
 using half2 = __half2;

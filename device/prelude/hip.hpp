@@ -3,20 +3,11 @@
 
 #include <wavemma/detail/hide_macros.hpp>
 
+#include "keywords.hpp"
 #include "platform.hpp"
 #include "runtime_macros.hpp"
 
-#define __host__ __attribute__((host))
-#define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
-#define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
 #define __forceinline__ inline __attribute__((always_inline))
-#define __launch_bounds__(threads, ...)                                    \
-    __attribute__((amdgpu_flat_work_group_size(1, (threads)))) __VA_OPT__( \
-        __attribute__((amdgpu_waves_per_eu(__VA_ARGS__))))
-
-#define __grid_constant__
 
 // What the shared part of the prelude stands on. The lanes are in lockstep, and need no masks.
 namespace wavemma_prelude {
@@ -66,7 +57,8 @@ __device__ __forceinline__ Type* atomically(Type* address) {
 #include "math.hpp"
 #include "series.hpp"
 
-namespace wavemma_prelude {
+// They stand on the rest.
+#include "special_math.hpp"
 
 // The grid's size is counted in threads.
 #define WAVEMMA_GRID_DIM(axis) \
@@ -74,25 +66,9 @@ namespace wavemma_prelude {
 #define WAVEMMA_THREAD_IDX(axis) __builtin_amdgcn_workitem_id_##axis()
 #define WAVEMMA_BLOCK_IDX(axis) __builtin_amdgcn_workgroup_id_##axis()
 #define WAVEMMA_BLOCK_DIM(axis) __builtin_amdgcn_workgroup_size_##axis()
-#define WAVEMMA_AXIS(read, axis)                                                   \
-    __device__ __forceinline__ static unsigned get_##axis() { return read(axis); } \
-    __declspec(property(get = get_##axis)) unsigned axis;
-#define WAVEMMA_INDEX(name, read)                                         \
-    struct name {                                                         \
-        WAVEMMA_AXIS(read, x) WAVEMMA_AXIS(read, y) WAVEMMA_AXIS(read, z) \
-    }
+#include "indices.hpp"
 
-WAVEMMA_INDEX(thread_index, WAVEMMA_THREAD_IDX);
-WAVEMMA_INDEX(block_index, WAVEMMA_BLOCK_IDX);
-WAVEMMA_INDEX(block_size, WAVEMMA_BLOCK_DIM);
-WAVEMMA_INDEX(grid_size, WAVEMMA_GRID_DIM);
-
-}  // namespace wavemma_prelude
-
-extern const __device__ __attribute__((weak)) wavemma_prelude::thread_index threadIdx;
-extern const __device__ __attribute__((weak)) wavemma_prelude::block_index blockIdx;
-extern const __device__ __attribute__((weak)) wavemma_prelude::block_size blockDim;
-extern const __device__ __attribute__((weak)) wavemma_prelude::grid_size gridDim;
+__device__ __forceinline__ long long clock64() { return (long long)__builtin_readcyclecounter(); }
 
 __device__ __forceinline__ void __syncthreads() {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
@@ -116,3 +92,7 @@ __device__ __forceinline__ int __syncthreads_and(int vote) {
 }
 
 #include <wavemma/detail/restore_macros.hpp>
+
+#if defined(WAVEMMA_PROGRAM)
+#include "host/program.hpp"
+#endif

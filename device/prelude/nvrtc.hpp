@@ -2,6 +2,7 @@
 #pragma once
 
 #include "platform.hpp"
+#include "vector_operators.hpp"
 
 typedef signed char int8_t;
 typedef short int16_t;
@@ -11,7 +12,12 @@ typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
 typedef unsigned long uint64_t;
+typedef long intptr_t;
 typedef unsigned long uintptr_t;
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned uint;
+typedef unsigned long ulong;
 
 #define INFINITY __int_as_float(0x7F800000)
 #define NAN __int_as_float(0x7FC00000)

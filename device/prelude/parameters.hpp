@@ -4,7 +4,7 @@
 
 #include <wavemma/detail/hide_macros.hpp>
 
-#if defined(WAVEMMA_EMULATOR)
+#if defined(WAVEMMA_EMULATOR) && !defined(WAVEMMA_FRONT_END)
 #define WAVEMMA_TABLE __attribute__((visibility("default")))
 #else
 #define WAVEMMA_TABLE __device__

@@ -91,6 +91,91 @@ __device__ inline double hypot(double x, double y) {
 __device__ inline double fmod(double x, double y) { return __builtin_fmod(x, y); }
 __device__ inline double ldexp(double x, int twos) { return __builtin_ldexp(x, twos); }
 __device__ inline float ldexpf(float x, int twos) { return __builtin_ldexpf(x, twos); }
+__device__ inline double asinh(double x) {
+    const double size = fabs(x);
+    return copysign(
+        size > 1e9 ? log(size) + wavemma_prelude::ln2 : log1p(size + x * x / (1 + sqrt(1 + x * x))),
+        x);
+}
+__device__ inline double acosh(double x) {
+    return x > 1e9 ? log(x) + wavemma_prelude::ln2 : log1p(x - 1 + sqrt(x - 1) * sqrt(x + 1));
+}
+__device__ inline double atanh(double x) { return (log1p(x) - log1p(-x)) / 2; }
+
+// Past 1, where 1 - erf(x) loses its digits, by Laplace's continued fraction.
+__device__ inline double erfc(double x) {
+    if (!(x > 1)) return 1 - erf(x);
+    double tail = x;
+    for (int n = 200; n > 0; --n) tail = x + n / (2 * tail);
+    return 0.5641895835477563 * exp(-x * x) / tail;
+}
+
+// By Stirling's series, from 16 on.
+__device__ inline double lgamma(double x) {
+    if (x == 1 || x == 2) return 0;
+    if (isinf(x) || (x <= 0 && x == trunc(x))) return INFINITY;
+    double at = x < 0 ? 1 - x : x, product = 1;
+    for (; at < 16; ++at) product *= at;
+    const double small = 1 / (at * at);
+    const double series =
+        1 / 12.0 - small * (1 / 360.0 - small * (1 / 1260.0 - small * (1 / 1680.0 - small / 1188)));
+    const double value =
+        (at - 0.5) * log(at) - at + 0.9189385332046728 + series / at - log(product);
+    constexpr double pi = 2 * wavemma_prelude::half_pi;
+    return x < 0 ? log(pi / fabs(sin(pi * (x - rint(x))))) - value : value;
+}
+__device__ inline double tgamma(double x) {
+    if (x < 0 && x == trunc(x)) return NAN;
+    const double size = exp(lgamma(x));
+    return x == trunc(x)                       ? copysign(rint(size), x)
+           : x < 0 && fmod(floor(x), 2.0) != 0 ? -size
+                                               : size;
+}
+
+__device__ inline double fdim(double x, double y) { return x <= y ? 0 : x - y; }
+__device__ inline double remainder(double x, double y) {
+    const double period = fabs(y), both = fmod(fabs(x), 2 * period);
+    const double rest = both <= period / 2           ? both
+                        : both - period < period / 2 ? both - period
+                                                     : both - 2 * period;
+    return __builtin_signbit(x) ? -rest : rest;
+}
+__device__ inline double scalbn(double x, int twos) { return ldexp(x, twos); }
+__device__ inline float scalbnf(float x, int twos) { return ldexpf(x, twos); }
+__device__ inline double frexp(double x, int* twos) {
+    return *twos = __builtin_amdgcn_frexp_exp(x), __builtin_amdgcn_frexp_mant(x);
+}
+__device__ inline float frexpf(float x, int* twos) { return float(frexp(double(x), twos)); }
+__device__ inline double modf(double x, double* whole) {
+    return *whole = trunc(x), copysign(isinf(x) ? 0.0 : x - *whole, x);
+}
+__device__ inline float modff(float x, float* whole) {
+    return *whole = truncf(x), copysignf(isinf(x) ? 0.0f : x - *whole, x);
+}
+__device__ inline double logb(double x) {
+    return x == 0 || !__builtin_isfinite(x) ? log(fabs(x)) : __builtin_amdgcn_frexp_exp(x) - 1;
+}
+__device__ inline double nearbyint(double x) { return rint(x); }
+
+#define WAVEMMA_WHOLE(Integer, name, rounded)                                             \
+    __device__ inline Integer name(double x) { return static_cast<Integer>(rounded(x)); } \
+    __device__ inline Integer name##f(float x) { return static_cast<Integer>(rounded(x)); }
+WAVEMMA_WHOLE(long, lrint, rint)
+WAVEMMA_WHOLE(long long, llrint, rint)
+WAVEMMA_WHOLE(long, lround, round)
+WAVEMMA_WHOLE(long long, llround, round)
+WAVEMMA_WHOLE(int, ilogb, logb)
+
+#define WAVEMMA_NEXT(Type, Code, name)                                                   \
+    __device__ inline Type name(Type x, Type y) {                                        \
+        if (!(x < y || x > y)) return x == y ? y : x + y;                                \
+        const Code code =                                                                \
+            __builtin_bit_cast(Code, fabs(x)) + (x == 0 || (x < y) == (x > 0) ? 1 : -1); \
+        return copysign(__builtin_bit_cast(Type, code), x == 0 ? y : x);                 \
+    }
+WAVEMMA_NEXT(float, int, nextafterf)
+WAVEMMA_NEXT(double, long, nextafter)
+
 __device__ inline bool isfinite(double x) { return __builtin_isfinite(x); }
 __device__ inline bool signbit(double x) { return __builtin_signbit(x); }
 
@@ -118,6 +203,16 @@ WAVEMMA_ROUNDED_1(acos)
 WAVEMMA_ROUNDED_1(atan)
 WAVEMMA_ROUNDED_1(sinh)
 WAVEMMA_ROUNDED_1(cosh)
+WAVEMMA_ROUNDED_1(asinh)
+WAVEMMA_ROUNDED_1(acosh)
+WAVEMMA_ROUNDED_1(atanh)
+WAVEMMA_ROUNDED_1(erfc)
+WAVEMMA_ROUNDED_1(lgamma)
+WAVEMMA_ROUNDED_1(tgamma)
+WAVEMMA_ROUNDED_1(logb)
+WAVEMMA_ROUNDED_1(nearbyint)
+WAVEMMA_ROUNDED_2(fdim)
+WAVEMMA_ROUNDED_2(remainder)
 WAVEMMA_ROUNDED_2(pow)
 WAVEMMA_ROUNDED_2(atan2)
 WAVEMMA_ROUNDED_2(hypot)
@@ -128,6 +223,9 @@ __device__ inline void sincosf(float x, float* sine, float* cosine) {
     *cosine = cosf(x);
 }
 
+__device__ inline void sincos(double x, double* sine, double* cosine) {
+    *sine = sin(x), *cosine = cos(x);
+}
 __device__ inline void __sincosf(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 __device__ inline float __exp10f(float x) { return exp10f(x); }
 __device__ inline float __logf(float x) { return logf(x); }

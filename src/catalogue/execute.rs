@@ -144,6 +144,11 @@ impl Executor {
         }
     }
 
+    /// Holds the last product's integers to D's range, which they would otherwise wrap around.
+    pub(crate) fn saturate(&mut self) {
+        self.sum.values.iter_mut().for_each(|it| *it = it.clamp(i32::MIN.into(), i32::MAX.into()));
+    }
+
     /// Writes `lane`'s share of the last product to its D registers.
     pub(crate) fn result(&self, lane: usize, bytes: &mut [u8]) {
         let slots = self.d.map.slots();

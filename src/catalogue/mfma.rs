@@ -2,6 +2,7 @@
 
 use super::row::Argument::*;
 use super::row::inputs::*;
+use super::row::modifiers::*;
 use super::row::{Call, Maps, Row, Scales, Syntax};
 use crate::layout::bits::*;
 use crate::layout::{BitMap, Coordinate};
@@ -13,12 +14,12 @@ const UP_TO_2: &[Family] = &[Cdna1, Cdna2];
 const FROM_2: &[Family] = &[Cdna2, Cdna3, Cdna3Generic, Cdna4];
 pub(super) const FROM_3: &[Family] = &[Cdna3, Cdna3Generic, Cdna4];
 
-/// The zeros are cbsz, abid and blgp, which broadcast operands between lanes.
-const PLAIN: Call = Call::new(&[A, B, C, Zero, Zero, Zero]);
+const PLAIN: Call = Call::new(&[A, B, C, CBSZ, ABID, BLGP]);
 const LONG: Call = Call { narrow: "long", ..PLAIN };
 const WIDE: Call = Call { bf16: "__bf16", ..PLAIN };
 /// Constant zeros for both scales select the unscaled instruction.
-const MIXED: Call = Call::new(&[A, B, C, FormatOfA, FormatOfB, Zero, ScalesOfA, Zero, ScalesOfB]);
+const MIXED: Call =
+    Call::new(&[A, B, C, FormatOfA, FormatOfB, SCALE_A, ScalesOfA, SCALE_B, ScalesOfB]);
 
 /// One 16x16 product, with these bits of K in the lane and in the slot.
 pub(super) const fn square_16(lane: [Coordinate; 2], slot: &[Coordinate]) -> Maps {

@@ -22,7 +22,7 @@ mod wmma;
 pub(crate) use execute::Executor;
 pub(crate) use instruction::Registers;
 pub use instruction::{Instruction, Operand, Placement, Shape};
-pub(crate) use row::{Argument, Call, Row, Syntax};
+pub(crate) use row::{Argument, Call, Modifier, Row, Syntax};
 pub(crate) use warp_group::WARP_GROUP_ROWS;
 #[cfg(test)]
 pub(crate) use {

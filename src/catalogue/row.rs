@@ -64,8 +64,53 @@ pub(crate) enum Argument {
     ScalesOfB,
     /// A sparse A's.
     Indices,
-    /// A modifier that is left off.
+    /// The library leaves it at zero.
+    Optional(Modifier),
+    /// As that, and the emulator takes no other value.
     Zero,
+}
+
+/// A field of the word in which a kernel gives the emulator an instruction's modifiers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Modifier {
+    pub shift: u32,
+    pub mask: u64,
+}
+
+impl Modifier {
+    /// Groups of 2^`CBSZ` blocks share the A of their `ABID`th. A sparse instruction with no `CBSZ`
+    /// takes the `ABID`th set of indices in the register.
+    pub(crate) const CBSZ: Self = Self { shift: 0, mask: 7 };
+    pub(crate) const ABID: Self = Self { shift: 4, mask: 15 };
+    /// Which lanes B is read from. For f64 its bits negate A, B and C.
+    pub(crate) const BLGP: Self = Self { shift: 8, mask: 7 };
+    /// 16-bit accumulators are in the high half of each register.
+    pub(crate) const OPSEL: Self = Self { shift: 12, mask: 1 };
+    /// Integer accumulators saturate.
+    pub(crate) const CLAMP: Self = Self { shift: 13, mask: 1 };
+    /// Which byte of its register holds the scale.
+    pub(crate) const SCALE_A: Self = Self { shift: 16, mask: 3 };
+    pub(crate) const SCALE_B: Self = Self { shift: 18, mask: 3 };
+    pub(crate) const NEGATE_A: Self = Self { shift: 20, mask: 1 };
+    pub(crate) const NEGATE_B: Self = Self { shift: 21, mask: 1 };
+    /// The high bit takes C's absolute value, and the low one negates that.
+    pub(crate) const SIGN_C: Self = Self { shift: 22, mask: 3 };
+    /// It changes no result.
+    pub(crate) const HINT: Self = Self { shift: 0, mask: 0 };
+
+    pub(crate) fn of(self, modifiers: u64) -> usize {
+        (modifiers >> self.shift & self.mask) as usize
+    }
+}
+
+/// The arguments that are modifiers, for the tables.
+pub(super) mod modifiers {
+    use super::{Argument, Modifier};
+
+    macro_rules! arguments {
+        ($($name:ident)*) => { $(pub const $name: Argument = Argument::Optional(Modifier::$name);)* };
+    }
+    arguments!(CBSZ ABID BLGP OPSEL CLAMP SCALE_A SCALE_B NEGATE_A NEGATE_B SIGN_C HINT);
 }
 
 /// How a group of builtins is called.

@@ -6,6 +6,7 @@ use super::mfma::*;
 use super::mma_sync::{BYTE_K32, FROM_80, FROM_89, HALF_K16, row as ptx};
 use super::row::Argument::*;
 use super::row::inputs::*;
+use super::row::modifiers::*;
 use super::row::{Call, Maps, Row};
 use super::wmma::*;
 use crate::layout::BitMap;
@@ -13,15 +14,12 @@ use crate::layout::bits::*;
 use crate::numeric::ElementType::*;
 use crate::target::Family::*;
 
-/// The zeros are cbsz and abid: the indices start at the register's lowest bit.
-const SMFMAC: Call = Call::new(&[A, B, C, Indices, Zero, Zero]);
+const SMFMAC: Call = Call::new(&[A, B, C, Indices, CBSZ, ABID]);
 const WIDE: Call = Call { bf16: "__bf16", ..SMFMAC };
 const SWMMAC: Call = Call { f16: "__fp16", ..Call::new(&[A, B, C, Indices]) };
-/// The zero is clamp: sums wrap.
-const INTEGER: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, Indices, Zero]);
-/// The zeros are negation of A and B, and hints to reuse them.
+const INTEGER: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, Indices, CLAMP]);
 const CALL_1250: Call =
-    Call { arguments: &[Zero, A, Zero, B, C, Indices, Zero, Zero], ..FLOAT_1250 };
+    Call { arguments: &[NEGATE_A, A, NEGATE_B, B, C, Indices, HINT, HINT], ..FLOAT_1250 };
 
 /// A and the sum as in `values`, B as in `depth`, and each index beside its value.
 const fn beside(values: Maps, depth: Maps) -> Maps {

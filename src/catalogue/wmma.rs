@@ -2,6 +2,7 @@
 
 use super::row::Argument::*;
 use super::row::inputs::*;
+use super::row::modifiers::*;
 use super::row::{Call, Maps, Row, Scales, Syntax};
 use crate::layout::bits::*;
 use crate::layout::{BitMap, Coordinate};
@@ -9,24 +10,25 @@ use crate::numeric::ElementType::{self, *};
 use crate::target::Family::{self, *};
 
 const PLAIN: Call = Call::new(&[A, B, C]);
-/// The zero is opsel: 16-bit sums are in the low half of each register.
-const LOW_HALF: Call = Call::new(&[A, B, C, Zero]);
-/// The zero is clamp: sums wrap.
-const INTEGER: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, Zero]);
+const LOW_HALF: Call = Call::new(&[A, B, C, OPSEL]);
+const INTEGER: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, CLAMP]);
 
-/// gfx1250's zeros are negation of A, B and C, scale selectors, and hints to reuse A and B.
-pub(super) const FLOAT_1250: Call =
-    Call { f16: "__fp16", bf16: "__bf16", ..Call::new(&[Zero, A, Zero, B, Zero, C, Zero, Zero]) };
-const FP8_1250: Call = Call { arguments: &[A, B, Zero, C, Zero, Zero], ..FLOAT_1250 };
-const INTEGER_1250: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, Zero, Zero]);
-const MIXED: Call = Call::new(&[FormatOfA, A, FormatOfB, B, Zero, C]);
-const FP4: Call = Call::new(&[A, B, Zero, C]);
+pub(super) const FLOAT_1250: Call = Call {
+    f16: "__fp16",
+    bf16: "__bf16",
+    ..Call::new(&[NEGATE_A, A, NEGATE_B, B, SIGN_C, C, HINT, HINT])
+};
+const FP8_1250: Call = Call { arguments: &[A, B, SIGN_C, C, HINT, HINT], ..FLOAT_1250 };
+const INTEGER_1250: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, HINT, HINT]);
+const MIXED: Call = Call::new(&[FormatOfA, A, FormatOfB, B, SIGN_C, C]);
+const FP4: Call = Call::new(&[A, B, SIGN_C, C]);
+/// The zeros choose the scales' lanes and format.
 #[rustfmt::skip]
 const MIXED_SCALED: Call = Call::new(&[
-    FormatOfA, A, FormatOfB, B, Zero, C, Zero, Zero, ScalesOfA, Zero, Zero, ScalesOfB, Zero, Zero,
+    FormatOfA, A, FormatOfB, B, SIGN_C, C, Zero, Zero, ScalesOfA, Zero, Zero, ScalesOfB, HINT, HINT,
 ]);
 const FP4_SCALED: Call =
-    Call::new(&[A, B, Zero, C, Zero, Zero, ScalesOfA, Zero, Zero, ScalesOfB, Zero, Zero]);
+    Call::new(&[A, B, SIGN_C, C, Zero, Zero, ScalesOfA, Zero, Zero, ScalesOfB, HINT, HINT]);
 
 /// RDNA 3 wants all of A and B in every 16 lanes.
 const COPIED_W32: Maps = Maps::mirrored(

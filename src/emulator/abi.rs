@@ -7,9 +7,10 @@ use std::ffi::c_void;
 #[repr(u32)]
 #[expect(dead_code, reason = "kernels construct them")]
 pub(super) enum Operation {
-    /// Among the lanes of `mask`, as are a shuffle and a ballot.
+    /// Among the lanes of `mask`, as are a shuffle and a ballot. If `index` is 1, they must all have
+    /// one pointer in `value`, and one stride in `details`.
     WaveBarrier,
-    /// Instruction `index`, on the [`Operands`] in `details`.
+    /// Instruction `index`, on the [`Operands`] in `details`, with the modifiers in `value`.
     Multiply,
     /// Offers `value`, and gets that of lane `index`.
     Shuffle,
@@ -32,11 +33,23 @@ pub(super) enum Operation {
     /// With the text in `details`, as is a print.
     Fail,
     Print,
-    /// `mask` bytes at address `value`, which must be a multiple of `index`; as are the next two.
+    /// If `index` is 0, a fragment needs a block of `value` by `mask` threads. If it is 1, a store has
+    /// the stride `value` and lines of `mask` elements.
+    Misuse,
+    /// The lane's part of the fragment that `details` names looks as if it was never set.
+    Unset,
+    /// A fragment has been set to what looks like that.
+    LooksUnset,
+    /// A product of the kinds `value` and `mask` has no instruction.
+    FallBack,
+    GridBarrier,
+    /// `mask` bytes at address `value`, which must be a multiple of `index`; as are the next three.
     Read,
     Write,
     Atomic,
-    /// Starts copying 16 bytes to the address `value` from the address `mask`, or zeros if that is 0.
+    AtomicRead,
+    /// Starts a copy to the address `value` from the address `mask`. The low byte of `index` is its
+    /// size, and the next how much of that is read and not zero.
     StartCopy,
     CommitCopies,
     /// Until at most `index` groups are unfinished.
@@ -128,12 +141,30 @@ pub(super) struct BytesCopy {
 }
 
 /// Memory that any lane may use at any time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Region {
     pub start: usize,
     pub bytes: usize,
     pub writable: bool,
+}
+
+impl Region {
+    pub(crate) fn holds(&self, address: usize, bytes: usize) -> bool {
+        address
+            .checked_sub(self.start)
+            .is_some_and(|at| at <= self.bytes && bytes <= self.bytes - at)
+    }
+}
+
+/// A region in which a lane checks its own accesses. A list of them ends with one that starts at 0.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct Window {
+    pub memory: Region,
+    /// Zero if no access there can race. Else the address of a bit for each byte, which is set once a
+    /// read of it need not be reported.
+    pub settled: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -146,16 +177,21 @@ pub(super) struct LaneState {
     pub lane: u32,
     pub cluster_rank: u32,
     pub steps_per_turn: u32,
-    pub region_count: u32,
-    /// Accesses within these are not reported.
-    pub regions: *const Region,
+    pub regions: *const Window,
+    /// A range that holds all of the block's shared memory.
+    pub shared_start: usize,
+    pub shared_bytes: usize,
+    /// What `quiet.rs` keeps.
+    pub quiet: *const u32,
     pub arguments: *const *const c_void,
+    /// AMD's register of that name, which inline assembly sets.
+    pub m0: u32,
     pub suspend: unsafe extern "C" fn(*const c_void, *mut Request),
     pub coroutine: *const c_void,
 }
 
 pub(super) type Enter = unsafe extern "C" fn();
-pub(super) type Start = unsafe extern "C" fn(*const LaneState, Enter);
+pub(super) type Start = unsafe extern "C" fn(*mut LaneState, Enter);
 
 #[derive(Clone, Copy)]
 #[repr(C)]

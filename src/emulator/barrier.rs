@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::Check;
 use super::abi::Operation;
-use super::cluster::{Cluster, Fault};
+use super::cluster::Cluster;
+use super::faults::Fault;
 use super::order::{At, Clock};
 use super::wave::{first_lanes, lanes_in};
 
@@ -13,18 +15,18 @@ impl Cluster<'_> {
     }
 
     /// Lets `waves` through, if all their lanes are at the barrier `what`. Gives whether it did.
-    pub(super) fn pass_barrier(
-        &mut self,
-        what: Operation,
-        waves: Range<usize>,
-    ) -> Result<bool, Fault> {
-        let Some(first) = self.live_lanes(waves.clone()).next() else { return Ok(false) };
+    pub(super) fn pass_barrier(&mut self, what: Operation, waves: Range<usize>) -> bool {
+        let Some(first) = self.live_lanes(waves.clone()).next() else { return false };
         if self.waves[waves.clone()].iter().any(|wave| wave.at(what) != wave.live) {
-            return Ok(false);
+            return false;
         }
         if self.function.is_checked {
-            if let Some(absent) = self.absent_from_barrier(first, waves.clone()) {
-                return Err(self.parted(absent.0, absent.1));
+            if let Some((at, absent)) = self.absent_from_barrier(first, waves.clone())
+                && let site = self.site(at)
+                && self.looks_for(Check::Barriers, [site; 2])
+            {
+                let fault = self.parted(at, absent);
+                self.report(Some(Check::Barriers), fault, None);
             }
             let mut clock = Clock::default();
             waves.clone().for_each(|wave| self.order.release(wave, &mut clock));
@@ -35,7 +37,7 @@ impl Cluster<'_> {
             wave.lanes.iter_mut().for_each(|lane| lane.answer(votes));
             wave.ready = wave.live;
         }
-        Ok(true)
+        true
     }
 
     /// A lane at a barrier, and one that should be with it. The hardware's own barrier lets whole
@@ -122,7 +124,7 @@ impl Cluster<'_> {
         ))
     }
 
-    fn describe(&self, at: At) -> String {
+    pub(super) fn describe(&self, at: At) -> String {
         let request = self.request(at);
         let words = match request.what {
             Operation::Multiply => {
@@ -139,6 +141,7 @@ impl Cluster<'_> {
             }
             Operation::Shuffle => "a shuffle",
             Operation::Ballot => "a vote",
+            Operation::GridBarrier => "the grid's barrier",
             _ => "a warp group's multiply",
         };
         words.to_owned()

@@ -3,11 +3,14 @@
 //! A lane runs until it makes a request. One that concerns the lane alone is answered at once; at
 //! any other it waits for its wave, its block or a barrier. When nothing can move, that is a fault.
 
+use std::collections::HashSet;
 use std::ptr;
 
+use super::Check;
 use super::abi::{LaneState, Operation, Request};
 use super::copies::Copies;
-use super::grid::{Grid, MOST_PRINTED_BYTES, count, unflatten};
+use super::faults::{Fault, Finding};
+use super::grid::{Grid, MOST_PRINTED_BYTES, Shared, count, unflatten};
 use super::hopper::Hopper;
 use super::lane::{Lane, STACK_BYTES, Stacks, suspend};
 use super::matrix::MatrixUnit;
@@ -15,11 +18,14 @@ use super::memory::Memory;
 use super::module::Function;
 use super::order::{At, Order};
 use super::profile::{Costs, Profile};
+use super::quiet::{Quiet, Scope};
+use super::races::Races;
 use super::shadow::Shadow;
 use super::signal::Trap;
+use super::stop;
 use super::trace::{Site, Sites};
 use super::wave::{Wave, lanes_in};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::toolchain::library::c_text;
 
 /// A checked lane gives way after this many steps, so that one which spins starves no other.
@@ -27,54 +33,78 @@ const STEPS_PER_TURN: u32 = 1 << 14;
 /// About what a request costs, in steps, so that the limit comes as soon in any loop.
 const STEPS_PER_REQUEST: u64 = 8;
 
-/// What a lane did wrong, and where.
-pub(super) struct Fault {
-    pub at: At,
-    pub site: Site,
-    pub message: String,
-}
-
 pub(super) struct Cluster<'a> {
-    grid: &'a Grid<'a>,
+    pub grid: &'a Grid<'a>,
+    pub shared: &'a Shared,
+    /// Its place among the grid's clusters.
+    pub index: usize,
     pub function: &'a Function,
     pub wave_size: usize,
     pub waves_per_block: usize,
     pub waves: Vec<Wave>,
     stacks: Stacks,
-    steps: u64,
+    /// Since it last wrote a new byte of global memory.
+    pub steps: u64,
     pub memory: Memory<'a>,
     pub order: Order,
     /// One for each block, if the kernel is checked.
     pub shadows: Vec<Shadow>,
+    pub quiet: Quiet,
     pub sites: Sites<'a>,
     pub matrix: MatrixUnit,
     pub copies: Copies,
     pub hopper: Hopper,
     pub costs: Option<Costs>,
     pub printed: String,
+    pub races: Races<'a>,
+    pub findings: Vec<Finding>,
+    pub reported: HashSet<(Option<Check>, [Site; 2])>,
+    /// A lane has ended at a fault. The others run until they would meet.
+    has_lost_a_lane: bool,
+    /// It has stopped the whole launch.
+    pub has_halted: bool,
+    /// A fault has left part of a tile unwritten.
+    pub has_holes: bool,
+    /// Some fragment's data is the pattern that marks one which was never set.
+    pub data_looks_unset: bool,
 }
 
 impl<'a> Cluster<'a> {
-    pub(super) fn new(grid: &'a Grid<'a>, function: &'a Function, profiles: bool) -> Result<Self> {
+    pub(super) fn new(
+        grid: &'a Grid<'a>,
+        function: &'a Function,
+        shared: &'a Shared,
+    ) -> Result<Self> {
         let (wave_size, threads) = (function.target.wave_size() as usize, count(grid.threads));
         let watched_blocks = if function.is_checked { function.cluster_size } else { 0 };
+        let memory = Memory::new(function, grid, shared);
         Ok(Self {
             grid,
+            shared,
+            index: 0,
             function,
             wave_size,
             waves_per_block: threads.div_ceil(wave_size),
             waves: Vec::new(),
             stacks: Stacks::new(threads * function.cluster_size)?,
             steps: 0,
-            memory: Memory::new(function, grid.buffers, grid.shared_bytes),
+            quiet: Quiet::new(memory.shared_span()),
+            memory,
             order: Order::new(0),
             shadows: (0..watched_blocks).map(|_| Shadow::default()).collect(),
             sites: Sites::new(&function.module),
             matrix: MatrixUnit::new(function.target),
             copies: Copies::default(),
             hopper: Hopper::default(),
-            costs: profiles.then(|| Costs::new(function.target)),
+            costs: grid.profiles.then(|| Costs::new(function.target)),
             printed: String::new(),
+            races: Races::default(),
+            findings: Vec::new(),
+            reported: HashSet::new(),
+            has_lost_a_lane: false,
+            has_halted: false,
+            has_holes: false,
+            data_looks_unset: false,
         })
     }
 
@@ -86,28 +116,27 @@ impl<'a> Cluster<'a> {
     ///
     /// # Safety
     /// As for [`Grid::run`].
-    pub(super) unsafe fn run(&mut self, index: usize, is_wanted: impl Fn() -> bool) -> Result<()> {
-        let first_block = index * self.function.cluster_size;
+    pub(super) unsafe fn run(&mut self, index: usize) {
+        self.index = index;
         // SAFETY: passed on from the caller; the lanes end before this function returns.
-        unsafe { self.start(first_block) };
-        let outcome = self.finish(is_wanted).map_err(|Fault { at, site, message }| Error::Fault {
-            kernel: self.function.name.clone(),
-            block: unflatten(first_block + self.waves[at.wave].block, self.grid.blocks),
-            thread: self.thread(at) as u32,
-            lane: at.lane as u32,
-            line: self.sites.place(site).line.to_string(),
-            fault: message,
-        });
+        unsafe { self.start(index * self.function.cluster_size) };
+        if let Err(fault) = self.finish() {
+            self.report(None, fault, None);
+            if !self.function.is_checked {
+                self.shared.stop_after(index);
+            }
+        }
         self.waves.drain(..).flat_map(|wave| wave.lanes).for_each(|lane| self.stacks.reclaim(lane));
-        outcome
     }
 
     /// # Safety
     /// As for [`Grid::run`].
     unsafe fn start(&mut self, first_block: usize) {
         let (grid, function, threads) = (self.grid, self.function, count(self.grid.threads));
-        // A profile must see every access.
-        let region_count = if self.costs.is_some() { 0 } else { self.memory.regions.len() as u32 };
+        // A profile must see every access, so its list of windows is empty.
+        let windows =
+            &self.memory.windows[if grid.profiles { self.memory.windows.len() - 1 } else { 0 }..];
+        let shared = self.memory.shared_span();
         for block in 0..function.cluster_size {
             for first in (0..threads).step_by(self.wave_size) {
                 let start = |thread| {
@@ -119,9 +148,12 @@ impl<'a> Cluster<'a> {
                         lane: (thread - first) as u32,
                         cluster_rank: block as u32,
                         steps_per_turn: STEPS_PER_TURN,
-                        region_count,
-                        regions: self.memory.regions.as_ptr(),
-                        arguments: grid.arguments.as_ptr(),
+                        regions: windows.as_ptr().cast(),
+                        shared_start: shared.start,
+                        shared_bytes: shared.bytes,
+                        quiet: self.quiet.address(),
+                        m0: 0,
+                        arguments: grid.arguments,
                         suspend,
                         coroutine: ptr::null(),
                     };
@@ -138,23 +170,29 @@ impl<'a> Cluster<'a> {
         }
         self.memory.poison();
         self.copies = Copies::default();
+        self.races.start_cluster();
+        (self.has_lost_a_lane, self.has_holes, self.data_looks_unset) = (false, false, false);
         self.shadows.iter_mut().for_each(Shadow::clear);
         (self.order, self.hopper, self.steps) =
             (Order::new(self.waves.len()), Hopper::default(), 0);
     }
 
-    fn finish(&mut self, is_wanted: impl Fn() -> bool) -> Result<(), Fault> {
-        while is_wanted() {
+    fn finish(&mut self) -> Result<(), Fault> {
+        while self.shared.wants(self.index) {
             let mut moved = false;
             for block in 0..self.function.cluster_size {
                 self.memory.admit(block);
+                self.quiet.end(Scope::Block);
                 let waves = block * self.waves_per_block..(block + 1) * self.waves_per_block;
                 for wave in waves.clone() {
                     moved |= self.run_wave(wave)?;
                 }
-                moved |= self.pass_barrier(Operation::BlockBarrier, waves)?;
+                if self.has_lost_a_lane {
+                    return Ok(());
+                }
+                moved |= self.pass_barrier(Operation::BlockBarrier, waves);
             }
-            moved |= self.pass_barrier(Operation::ClusterBarrier, 0..self.waves.len())?;
+            moved |= self.pass_barrier(Operation::ClusterBarrier, 0..self.waves.len());
             if self.waves.iter().all(|wave| wave.live == 0) {
                 self.copies.check_all_landed()?;
                 return self.check_nothing_is_pending();
@@ -175,9 +213,14 @@ impl<'a> Cluster<'a> {
         }
         let mut moved = false;
         loop {
+            if let Some(why) = stop::reason() {
+                return Err(self.halt(why, None));
+            }
+            self.quiet.end(Scope::Wave);
             let mut at_wave_barrier = 0;
             for lane in lanes_in(std::mem::take(&mut self.waves[wave].ready)) {
-                let stop = self.advance(At { wave, lane })?;
+                let at = At { wave, lane };
+                let stop = self.advance(at).or_else(|fault| self.lose(at, fault))?;
                 at_wave_barrier += usize::from(stop == Some(Operation::WaveBarrier));
                 moved = true;
             }
@@ -189,10 +232,28 @@ impl<'a> Cluster<'a> {
             if let Some(costs) = &mut self.costs {
                 costs.end_turn();
             }
-            if self.waves[wave].ready != 0 || !self.meet(wave)? {
+            if self.waves[wave].ready != 0 || self.has_lost_a_lane || !self.meet(wave)? {
                 return Ok(moved);
             }
         }
+    }
+
+    /// Ends a lane at its fault. Under the checks the others go on, and may have faults of their own.
+    #[cold]
+    fn lose(&mut self, at: At, fault: Fault) -> Result<Option<Operation>, Fault> {
+        if !self.function.is_checked || self.has_halted {
+            return Err(fault);
+        }
+        self.waves[at.wave].live &= !(1 << at.lane);
+        (self.has_lost_a_lane, self.has_holes) = (true, true);
+        // A stray read that was let through has now trapped.
+        let place = self.sites.place(fault.site).line.clone();
+        let strays =
+            self.reported.iter().filter(|it| it.0 == Some(Check::Bounds)).map(|it| it.1[0]);
+        if !Vec::from_iter(strays).into_iter().any(|site| self.sites.place(site).line == place) {
+            self.report(None, fault, None);
+        }
+        Ok(None)
     }
 
     /// Runs a lane until it must wait, and gives the meeting that it waits for, if any.
@@ -201,7 +262,12 @@ impl<'a> Cluster<'a> {
         use Operation::*;
         loop {
             self.steps += STEPS_PER_REQUEST;
-            let request = match self.waves[at.wave].lanes[at.lane].advance() {
+            let stop = self.waves[at.wave].lanes[at.lane].advance().map(|it| it.map(ptr::from_ref));
+            if self.races.awaits_store() {
+                self.store_is_made();
+            }
+            // SAFETY: the lane is still stopped at it.
+            let request = match stop.map(|it| it.map(|request| unsafe { &*request })) {
                 Ok(Some(request)) if (request.what as u32) < BarrierWait as u32 => {
                     return Ok(Some(request.what));
                 }
@@ -213,7 +279,9 @@ impl<'a> Cluster<'a> {
                 Err(trap) => return Err(self.explain(at, &trap)),
             };
             match request.what {
-                Read | Write | Atomic => self.access(at, &request)?,
+                Read | Write | Atomic | AtomicRead => self.access(at, &request)?,
+                Misuse | Unset | LooksUnset | FallBack => self.note_fragment(at, &request),
+                GridBarrier => self.meet_grid(at)?,
                 StartCopy => self.start_direct_copy(at, &request)?,
                 CommitCopies => self.commit_copies(at),
                 WaitForCopies => self.wait_for_copies(at, request.index),
@@ -239,14 +307,34 @@ impl<'a> Cluster<'a> {
         self.steps += u64::from(STEPS_PER_TURN);
         let limit = self.function.options.step_limit;
         if self.function.is_checked && self.steps / self.function.cluster_size as u64 > limit {
-            return Err(self.fault(at, format!(
-                "the block ran past the limit of {limit} steps. If this loop does end, raise the limit with --step-limit or Options::step_limit"
-            )));
+            let why = format!("the block ran past the limit of {limit} steps");
+            let mut fault = self.halt(&why, None);
+            fault.message +=
+                ". If this loop does end, raise the limit with --step-limit or Options::step_limit";
+            return Err(fault);
         }
         Ok(())
     }
 
+    fn meet_grid(&mut self, at: At) -> Result<(), Fault> {
+        if !self.grid.is_cooperative {
+            return Err(self.fault(
+                at,
+                "the grid's barrier needs a cooperative launch; use hipLaunchCooperativeKernel",
+            ));
+        }
+        self.synchronise(at, true);
+        match self.shared.meet() {
+            true => Ok(()),
+            false => Err(self.fault(at, "only some blocks reach the grid's barrier. Move it out of the branch, so that all do")),
+        }
+    }
+
     fn explain(&mut self, at: At, trap: &Trap) -> Fault {
+        let site = self.sites.number(trap.trace);
+        if let Some(why) = stop::reason() {
+            return self.halt(why, Some((at, site)));
+        }
         let bottom = self.waves[at.wave].lanes[at.lane].stack.start;
         let message = match trap.signal {
             libc::SIGFPE => "an integer division by zero, or one that overflows".to_owned(),
@@ -263,7 +351,7 @@ impl<'a> Cluster<'a> {
                 self.memory.describe(trap.address)
             ),
         };
-        Fault { at, site: self.sites.add(trap.trace), message }
+        Fault { at, site, message }
     }
 
     /// The flat index of a lane in its block.

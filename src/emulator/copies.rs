@@ -1,21 +1,24 @@
 //! A lane's direct copies from global to shared memory (`cp.async`, and gfx950's loads to LDS), and
 //! `ldmatrix`. A copy lands as late as it may, when it is waited for, so that a missing wait shows.
 
-use std::array;
 use std::collections::BTreeMap;
+use std::{array, slice};
 
-use super::abi::{Matrices, Request};
-use super::cluster::{Cluster, Fault};
+use arrayvec::ArrayVec;
+
+use super::abi::{Matrices, Operation, Request};
+use super::cluster::Cluster;
+use super::faults::Fault;
 use super::order::At;
 use super::profile::Access;
 use super::queue::Queue;
 
-const COPY_BYTES: usize = 16;
+const LARGEST_COPY: usize = 16;
 
 struct DirectCopy {
     /// In the block's shared memory.
     offset: usize,
-    data: [u8; COPY_BYTES],
+    data: ArrayVec<u8, LARGEST_COPY>,
 }
 
 /// By wave and lane.
@@ -43,40 +46,68 @@ impl Cluster<'_> {
     }
 
     /// The offset in shared memory that the copy writes to, or what is wrong with it.
-    fn check_copy(&self, to: usize, from: Option<usize>) -> Result<usize, String> {
+    fn check_copy(
+        &self,
+        to: usize,
+        from: usize,
+        bytes: usize,
+        read: usize,
+    ) -> Result<usize, String> {
         let place = |address| self.memory.describe(address);
-        if let Some(address) = from.into_iter().chain([to]).find(|it| it % COPY_BYTES != 0) {
+        if ![4, 8, LARGEST_COPY].contains(&bytes) || read > bytes {
             return Err(format!(
-                "a misaligned copy needs a multiple of {COPY_BYTES} bytes, and is at {}; align the pointer and the stride, or state a smaller alignment",
+                "a copy has 4, 8 or 16 bytes and reads no more, but this has {bytes} and reads {read}"
+            ));
+        }
+        if let Some(address) =
+            (read > 0).then_some(from).into_iter().chain([to]).find(|it| it % bytes != 0)
+        {
+            return Err(format!(
+                "a misaligned copy needs a multiple of {bytes} bytes, and is at {}; align the pointer and the stride, or state a smaller alignment",
                 place(address)
             ));
         }
-        let outside = |at| format!("it copies {COPY_BYTES} bytes out of bounds, at {}", place(at));
-        let is_stray = |from: &usize| !self.memory.is_readable(*from, COPY_BYTES);
-        match from.filter(|_| self.function.is_checked).filter(is_stray) {
-            Some(from) => Err(outside(from)),
-            None => self.memory.shared_offset(to, COPY_BYTES).ok_or_else(|| outside(to)),
+        let outside = |at| format!("it copies {bytes} bytes out of bounds, at {}", place(at));
+        if read > 0 && self.function.is_checked && self.memory.region_of(from, read).is_none() {
+            return Err(outside(from));
         }
+        self.memory.shared_offset(to, bytes).ok_or_else(|| outside(to))
     }
 
     pub(super) fn start_direct_copy(&mut self, at: At, request: &Request) -> Result<(), Fault> {
-        let from = Some(request.mask as usize).filter(|address| *address != 0);
-        let offset =
-            self.check_copy(request.value as usize, from).map_err(|why| self.fault(at, why))?;
-        // SAFETY: the checks have seen the source; without them, the launch's caller vouches for it.
-        let data = from.map_or([0; COPY_BYTES], |from| unsafe { *(from as *const _) });
-        let site = self.site(at);
+        let (from, bytes, read) =
+            (request.mask as usize, request.index as usize & 0xFF, request.index as usize >> 8);
+        let offset = self
+            .check_copy(request.value as usize, from, bytes, read)
+            .map_err(|why| self.fault(at, why))?;
+        let (site, mut data) = (self.site(at), ArrayVec::from([0; LARGEST_COPY]));
+        data.truncate(bytes);
+        if read > 0 {
+            // SAFETY: the checks have seen the source; without them, the launch's caller vouches for it.
+            data[..read].copy_from_slice(unsafe { slice::from_raw_parts(from as *const u8, read) });
+            if let Some(region) = self.memory.region_of(from, read) {
+                self.watch_global(at, site, region, from..from + read, Operation::Read);
+            }
+        }
         let queue = self.copies_of(at);
         let stamp = queue.stamp(site);
         queue.pending.push_back((stamp, DirectCopy { offset, data }));
         if let Some(costs) = &mut self.costs {
-            let write = Access { site, offset: Some(offset), bytes: COPY_BYTES, writes: true };
-            costs.lane_access(at.lane, write);
-            if from.is_some() {
-                costs.traffic(Access { offset: None, writes: false, ..write });
+            costs.lane_access(
+                at.lane,
+                offset,
+                Access { site, offset: Some(offset), bytes, writes: true },
+            );
+            if read > 0 {
+                costs.lane_access(
+                    at.lane,
+                    from,
+                    Access { site, offset: None, bytes: read, writes: false },
+                );
             }
         }
-        self.watch(at, self.waves[at.wave].block, offset..offset + COPY_BYTES, true, stamp)
+        self.watch(at, self.waves[at.wave].block, offset..offset + bytes, true, stamp);
+        Ok(())
     }
 
     pub(super) fn commit_copies(&mut self, at: At) {
@@ -86,7 +117,7 @@ impl Cluster<'_> {
     pub(super) fn wait_for_copies(&mut self, at: At, unfinished: u32) {
         let Some(queue) = self.copies.0.get_mut(&(at.wave, at.lane)) else { return };
         for DirectCopy { offset, data } in queue.wait(unfinished, at.wave, &mut self.order) {
-            let bytes = self.memory.shared(offset, COPY_BYTES);
+            let bytes = self.memory.shared(offset, data.len());
             bytes.expect("it was in an array when it started").copy_from_slice(&data);
         }
     }

@@ -98,9 +98,9 @@ impl Lane {
     ) -> Self {
         let stack = stacks.0.pop().expect("there is a stack for each lane");
         let body = move |yielder: &Yielder<(), *mut Request>, ()| {
-            let state = LaneState { coroutine: std::ptr::from_ref(yielder).cast(), ..state };
+            let mut state = LaneState { coroutine: std::ptr::from_ref(yielder).cast(), ..state };
             // SAFETY: the caller of `start` vouches for the kernel and its arguments.
-            unsafe { start(&state, enter) }
+            unsafe { start(&mut state, enter) }
         };
         let range = stack.base().get() - (STACK_BYTES - stack.unused_bytes)..stack.base().get();
         let coroutine = ManuallyDrop::new(Coroutine::with_stack(stack, body));

@@ -1,16 +1,20 @@
 //! What lies at an address, and whether a lane may touch it.
 
-use std::ops::Range;
+use std::cell::Cell;
 use std::slice;
 
-use super::abi::{Operation, Region, Request};
-use super::buffers::Reachable;
-use super::cluster::{Cluster, Fault};
-use super::module::Function;
-use super::order::{At, Stamp};
+use super::Check;
+use super::abi::{Operation, Region, Request, Window};
+use super::cluster::Cluster;
+use super::faults::Fault;
+use super::grid::{Grid, Shared};
+use super::module::{Function, Module};
+use super::order::At;
 use super::profile::Access;
-use super::shadow::Hazard;
+use crate::toolchain::RED_ZONE_BYTES;
 
+/// A lane checks its accesses to this many regions by itself.
+const MOST_WINDOWS: usize = 80;
 /// As aligned as any tile needs to be.
 const ARRAY_ALIGNMENT: usize = 1024;
 /// An address that is farther than this from everything is not described by its neighbour.
@@ -28,9 +32,13 @@ struct Array {
 
 /// The memory of one launch, as one host thread sees it.
 pub(super) struct Memory<'a> {
-    buffers: &'a [Reachable],
-    /// The buffers, then what else needs no watching.
-    pub regions: Vec<Region>,
+    grid: &'a Grid<'a>,
+    shared: &'a Shared,
+    module: &'a Module,
+    /// The read-only regions, then the others as lanes come to them.
+    pub windows: Box<[Cell<Window>; MOST_WINDOWS + 1]>,
+    /// What C++ keeps beside shared arrays.
+    flags: Vec<Region>,
     arrays: Vec<Array>,
     /// The blocks of a cluster take turns in the thread's storage. These are the others' arrays.
     parked: Vec<Vec<u8>>,
@@ -38,22 +46,21 @@ pub(super) struct Memory<'a> {
 }
 
 fn holds(start: usize, length: usize, address: usize, bytes: usize) -> bool {
-    address >= start && address - start <= length && bytes <= length - (address - start)
+    Region { start, bytes: length, writable: true }.holds(address, bytes)
 }
 
 impl<'a> Memory<'a> {
-    pub(super) fn new(function: &Function, buffers: &'a [Reachable], dynamic_bytes: usize) -> Self {
-        let base = (function.module.shared_base)();
-        let mut regions: Vec<Region> = buffers.iter().map(|buffer| buffer.region).collect();
-        regions.push(function.module.image);
+    pub(super) fn new(function: &'a Function, grid: &'a Grid<'a>, shared: &'a Shared) -> Self {
+        let (base, dynamic_bytes, mut flags) =
+            ((function.module.shared_base)(), grid.shared_bytes, Vec::new());
         let name = "the dynamic shared memory".to_owned();
         let mut arrays =
             vec![Array { name, address: base, bytes: dynamic_bytes, offset: 0, is_own: true }];
         for variable in &function.module.variables {
             let (address, bytes) = (base.wrapping_add_signed(variable.distance), variable.bytes);
             if variable.is_flag {
-                regions.push(Region { start: address, bytes, writable: true });
-            } else {
+                flags.push(Region { start: address, bytes, writable: true });
+            } else if function.may_use(variable) {
                 let name = format!(
                     "shared array `{}`",
                     variable.name.rsplit("::").next().unwrap_or_default()
@@ -75,7 +82,39 @@ impl<'a> Memory<'a> {
         }
         let parked =
             vec![vec![0; if function.cluster_size > 1 { end } else { 0 }]; function.cluster_size];
-        Self { buffers, regions, arrays, parked, resident: 0 }
+        let windows = Box::new([(); _].map(|()| Cell::default()));
+        let memory = Self {
+            grid,
+            shared,
+            module: &function.module,
+            windows,
+            flags,
+            arrays,
+            parked,
+            resident: 0,
+        };
+        let regions = shared.regions.iter().enumerate();
+        regions.filter(|(_, it)| !it.writable).for_each(|(index, _)| memory.open_window(index));
+        memory
+    }
+
+    fn open_window(&self, region: usize) {
+        let memory = self.shared.regions[region];
+        let shadow = self.shared.shadow.as_ref().filter(|_| memory.writable);
+        let is_place = |it: &&Cell<Window>| [0, memory.start].contains(&it.get().memory.start);
+        if let Some(window) =
+            self.windows[..MOST_WINDOWS].iter().find(is_place).filter(|_| memory.bytes > 0)
+        {
+            window
+                .set(Window { memory, settled: shadow.map_or(0, |it| it.settled_address(region)) });
+        }
+    }
+
+    /// A range that holds all the shared arrays.
+    pub(super) fn shared_span(&self) -> Region {
+        let start = self.arrays.iter().map(|it| it.address).min().unwrap_or(0);
+        let end = self.arrays.iter().map(|it| it.address + it.bytes).max().unwrap_or(0);
+        Region { start, bytes: end - start, writable: true }
     }
 
     /// All ones is NaN in most float types, so memory that nothing wrote shows in the result.
@@ -117,23 +156,37 @@ impl<'a> Memory<'a> {
         }
     }
 
-    pub(super) fn is_in_a_buffer(&self, address: usize, bytes: usize) -> bool {
-        self.buffers.iter().any(|it| holds(it.region.start, it.region.bytes, address, bytes))
+    /// The buffer, or the part of the kernel's own variables and constants, that holds these bytes.
+    pub(super) fn region_of(&self, address: usize, bytes: usize) -> Option<usize> {
+        let regions = &self.shared.regions;
+        let index = regions.partition_point(|it| it.start <= address).checked_sub(1)?;
+        regions[index].holds(address, bytes).then_some(index)
     }
 
-    /// In a buffer, or among the kernel's own variables and constants.
-    pub(super) fn is_readable(&self, address: usize, bytes: usize) -> bool {
-        self.regions.iter().any(|it| holds(it.start, it.bytes, address, bytes))
+    /// Just past the end of a buffer or a shared array, where nothing else lies.
+    fn is_in_a_red_zone(&self, address: usize, bytes: usize) -> bool {
+        let buffers = self.grid.buffers.iter().map(|it| it.region).filter(|it| it.writable);
+        let ranges = buffers.map(|it| (it.start, it.bytes));
+        let mut all = ranges.chain(self.arrays.iter().map(|it| (it.address, it.bytes)));
+        all.any(|(start, length)| holds(start, length + RED_ZONE_BYTES, address, bytes))
     }
 
-    fn describe_offset(&self, offset: usize) -> String {
+    pub(super) fn describe_offset(&self, offset: usize) -> String {
         let array = self.arrays.iter().rfind(|it| it.offset <= offset).unwrap_or(&self.arrays[0]);
         format!("byte {} of {}, which has {}", offset - array.offset, array.name, array.bytes)
     }
 
     /// `address`, by the buffer or array that it is in or nearest to.
     pub(super) fn describe(&self, address: usize) -> String {
-        let buffers = self.buffers.iter().map(|it| {
+        if let Some(name) = self.module.describe(address) {
+            return name;
+        }
+        let is_shared =
+            self.arrays.iter().any(|it| address.abs_diff(it.address) < it.bytes + RED_ZONE_BYTES);
+        if let Some(name) = self.grid.namer.filter(|_| !is_shared).and_then(|it| it(address)) {
+            return name;
+        }
+        let buffers = self.grid.buffers.iter().map(|it| {
             (it.region.start, it.region.bytes, format!("the buffer of argument {}", it.argument))
         });
         let arrays = self.arrays.iter().map(|it| (it.address, it.bytes, it.name.clone()));
@@ -154,101 +207,74 @@ impl<'a> Memory<'a> {
 }
 
 impl Cluster<'_> {
-    /// Judges an access that the lane's own quick test did not pass.
+    /// Judges an access that the lane's own quick test did not pass. A stray one is let through where
+    /// it can do no harm, so that the kernel's later faults are found too.
     pub(super) fn access(&mut self, at: At, request: &Request) -> Result<(), Fault> {
-        let (address, bytes) = (request.value as usize, request.mask as usize);
-        let writes = request.what != Operation::Read;
-        let verb = if writes { "writes" } else { "reads" };
+        let (what, address, bytes) = (request.what, request.value as usize, request.mask as usize);
+        let writes = matches!(what, Operation::Write | Operation::Atomic);
+        let is_local = self.waves[at.wave].lanes[at.lane].stack.contains(&address);
         if !address.is_multiple_of(request.index as usize) {
-            let place = if self.waves[at.wave].lanes[at.lane].stack.contains(&address) {
-                "a local variable".to_owned()
-            } else {
-                self.memory.describe(address)
-            };
-            let rule = "align the pointer and the stride, or use a narrower access";
-            return Err(self.fault(
-                at,
-                format!(
-                    "a misaligned access needs a multiple of {} bytes, and is at {place}; {rule}",
-                    request.index
-                ),
+            self.complain(Check::Alignment, at, |cluster| format!(
+                "a misaligned access needs a multiple of {} bytes, and is at {}; align the pointer and the stride, or use a narrower access",
+                request.index,
+                if is_local { "a local variable".to_owned() } else { cluster.memory.describe(address) }
             ));
-        }
-        let offset = self.memory.shared_offset(address, bytes);
-        if offset.is_none() {
-            let regions =
-                self.memory.regions.iter().filter(|it| holds(it.start, it.bytes, address, bytes));
-            let wrong = match regions.map(|it| it.writable).max() {
-                None => Some("out of bounds,"),
-                Some(false) if writes => Some("to a buffer that was passed as read-only,"),
-                Some(_) => None,
-            };
-            if let Some(wrong) = wrong {
-                return Err(self.fault(
-                    at,
-                    format!("it {verb} {bytes} bytes {wrong} at {}", self.memory.describe(address)),
-                ));
+            if is_local || bytes == 0 {
+                return Ok(());
             }
         }
         let site = self.site(at);
+        let offset = self.memory.shared_offset(address, bytes);
         if let Some(offset) = offset {
             let stamp = self.order.stamp(at, site);
-            let stamp = if request.what == Operation::Atomic { stamp.atomic() } else { stamp };
-            self.watch(at, self.waves[at.wave].block, offset..offset + bytes, writes, stamp)?;
+            let stamp = if what == Operation::Atomic { stamp.atomic() } else { stamp };
+            if what != Operation::AtomicRead {
+                self.watch(at, self.waves[at.wave].block, offset..offset + bytes, writes, stamp);
+            }
+        } else {
+            let region = self.memory.region_of(address, bytes);
+            let Some(region) = region.filter(|it| !writes || self.shared.regions[*it].writable)
+            else {
+                return self.stray(at, address, bytes, writes, region.is_some());
+            };
+            self.memory.open_window(region);
+            self.watch_global(at, site, region, address..address + bytes, what);
         }
-        if let Some(costs) = self
-            .costs
-            .as_mut()
-            .filter(|_| offset.is_some() || self.memory.is_in_a_buffer(address, bytes))
+        if matches!(what, Operation::Atomic | Operation::AtomicRead) {
+            self.synchronise(at, writes);
+        }
+        if let Some(costs) = &mut self.costs
+            && !self.function.module.image.holds(address, bytes)
         {
-            costs.lane_access(at.lane, Access { site, offset, bytes, writes });
+            costs.lane_access(at.lane, address, Access { site, offset, bytes, writes });
         }
         Ok(())
     }
 
-    /// Records an access to the shared memory of `block`, which `at` makes or starts.
-    pub(super) fn watch(
+    fn stray(
         &mut self,
         at: At,
-        block: usize,
-        bytes: Range<usize>,
+        address: usize,
+        bytes: usize,
         writes: bool,
-        stamp: Stamp,
+        is_read_only: bool,
     ) -> Result<(), Fault> {
-        let Some(shadow) = self.shadows.get_mut(block) else { return Ok(()) };
-        let Err((offset, hazard)) = shadow.access(bytes, writes, stamp, at, &self.order) else {
+        if self.memory.flags.iter().any(|it| it.holds(address, bytes)) {
             return Ok(());
+        }
+        let message = |cluster: &Self| {
+            let verb = if writes { "writes" } else { "reads" };
+            let wrong = if is_read_only {
+                "to a buffer that was passed as read-only,"
+            } else {
+                "out of bounds,"
+            };
+            format!("it {verb} {bytes} bytes {wrong} at {}", cluster.memory.describe(address))
         };
-        let (verb, byte) =
-            (if writes { "writes" } else { "reads" }, self.memory.describe_offset(offset));
-        let (other, past) = match hazard {
-            Hazard::Unwritten => {
-                return Err(self.fault(at, format!(
-                    "it reads uninitialised shared memory: nothing has written {byte}. Write it first; if another thread does, a barrier is missing"
-                )));
-            }
-            Hazard::AfterWrite(other) => (other, "wrote"),
-            Hazard::AfterRead(other) => (other, "read"),
-        };
-        let line = &self.sites.place(other.site).line;
-        let (who, cure) = match other.lane() {
-            Some(other) if other.wave == at.wave => (
-                format!("lane {} of the same wave {past} it at {line}", other.lane),
-                "Lanes need not run in lockstep: call synchronize_wave() between the two",
-            ),
-            Some(other) => (
-                format!(
-                    "thread {} (wave {}) {past} it at {line}",
-                    self.thread(other),
-                    self.thread(other) / self.wave_size
-                ),
-                "A barrier is missing between the two",
-            ),
-            None => (
-                format!("the asynchronous operation that was started at {line} may still use it"),
-                "A wait for that is missing",
-            ),
-        };
-        Err(self.fault(at, format!("a race in shared memory: it {verb} {byte}, and {who}. {cure}")))
+        if writes && !self.memory.is_in_a_red_zone(address, bytes) {
+            return Err(self.fault(at, message(self)));
+        }
+        self.complain(Check::Bounds, at, message);
+        Ok(())
     }
 }

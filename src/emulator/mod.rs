@@ -25,6 +25,9 @@ mod barrier;
 mod buffers;
 mod cluster;
 mod copies;
+mod faults;
+mod fragments;
+mod global_shadow;
 mod grid;
 mod hopper;
 mod lane;
@@ -35,19 +38,26 @@ mod options;
 mod order;
 mod profile;
 mod queue;
+mod quiet;
+mod races;
 mod shadow;
 mod signal;
+mod stop;
 mod trace;
 mod wave;
 
 pub(crate) use abi::Region;
 pub(crate) use buffers::Listing;
 pub(crate) use buffers::Reachable;
-pub(crate) use grid::Grid;
+pub(crate) use faults::Identity;
+pub(crate) use grid::{Grid, Outcome, show};
 pub(crate) use hopper::TensorMap;
-pub(crate) use module::{Function, load};
-pub use options::{Checks, Options};
+pub(crate) use module::{Function, Module, load, unloadable};
+pub use options::{Check, Checks, Options};
 pub use profile::{LineCost, Profile};
+pub(crate) use signal::interrupted_at;
+pub use stop::stop_kernels;
+pub(crate) use trace::{Line, Place};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/emulator.md")]

@@ -1,6 +1,7 @@
 //! What the emulator checks, and how it builds a kernel.
 
 use std::env;
+use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::toolchain::{Build, Source};
@@ -18,10 +19,66 @@ pub enum Checks {
     All,
 }
 
+/// One of the things that the emulator checks, which can be left out alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Check {
+    /// Accesses outside a buffer or a shared array, and writes to a read-only buffer.
+    Bounds,
+    /// Accesses that are not aligned as their type says.
+    Alignment,
+    /// Races in shared memory.
+    SharedRaces,
+    /// Races in global memory, within a block and between blocks.
+    GlobalRaces,
+    /// Reads of shared memory that nothing wrote.
+    UnwrittenShared,
+    /// Barriers that only some threads reach.
+    Barriers,
+    /// Fragments that are used and were never set.
+    UnsetFragments,
+    /// A fragment's pointer, stride and block.
+    FragmentArguments,
+    /// Launches past `__launch_bounds__`.
+    LaunchBounds,
+    /// A program's host code touching device memory.
+    HostAccess,
+}
+
+impl Check {
+    const NAMES: [(Self, &str); 10] = [
+        (Self::Bounds, "bounds"),
+        (Self::Alignment, "alignment"),
+        (Self::SharedRaces, "shared-races"),
+        (Self::GlobalRaces, "global-races"),
+        (Self::UnwrittenShared, "unwritten-shared"),
+        (Self::Barriers, "barriers"),
+        (Self::UnsetFragments, "unset-fragments"),
+        (Self::FragmentArguments, "fragment-arguments"),
+        (Self::LaunchBounds, "launch-bounds"),
+        (Self::HostAccess, "host-access"),
+    ];
+}
+
+/// Parses a name such as `global-races`.
+impl FromStr for Check {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.trim().to_lowercase().replace('_', "-");
+        let found = Self::NAMES.into_iter().find(|(_, known)| *known == name);
+        found
+            .map(|it| it.0)
+            .ok_or_else(|| Error::unknown("check", text, Self::NAMES.map(|it| it.1)))
+    }
+}
+
 /// The settings of a [`Device::emulator`](crate::Device::emulator).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     checks: Checks,
+    /// A bit for each [`Check`].
+    skipped: u16,
     pub(super) step_limit: u64,
     pub(super) debug: bool,
     pub(crate) compute_units: Option<usize>,
@@ -31,6 +88,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             checks: Checks::default(),
+            skipped: 0,
             step_limit: Self::DEFAULT_STEP_LIMIT,
             debug: false,
             compute_units: None,
@@ -42,8 +100,8 @@ impl Options {
     /// What a block gets through in a few seconds.
     pub const DEFAULT_STEP_LIMIT: u64 = 500_000_000;
 
-    /// The defaults, with the checks that `WAVEMMA_CHECKS` names: `off`, `user` or `all`. It is what
-    /// a device gets when it is opened by name.
+    /// The defaults, with the checks that `WAVEMMA_CHECKS` names: `off`, `user` or `all`; less those
+    /// that `WAVEMMA_SKIP` lists. It is what a device gets when it is opened by name.
     pub fn from_environment() -> Result<Self> {
         let text = env::var_os("WAVEMMA_CHECKS").unwrap_or_default();
         let checks = match text.to_string_lossy().to_lowercase().trim() {
@@ -52,7 +110,19 @@ impl Options {
             "all" => Checks::All,
             other => return Err(Error::unknown("WAVEMMA_CHECKS", other, ["off", "user", "all"])),
         };
-        Ok(Self::default().checks(checks))
+        let skipped = env::var_os("WAVEMMA_SKIP").unwrap_or_default();
+        let skipped = skipped.to_string_lossy();
+        let mut names = skipped.split([',', ';', ' ']).filter(|name| !name.is_empty());
+        names.try_fold(Self::default().checks(checks), |all, name| Ok(all.skip(name.parse()?)))
+    }
+
+    /// Leaves out one check, and keeps the rest.
+    pub fn skip(self, check: Check) -> Self {
+        Self { skipped: self.skipped | 1 << check as u16, ..self }
+    }
+
+    pub(crate) fn has(&self, check: Check) -> bool {
+        self.checks != Checks::Off && self.skipped >> check as u16 & 1 == 0
     }
 
     /// Sets which kernels are checked.
@@ -60,8 +130,8 @@ impl Options {
         Self { checks, ..self }
     }
 
-    /// Stops a checked kernel when one block has taken more steps than this. A step is one thread's
-    /// run from a branch to the next.
+    /// Stops a checked kernel when one block takes more steps than this, and writes no new byte of
+    /// global memory. A step is one thread's run from a branch to the next.
     pub fn step_limit(self, step_limit: u64) -> Self {
         Self { step_limit, ..self }
     }
@@ -77,7 +147,7 @@ impl Options {
         Self { compute_units: Some(count), ..self }
     }
 
-    pub(super) fn build(&self, source: &Source) -> Build {
+    pub(crate) fn build(&self, source: &Source) -> Build {
         let checks = match self.checks {
             Checks::Off => false,
             Checks::User => !source.is_built_in,

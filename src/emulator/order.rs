@@ -7,7 +7,7 @@
 use super::trace::Site;
 
 /// A lane of a cluster, whose waves are numbered block by block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct At {
     pub wave: usize,
     pub lane: usize,
@@ -33,6 +33,10 @@ const ATOMIC: u16 = 1 << 14;
 impl Stamp {
     pub(super) fn of_engine(engine: Engine, time: u32, site: Site) -> Self {
         Self { time, agent: ENGINE | engine.0 as u16, site }
+    }
+
+    pub(super) fn of_lane(at: At, time: u32, site: Site) -> Self {
+        Self { time, agent: (at.wave << 6 | at.lane) as u16, site }
     }
 
     pub(super) fn atomic(self) -> Self {
@@ -105,7 +109,7 @@ impl Order {
     }
 
     pub(super) fn stamp(&self, at: At, site: Site) -> Stamp {
-        Stamp { time: self.waves[at.wave].now, agent: (at.wave << 6 | at.lane) as u16, site }
+        Stamp::of_lane(at, self.waves[at.wave].now, site)
     }
 
     /// Whether `at` is sure to come after `earlier`.
@@ -119,6 +123,16 @@ impl Order {
                     |&(lanes, time): &(u64, u32)| lanes & both == both && earlier.time <= time;
                 other == at || (other.wave == at.wave && wave.meetings.iter().any(met))
             })
+    }
+
+    /// Whether all of `wave` is sure to come after `earlier`.
+    pub(super) fn wave_follows(&self, wave: usize, earlier: Stamp) -> bool {
+        earlier.time <= self.waves[wave].seen.time(earlier.position())
+    }
+
+    /// Whether nothing but their barriers orders the waves, and no engine works beside them.
+    pub(super) fn has_only_waves(&self) -> bool {
+        self.agents == self.waves.len()
     }
 
     /// Some `lanes` of a wave have met, or all if it is `None`.

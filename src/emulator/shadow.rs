@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::order::{At, Order, Stamp};
+use super::quiet::Scope;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Cell {
@@ -12,23 +13,20 @@ struct Cell {
 }
 
 /// Why an access may give another result on a GPU.
+#[derive(Clone, Copy)]
 pub(super) enum Hazard {
     Unwritten,
     AfterWrite(Stamp),
     AfterRead(Stamp),
+    /// As that, by a store that another lane has made too.
+    RepeatAfterRead(Stamp),
 }
 
 #[derive(Default)]
 pub(super) struct Shadow(Vec<Cell>);
 
 impl Cell {
-    fn read(mut self, stamp: Stamp, follows: impl Fn(Stamp) -> bool) -> Result<Self, Hazard> {
-        if self.write.time == 0 {
-            return Err(Hazard::Unwritten);
-        }
-        if !follows(self.write) {
-            return Err(Hazard::AfterWrite(self.write));
-        }
+    fn read(mut self, stamp: Stamp, follows: impl Fn(Stamp) -> bool) -> (Self, Option<Hazard>) {
         let [first, second] = self.reads;
         if follows(first) {
             self.reads[0] = stamp;
@@ -38,24 +36,41 @@ impl Cell {
             // An engine works in order, so its later read stands for both.
             self.reads[0] = stamp;
         }
-        Ok(self)
+        let unwritten = (self.write.time == 0).then_some(Hazard::Unwritten);
+        (self, unwritten.or((!follows(self.write)).then_some(Hazard::AfterWrite(self.write))))
     }
 
-    fn write(self, stamp: Stamp, follows: impl Fn(Stamp) -> bool) -> Result<Self, Hazard> {
-        if stamp.is_atomic() && self.write.time == 0 {
-            return Err(Hazard::Unwritten);
+    /// After a read by `wave`: for whom another can neither find a hazard nor add one.
+    fn quiet_for(self, wave: usize, order: &Order) -> Option<Scope> {
+        let is_recent = |it: Stamp| it.lane().is_some() && !order.wave_follows(wave, it);
+        let [first, second] = self.reads;
+        let is_full = is_recent(first) && is_recent(second) && first.lane() != second.lane();
+        if !is_full || self.write.time == 0 || !order.wave_follows(wave, self.write) {
+            return None;
         }
+        // Only a barrier lets two waves see one write.
+        let are_apart = first.position() != second.position() && order.has_only_waves();
+        let all_follow =
+            || self.reads.iter().all(|it| order.wave_follows(it.position(), self.write));
+        Some(if are_apart && all_follow() { Scope::Block } else { Scope::Wave })
+    }
+
+    fn write(self, stamp: Stamp, follows: impl Fn(Stamp) -> bool) -> (Self, Option<Hazard>) {
         // The lanes of one store may share an address: the hardware keeps one of their values.
         let is_one_store = self.write.site == stamp.site
             && self.write.position() == stamp.position()
             && stamp.lane().is_some();
-        if !(follows(self.write) || is_one_store || (stamp.is_atomic() && self.write.is_atomic())) {
-            return Err(Hazard::AfterWrite(self.write));
-        }
-        match self.reads.into_iter().find(|read| !follows(*read)) {
-            Some(read) => Err(Hazard::AfterRead(read)),
-            None => Ok(Self { write: stamp, reads: Default::default() }),
-        }
+        let read = self.reads.into_iter().find(|read| !follows(*read));
+        let hazard = if stamp.is_atomic() && self.write.time == 0 {
+            Some(Hazard::Unwritten)
+        } else if follows(self.write) || (stamp.is_atomic() && self.write.is_atomic()) {
+            read.map(Hazard::AfterRead)
+        } else if is_one_store {
+            read.map(Hazard::RepeatAfterRead)
+        } else {
+            Some(Hazard::AfterWrite(self.write))
+        };
+        (Self { write: stamp, reads: Default::default() }, hazard)
     }
 }
 
@@ -64,7 +79,17 @@ impl Shadow {
         self.0.clear();
     }
 
-    /// Records an access that `at` makes or starts. An error has the offset of its first bad byte.
+    pub(super) fn quiet_for(
+        &self,
+        bytes: Range<usize>,
+        wave: usize,
+        order: &Order,
+    ) -> Option<Scope> {
+        let (first, rest) = self.0[bytes].split_first()?;
+        first.quiet_for(wave, order).filter(|_| rest.iter().all(|it| it == first))
+    }
+
+    /// Records an access that `at` makes or starts. Gives its first bad byte, if it has one.
     pub(super) fn access(
         &mut self,
         bytes: Range<usize>,
@@ -72,23 +97,25 @@ impl Shadow {
         stamp: Stamp,
         at: At,
         order: &Order,
-    ) -> Result<(), (usize, Hazard)> {
+    ) -> Option<(usize, Hazard)> {
         if self.0.len() < bytes.end {
             self.0.resize(bytes.end, Cell::default());
         }
         let follows = |earlier| order.follows(at, earlier);
         // Neighbours mostly have one history, and so one future.
         let mut last: Option<(Cell, Cell)> = None;
+        let mut first = None;
         for (cell, offset) in self.0[bytes.clone()].iter_mut().zip(bytes) {
             *cell = match last {
                 Some((before, after)) if before == *cell => after,
                 _ => {
-                    let after =
+                    let (after, hazard) =
                         if writes { cell.write(stamp, follows) } else { cell.read(stamp, follows) };
-                    last.insert((*cell, after.map_err(|hazard| (offset, hazard))?)).1
+                    first = first.or(hazard.map(|hazard| (offset, hazard)));
+                    last.insert((*cell, after)).1
                 }
             };
         }
-        Ok(())
+        first
     }
 }

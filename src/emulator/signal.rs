@@ -6,6 +6,7 @@ use std::cell::Cell;
 
 use corosensei::trap::CoroutineTrapHandler;
 
+use super::abi::Region;
 use super::trace::Trace;
 
 /// A signal, and where it was raised.
@@ -22,6 +23,8 @@ type Watched = Option<(CoroutineTrapHandler<()>, usize)>;
 
 thread_local! {
     static WATCHED: Cell<Watched> = const { Cell::new(None) };
+    /// The code of the kernel that this thread runs.
+    static IMAGE: Cell<Region> = const { Cell::new(Region { start: 0, bytes: 0, writable: false }) };
     static TRAP: Cell<Option<Trap>> = const { Cell::new(None) };
 }
 
@@ -34,16 +37,26 @@ pub(super) fn take_trap() -> Option<Trap> {
     TRAP.take()
 }
 
-pub(super) use handler::Catching;
+pub(crate) use handler::interrupted_at;
+pub(super) use handler::{Catching, interrupt_lanes};
 
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 mod handler {
     pub(in super::super) struct Catching;
 
     impl Catching {
-        pub(in super::super) fn start() -> Self {
+        pub(in super::super) fn start(image: super::Region) -> Self {
+            super::IMAGE.set(image);
             Self
         }
+    }
+
+    pub(in super::super) fn interrupt_lanes() -> bool {
+        false
+    }
+
+    pub(crate) unsafe fn interrupted_at(_: *mut std::ffi::c_void) -> Option<usize> {
+        None
     }
 }
 
@@ -57,15 +70,16 @@ mod handler {
 
     use corosensei::trap::TrapHandlerRegs;
 
-    use super::{TRAP, Trace, Trap, WATCHED};
+    use super::{IMAGE, Region, TRAP, Trace, Trap, WATCHED};
 
     const SIGNALS: [c_int; 5] =
         [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP];
 
     const STACK_BYTES: usize = 64 << 10;
 
-    /// How many threads are catching, and what the process had for each signal before the first.
-    static CATCHERS: Mutex<(usize, Vec<libc::sigaction>)> = Mutex::new((0, Vec::new()));
+    /// The threads that are catching, and what the process had for each signal before the first.
+    static CATCHERS: Mutex<(Vec<libc::pthread_t>, Vec<libc::sigaction>)> =
+        Mutex::new((Vec::new(), Vec::new()));
     /// The handlers and flags of those, which a handler can read without a lock.
     static PREVIOUS: [(AtomicUsize, AtomicI32); SIGNALS.len()] =
         [const { (AtomicUsize::new(0), AtomicI32::new(0)) }; SIGNALS.len()];
@@ -89,8 +103,9 @@ mod handler {
     }
 
     impl Catching {
-        pub(in super::super) fn start() -> Self {
-            let (count, previous) = &mut *CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
+        pub(in super::super) fn start(image: Region) -> Self {
+            IMAGE.set(image);
+            let (threads, previous) = &mut *CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
             let mut stack = Vec::<u8>::with_capacity(STACK_BYTES);
             let own = libc::stack_t {
                 ss_sp: stack.as_mut_ptr().cast(),
@@ -101,11 +116,11 @@ mod handler {
             // SAFETY: the handler has the type that the flags say, and the stack lives until it is
             // taken away again.
             unsafe {
-                if *count == 0 {
+                if threads.is_empty() {
                     *previous = SIGNALS.map(action_of).into();
                     let mut ours: libc::sigaction = mem::zeroed();
                     ours.sa_sigaction = handle as Handler as usize;
-                    ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+                    ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
                     for ((signal, action), known) in
                         SIGNALS.into_iter().zip(&*previous).zip(&PREVIOUS)
                     {
@@ -115,20 +130,21 @@ mod handler {
                     }
                 }
                 libc::sigaltstack(&own, &mut threads_stack);
+                threads.push(libc::pthread_self());
             }
-            *count += 1;
             Self { _stack: stack, threads_stack }
         }
     }
 
     impl Drop for Catching {
         fn drop(&mut self) {
-            let (count, previous) = &mut *CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
-            *count -= 1;
-            // SAFETY: both put back what the system gave.
+            let (threads, previous) = &mut *CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
+            // SAFETY: the calls put back what the system gave.
             unsafe {
+                threads.retain(|thread| *thread != libc::pthread_self());
                 libc::sigaltstack(&self.threads_stack, ptr::null_mut());
-                for (signal, action) in SIGNALS.into_iter().zip(&*previous).filter(|_| *count == 0)
+                for (signal, action) in
+                    SIGNALS.into_iter().zip(&*previous).filter(|_| threads.is_empty())
                 {
                     // A handler that the host has set meanwhile stays.
                     if action_of(signal).sa_sigaction == handle as Handler as usize {
@@ -137,6 +153,25 @@ mod handler {
                 }
             }
         }
+    }
+
+    /// Ends each running lane that is in its kernel's own code. Gives whether any thread is catching.
+    pub(in super::super) fn interrupt_lanes() -> bool {
+        let (threads, _) = &*CATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
+        for thread in threads {
+            // SAFETY: a thread is listed only while it lives, and has our handler.
+            unsafe { libc::pthread_kill(*thread, libc::SIGTRAP) };
+        }
+        !threads.is_empty()
+    }
+
+    /// The instruction that a signal came at.
+    ///
+    /// # Safety
+    /// `context` is what the system gave a handler.
+    pub(crate) unsafe fn interrupted_at(context: *mut c_void) -> Option<usize> {
+        // SAFETY: passed on from the caller.
+        Some(position(unsafe { &(*context.cast::<libc::ucontext_t>()).uc_mcontext })[0])
     }
 
     /// The instruction, the stack pointer and the frame pointer.
@@ -170,10 +205,15 @@ mod handler {
         unsafe {
             let machine = &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext;
             let [instruction, stack, frame] = position(machine);
-            let Some((lane, top)) = WATCHED.get().filter(|it| it.0.stack_ptr_in_bounds(stack))
-            else {
-                return pass_on(signal, info, context);
-            };
+            let watched = WATCHED.get().filter(|it| it.0.stack_ptr_in_bounds(stack));
+            let is_ours = signal == libc::SIGTRAP
+                && (*info).si_code == libc::SI_TKILL
+                && IMAGE.get().bytes > 0;
+            // Elsewhere it may hold a lock.
+            if is_ours && !(watched.is_some() && IMAGE.get().holds(instruction, 1)) {
+                return;
+            }
+            let Some((lane, top)) = watched else { return pass_on(signal, info, context) };
             let mapped = top - (super::super::lane::STACK_BYTES - 4096)..top;
             let trace = Trace::walk(Some(instruction), frame, mapped);
             TRAP.set(Some(Trap { signal, address: (*info).si_addr() as usize, trace }));

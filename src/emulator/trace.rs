@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::fmt;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
-use std::os::fd::AsRawFd;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
@@ -60,8 +59,8 @@ impl Trace {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Site(pub u16);
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Line {
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Line {
     pub file: String,
     pub number: u32,
 }
@@ -76,17 +75,19 @@ impl fmt::Display for Line {
     }
 }
 
-/// `file` as one would name it from the current folder.
-fn shortened(file: &str) -> String {
-    let path =
-        PathBuf::from_iter(Path::new(file).components().filter(|it| *it != Component::CurDir));
-    let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(&path).display().to_string()
+impl Line {
+    /// `file` is kept as one would name it from the current folder.
+    pub(super) fn new(file: &str, number: u32) -> Self {
+        let path =
+            PathBuf::from_iter(Path::new(file).components().filter(|it| *it != Component::CurDir));
+        let here = std::env::current_dir().unwrap_or_default();
+        Self { file: path.strip_prefix(here).unwrap_or(&path).display().to_string(), number }
+    }
 }
 
 /// What a site is in the source.
 #[derive(Default)]
-pub(super) struct Place {
+pub(crate) struct Place {
     /// The innermost line of the user's own.
     pub line: Line,
     /// The line and column of each of the user's calls, outermost first. Compilers copy code, so
@@ -94,6 +95,10 @@ pub(super) struct Place {
     pub path: Vec<(u32, u32)>,
     /// It is inside a call of the library.
     pub in_library: bool,
+}
+
+fn mix(hash: u64, call: usize) -> u64 {
+    (hash ^ call as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
 }
 
 /// For keys that are hashes already.
@@ -110,41 +115,42 @@ impl Hasher for Unhashed {
     }
 }
 
-/// The sites that one host thread has seen. The line tables are read only when a place is wanted.
+/// The sites that one host thread has seen.
 pub(super) struct Sites<'a> {
     module: &'a Module,
     by_hash: HashMap<u64, Site, BuildHasherDefault<Unhashed>>,
     traces: Vec<(Trace, Option<Rc<Place>>)>,
-    tables: Option<addr2line::Loader>,
 }
 
 impl<'a> Sites<'a> {
     pub(super) fn new(module: &'a Module) -> Self {
-        Self { module, by_hash: HashMap::default(), traces: vec![Default::default()], tables: None }
+        Self { module, by_hash: HashMap::default(), traces: vec![Default::default()] }
     }
 
     /// Where `lane` is stopped.
     pub(super) fn of(&mut self, lane: &Lane) -> Site {
         let Some(request) = lane.request() else { return Site::default() };
-        let mix = |hash: u64, call| {
-            (hash ^ call as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
-        };
         // SAFETY: the lane's stack is mapped while the lane is borrowed.
         let hash = unsafe { calls_from(request.frame, lane.stack.clone()) }.fold(0, mix);
-        if let Some(site) = self.by_hash.get(&hash) {
-            return *site;
+        match self.by_hash.get(&hash) {
+            Some(site) => *site,
+            // SAFETY: as above.
+            None => self.number(unsafe { Trace::walk(None, request.frame, lane.stack.clone()) }),
         }
-        // SAFETY: as above.
-        let site = self.add(unsafe { Trace::walk(None, request.frame, lane.stack.clone()) });
-        self.by_hash.insert(hash, site);
-        site
+    }
+
+    pub(super) fn trace(&self, site: Site) -> Trace {
+        self.traces[usize::from(site.0)].0
     }
 
     /// Past 65,535 sites, the new ones are all the unknown one.
-    pub(super) fn add(&mut self, trace: Trace) -> Site {
-        let Ok(number) = u16::try_from(self.traces.len()) else { return Site::default() };
-        self.traces.push((trace, None));
-        Site(number)
+    pub(super) fn number(&mut self, trace: Trace) -> Site {
+        let hash = trace.calls[..trace.count].iter().copied().fold(0, mix);
+        *self.by_hash.entry(hash).or_insert_with(|| {
+            let Ok(number) = u16::try_from(self.traces.len()) else { return Site::default() };
+            self.traces.push((trace, None));
+            Site(number)
+        })
     }
 
     pub(super) fn place(&mut self, site: Site) -> Rc<Place> {
@@ -160,37 +166,41 @@ impl<'a> Sites<'a> {
     }
 
     fn look_up(&mut self, trace: Trace) -> Place {
-        let Module { file, image, .. } = self.module;
-        if self.tables.is_none() {
-            self.tables =
-                addr2line::Loader::new(format!("/proc/self/fd/{}", file.as_raw_fd())).ok();
-        }
+        let Module { image, .. } = self.module;
         let mut place = Place::default();
-        let Some(tables) = &self.tables else { return place };
         let offsets = trace.calls[..trace.count].iter().map(|call| call.wrapping_sub(image.start));
-        for offset in offsets.filter(|offset| *offset < image.bytes) {
-            let Ok(mut frames) = tables.find_frames(offset as u64) else { continue };
-            while let Ok(Some(frame)) = frames.next() {
-                let Some(addr2line::Location { file: Some(file), line, column }) = frame.location
-                else {
-                    continue;
-                };
-                let ours = our_header(file);
-                if ours.is_some()
-                    || file.starts_with("/usr/include")
-                    || file.starts_with("/usr/lib")
-                {
-                    place.in_library |= place.path.is_empty()
-                        && ours.is_some_and(|name| !name.contains("wavemma-"));
-                    continue;
-                }
-                let number = line.unwrap_or(0);
-                if place.line.number == 0 {
-                    place.line = Line { file: shortened(file), number };
-                }
-                place.path.insert(0, (number, column.unwrap_or(0)));
-            }
+        if let Some(tables) = &*self.module.line_tables() {
+            offsets
+                .filter(|it| *it < image.bytes)
+                .for_each(|offset| place.add_caller(tables, offset));
         }
         place
+    }
+}
+
+impl Place {
+    /// Adds the call at `offset` in a library, which is outside those that it has.
+    pub(crate) fn add_caller(&mut self, tables: &addr2line::Loader, offset: usize) {
+        let Ok(mut frames) = tables.find_frames(offset as u64) else { return };
+        while let Ok(Some(frame)) = frames.next() {
+            let Some(addr2line::Location { file: Some(file), line, column }) = frame.location
+            else {
+                continue;
+            };
+            let ours = our_header(file);
+            let is_systems = file.contains("/include/c++/")
+                || file.starts_with("/usr/include")
+                || file.starts_with("/usr/lib");
+            if ours.is_some() || is_systems {
+                self.in_library |=
+                    self.path.is_empty() && ours.is_some_and(|name| !name.contains("wavemma-"));
+                continue;
+            }
+            let number = line.unwrap_or(0);
+            if self.line.number == 0 {
+                self.line = Line::new(file, number);
+            }
+            self.path.insert(0, (number, column.unwrap_or(0)));
+        }
     }
 }

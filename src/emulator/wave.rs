@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::abi::{Operation, Request};
-use super::cluster::{Cluster, Fault};
+use super::cluster::Cluster;
+use super::faults::Fault;
 use super::lane::Lane;
 use super::order::At;
 use super::trace::Place;
@@ -17,6 +18,10 @@ pub(super) struct Wave {
     pub live: u64,
     /// Those that may run on.
     pub ready: u64,
+    /// Those whose part of a fragment looks unset, since the last meeting.
+    pub unset: u64,
+    /// Those that have made an atomic access.
+    pub acquired: u64,
 }
 
 pub(super) fn lanes_in(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -34,7 +39,7 @@ pub(super) fn first_lanes(count: usize) -> u64 {
 impl Wave {
     pub(super) fn new(block: usize, lanes: Vec<Lane>) -> Self {
         let all = first_lanes(lanes.len());
-        Self { block, lanes, live: all, ready: all }
+        Self { block, lanes, live: all, ready: all, unset: 0, acquired: 0 }
     }
 
     fn waiting_for(&self, wanted: impl Fn(&Request) -> bool) -> u64 {
@@ -89,10 +94,11 @@ impl Cluster<'_> {
     pub(super) fn meet(&mut self, wave: usize) -> Result<bool, Fault> {
         let Some((request, lanes)) = self.next_meeting(wave) else { return Ok(false) };
         match request.what {
+            Operation::WaveBarrier if request.index == 1 => self.compare_arguments(wave, lanes),
             Operation::WaveBarrier => {}
             Operation::Shuffle => self.waves[wave].shuffle(lanes),
             Operation::Ballot => self.waves[wave].ballot(lanes),
-            Operation::Multiply => self.multiply(wave, request.index as usize)?,
+            Operation::Multiply => self.multiply(wave, request.index as usize, request.value)?,
             Operation::DealMatrices => self.deal_matrices(wave, request.index == 1),
             _ => self.serve_warp_group(wave, &request)?,
         }
@@ -100,7 +106,7 @@ impl Cluster<'_> {
             let is_all = lanes == first_lanes(self.waves[wave].lanes.len());
             self.order.meet(wave, Some(lanes).filter(|_| !is_all));
         }
-        self.waves[wave].ready = lanes;
+        (self.waves[wave].ready, self.waves[wave].unset) = (lanes, 0);
         Ok(true)
     }
 

@@ -13,18 +13,17 @@ use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::matrix::Matrix;
 use crate::numeric::{Element, ElementType, packing};
+use crate::toolchain::RED_ZONE_BYTES;
 
 /// What both GPU drivers give, so that a kernel sees the same on the emulator.
 const ALIGNMENT: usize = 256;
-/// On the emulator, an index that is off by less than this cannot reach another buffer.
-const RED_ZONE_BYTES: usize = 64 << 10;
 
 enum Memory {
     /// The buffer is `storage[start..]`.
     Host {
         storage: Vec<u8>,
         start: usize,
-        _listing: Listing,
+        _listing: Option<Listing>,
     },
     Gpu {
         address: u64,
@@ -78,7 +77,9 @@ impl Device {
                 let storage =
                     packing::zeroed::<u8>(bytes + slack as u128).map_err(|_| too_large())?;
                 let start = storage.as_ptr().align_offset(ALIGNMENT);
-                let _listing = Listing::new(storage.as_ptr() as usize + start, bytes as usize);
+                let _listing = self
+                    .target()
+                    .map(|_| Listing::new(storage.as_ptr() as usize + start, bytes as usize));
                 Memory::Host { storage, start, _listing }
             }
             Some(gpu) => {

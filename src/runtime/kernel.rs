@@ -156,7 +156,7 @@ impl Kernel {
         profiles: bool,
     ) -> Result<Profile> {
         self.device.check_owns("stream", stream.device())?;
-        launch.check(self.device.kernel_target()?)?;
+        let launch = launch.in_threads(self.device.kernel_target()?)?;
         self.check(arguments)?;
         if launch.grid.0.contains(&0) {
             return Ok(Profile::default());
@@ -179,11 +179,14 @@ impl Kernel {
                     blocks: launch.grid.0,
                     threads: launch.block.0,
                     shared_bytes,
-                    arguments: pointers,
+                    arguments: pointers.as_ptr(),
                     buffers: &buffers,
+                    namer: None,
+                    is_cooperative: false,
+                    profiles,
                 };
                 // SAFETY: the caller vouches for the kernel and its arguments.
-                unsafe { grid.run(function, profiles) }
+                unsafe { grid.run(function) }?.finish()
             }
             // SAFETY: as above; the function and the stream are of this device, and live.
             Code::Gpu { function, module } => unsafe {

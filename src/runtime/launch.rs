@@ -37,12 +37,19 @@ pub struct Launch {
     pub(super) grid: Dim3,
     pub(super) block: Dim3,
     pub(super) shared_bytes: u32,
+    /// The block counts waves along x.
+    is_in_waves: bool,
 }
 
 impl Launch {
     /// `grid` counts blocks, and `block` threads. A grid with no blocks launches nothing.
     pub fn new(grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Self {
-        Self { grid: grid.into(), block: block.into(), shared_bytes: 0 }
+        Self { grid: grid.into(), block: block.into(), shared_bytes: 0, is_in_waves: false }
+    }
+
+    /// As [`new`](Self::new), but along x the block counts `waves`, of whatever size the device has.
+    pub fn of_waves(grid: impl Into<Dim3>, waves: impl Into<Dim3>) -> Self {
+        Self { is_in_waves: true, ..Self::new(grid, waves) }
     }
 
     /// Gives each block this much dynamic shared memory.
@@ -50,8 +57,15 @@ impl Launch {
         Self { shared_bytes, ..self }
     }
 
-    /// Holds the launch to `target`'s limits, on the emulator as on the GPU.
-    pub(super) fn check(&self, target: Target) -> Result<()> {
+    /// The launch that `target` gets, if it is within its limits.
+    pub(crate) fn in_threads(mut self, target: Target) -> Result<Self> {
+        if std::mem::take(&mut self.is_in_waves) {
+            self.block.0[0] = self.block.0[0].saturating_mul(target.wave_size());
+        }
+        self.check(target).map(|()| self)
+    }
+
+    fn check(&self, target: Target) -> Result<()> {
         const MOST_THREADS: u128 = 1024;
         let (grid, block) = (self.grid.0, self.block.0);
         let threads: u128 = block.iter().map(|&extent| u128::from(extent)).product();

@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use std::{env, fs};
 
 use super::HEADERS;
+use crate::error::Result;
 use crate::output::write_file;
 
 const USUAL_LIMIT_MIB: f64 = 1024.0;
@@ -102,6 +103,11 @@ impl Key {
         touch(&path);
         let line = str::from_utf8(contents.split(|byte| *byte == b'\n').next()?).ok()?;
         Some(contents.strip_prefix(&*manifest(&Vec::from_iter(line.split(' '))))?.to_vec())
+    }
+
+    /// For code that depends on nothing but the key.
+    pub(super) fn load_or(&self, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+        self.load().map_or_else(|| make().inspect(|code| self.store(&[], code)), Ok)
     }
 
     /// A failure costs only time.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::choice::{Candidate, Opened};
 use super::installs::{matching, rocm_roots};
 use super::program::{OLDEST_CLANG, Program, ask, fingerprint, versions_of};
-use super::{Compiler, CompilerInfo, Emit, Source, Workspace};
+use super::{Compiler, CompilerInfo, Emit, Source, StandIns, Workspace};
 use crate::error::Result;
 use crate::target::{Family, Target};
 
@@ -109,7 +109,7 @@ pub(super) fn target_flags(source: &Source, target: Target) -> Vec<String> {
     // Version 5 loads on every ROCm from 5.7 on; generic targets need 6.
     let object_version = if target.name().ends_with("generic") { 6 } else { 5 };
     // By default a symbol in the code is a hash of the command, temporary folder and all.
-    let mut flags: Vec<String> = ["-O3", "-std=c++17", "-fuse-cuid=none"].map(Into::into).into();
+    let mut flags: Vec<String> = ["-O3", "-fuse-cuid=none"].map(Into::into).into();
     flags.push(format!("--offload-arch={}", target.compiler_id()));
     flags.push(format!("-mcode-object-version={object_version}"));
     flags.push(format!("-DWAVEMMA_WAVE_SIZE={}", target.wave_size()));
@@ -122,7 +122,7 @@ pub(super) fn target_flags(source: &Source, target: Target) -> Vec<String> {
             ["-Xclang", "-default-function-attr", "-Xclang", "amdgpu-num-vgpr=256"].map(Into::into),
         );
     }
-    flags.extend(source.define_flags());
+    flags.extend(source.language_flags());
     flags
 }
 
@@ -133,6 +133,10 @@ impl Compiler for Clang {
 
     fn identity(&self) -> &str {
         &self.program.identity
+    }
+
+    fn program(&self) -> Option<&Program> {
+        Some(&self.program)
     }
 
     fn lacks(&self, target: Target) -> Option<String> {
@@ -146,8 +150,8 @@ impl Compiler for Clang {
         header.and_then(Result::ok).unwrap_or_default()
     }
 
-    fn stand_ins(&self) -> &'static [&'static str] {
-        if self.rocm.is_some() { &[] } else { &["hip_headers"] }
+    fn stand_ins(&self) -> StandIns {
+        if self.rocm.is_some() { StandIns::NONE } else { StandIns::ALL }
     }
 
     fn flags(&self, source: &Source, target: Target, emit: Emit) -> Vec<String> {

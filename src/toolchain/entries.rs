@@ -84,7 +84,7 @@ pub(super) fn kernel_symbols(code: &[u8]) -> Result<Vec<String>> {
     Ok(symbols)
 }
 
-fn matching<'a>(symbols: &'a [String], name: &str) -> Result<&'a String> {
+pub(super) fn matching<'a>(symbols: &'a [String], name: &str) -> Result<&'a String> {
     let names: Vec<String> = symbols.iter().map(|symbol| demangled(symbol)).collect();
     let only = |key: fn(&str) -> String| {
         let mut alike = (0..names.len()).filter(|&index| key(&names[index]) == key(name));
@@ -98,17 +98,17 @@ fn matching<'a>(symbols: &'a [String], name: &str) -> Result<&'a String> {
         .ok_or_else(|| Error::unknown("kernel", name, names.iter().map(String::as_str)))
 }
 
-/// Turns a refusal of the text that we added into a list of the kernels that there are. `plain`
-/// compiles the source without it.
+/// Turns a refusal of the text that we added into a list of the kernels that there are. `symbols`
+/// compiles the source without it, and lists them.
 pub(super) fn explained(
     error: Error,
     kernels: &[&str],
-    plain: impl FnOnce() -> Result<Vec<u8>>,
+    symbols: impl FnOnce() -> Result<Vec<String>>,
 ) -> Error {
     if !matches!(&error, Error::Compile { log, .. } if log.contains(ADDED)) {
         return error;
     }
-    let symbols = match plain().and_then(|code| kernel_symbols(&code)) {
+    let symbols = match symbols() {
         Ok(symbols) => symbols,
         Err(own) => return own,
     };
@@ -117,18 +117,32 @@ pub(super) fn explained(
     plain_names.find_map(|name| matching(&symbols, name).err()).unwrap_or(error)
 }
 
+impl Source {
+    /// The same source, with this instance of a kernel's template in its code: `scale<float, 4>`. A
+    /// name that is no template's must be a kernel's.
+    pub fn instantiate(self, kernel: &str) -> Result<Self> {
+        check_kernel_name(kernel)?;
+        let name = format!("wavemma_instance_{}", &blake3::hash(kernel.as_bytes()).to_hex()[..16]);
+        if self.text.contains(&name) {
+            return Ok(self);
+        }
+        Ok(appended(self, &format!("__device__ auto {name} = &::{kernel} ;")))
+    }
+}
+
 /// The code of `source` for a GPU, and where its `kernels` are.
 pub(crate) fn compile_kernels(
     source: &Source,
     target: Target,
     kernels: &[&str],
 ) -> Result<(Vec<u8>, Vec<Entry>)> {
-    let mut text = parameters::tables(kernels);
-    for (index, name) in kernels.iter().enumerate().filter(|(_, name)| name.contains('<')) {
-        text += &format!("__device__ auto wavemma_instance_{index} = &::{name} ;\n");
-    }
-    let code = compile(&appended(source.clone(), &text), target, Emit::Object)
-        .map_err(|error| explained(error, kernels, || compile(source, target, Emit::Object)))?;
+    let asked = kernels
+        .iter()
+        .filter(|name| name.contains('<'))
+        .try_fold(source.clone(), |source, name| source.instantiate(name))?;
+    let symbols = || kernel_symbols(&compile(source, target, Emit::Object)?);
+    let code = compile(&appended(asked, &parameters::tables(kernels)), target, Emit::Object)
+        .map_err(|error| explained(error, kernels, symbols))?;
     let symbols = kernel_symbols(&code)?;
     let entry = |(index, name): (usize, &&str)| {
         Ok(Entry {

@@ -9,7 +9,7 @@ use super::installs::rocm_libraries;
 use super::library::library_paths;
 use super::program::fingerprint;
 use super::rtc::{Compiled, Output, Rtc};
-use super::{Compiler, CompilerInfo, Emit, Source, Workspace};
+use super::{Compiler, CompilerInfo, Emit, Source, StandIns, Workspace};
 use crate::error::{Error, Result};
 use crate::target::Target;
 
@@ -46,8 +46,8 @@ impl Compiler for Hiprtc {
         &self.identity
     }
 
-    fn stand_ins(&self) -> &'static [&'static str] {
-        &["hiprtc_headers", "hip_headers", "c_headers"]
+    fn stand_ins(&self) -> StandIns {
+        StandIns { first: &[], last: &["hiprtc_headers", "hip_headers", "c_headers"] }
     }
 
     fn flags(&self, source: &Source, target: Target, _: Emit) -> Vec<String> {

@@ -32,14 +32,15 @@ impl Source {
     /// A Rust expression that makes this source with none of its `files` at hand, given the crate's
     /// `path`.
     pub(crate) fn to_rust(&self, files: &[PathBuf], path: &str) -> Result<String> {
-        let Self { name, text, defines, headers, given_include_dirs, .. } =
+        let Self { name, text, defines, headers, given_include_dirs, standard, .. } =
             self.with_files_as_text(files)?;
         let folders: String =
             given_include_dirs.iter().map(|it| format!(".include_given({it:?})")).collect();
+        let standard = if standard > 17 { format!(".standard({standard})") } else { String::new() };
         let calls = [("define", defines), ("header", headers)].map(|(method, pairs)| {
             let call = |(name, text)| format!("\n        .{method}({name:?}, {text:?})");
             pairs.into_iter().map(call).collect::<String>()
         });
-        Ok(format!("{path}::Source::new({name:?}, {text:?}){folders}{}", calls.concat()))
+        Ok(format!("{path}::Source::new({name:?}, {text:?}){folders}{standard}{}", calls.concat()))
     }
 }

@@ -61,7 +61,11 @@ pub(super) fn our_headers(preprocessed: &str, workspace: &Workspace) -> Vec<&'st
     HEADERS.iter().map(|(name, _)| *name).filter(|name| read.contains(&ours.join(name))).collect()
 }
 
-fn users_files(compiler: &dyn Compiler, source: &Source, target: Target) -> Result<Vec<PathBuf>> {
+pub(super) fn users_files(
+    compiler: &dyn Compiler,
+    source: &Source,
+    target: Target,
+) -> Result<Vec<PathBuf>> {
     let workspace = Workspace::new(source, target, compiler.stand_ins())?;
     let text = compiler.preprocess(&workspace, &compiler.flags(source, target, Emit::Object))?;
     let mut files = files_in(&text.unwrap_or_default(), &workspace);

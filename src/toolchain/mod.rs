@@ -20,6 +20,7 @@ mod include_dir;
 mod included;
 pub(crate) mod installs;
 pub(crate) mod library;
+mod lowering;
 mod nvrtc;
 mod parameters;
 mod program;
@@ -34,14 +35,17 @@ pub(crate) use choice::check_compiles_for_this_machine;
 pub use choice::{CompilerFor, CompilerInfo, find_compiler};
 use choice::{compiler_for, emulator_compiler};
 pub(crate) use entries::{check_kernel_name, compile_kernels, demangled};
-pub(crate) use host::Build;
+pub(crate) use host::{
+    Build, RED_ZONE_BYTES, Unit, compile_for_emulator, compile_object, link_program, link_units,
+};
 pub use include_dir::include_dir;
-pub(crate) use parameters::{Holds, Parameter, parameters};
+pub(crate) use lowering::Manifest;
+pub(crate) use parameters::{Holds, Parameter, element_of_kind, parameters};
 pub use source::Source;
 pub(crate) use source::{check_identifier, kernel_source};
 pub use stats::{KernelStats, stats};
-use workspace::Workspace;
 pub(crate) use workspace::our_header;
+use workspace::{StandIns, Workspace};
 
 use crate::error::{Error, Result};
 pub use crate::output::{is_same_file, is_stream, remove_temporary_files, write_file};
@@ -85,8 +89,12 @@ trait Compiler: Send + Sync {
         String::new()
     }
 
-    /// The prelude's folders of headers that stand in for those that it lacks.
-    fn stand_ins(&self) -> &'static [&'static str];
+    /// Itself, unless it is a library.
+    fn program(&self) -> Option<&program::Program> {
+        None
+    }
+
+    fn stand_ins(&self) -> StandIns;
 
     fn flags(&self, source: &Source, target: Target, emit: Emit) -> Vec<String>;
 
@@ -105,24 +113,8 @@ pub fn compile(source: &Source, target: Target, emit: Emit) -> Result<Vec<u8>> {
     build(compiler_for(target)?, source, target, emit).map_err(|error| advice::added(error, false))
 }
 
-/// A shared library in which `wavemma_entries` lists the entry points of `kernels`.
-pub(crate) fn compile_for_emulator(
-    source: &Source,
-    target: Target,
-    kernels: &[&str],
-    kind: Build,
-) -> Result<Vec<u8>> {
-    let host = emulator_compiler()?;
-    let with = |kernels, kind| {
-        build(host, &host::prepared(source, target, kernels, kind), target, Emit::Object)
-            .map_err(|error| advice::added(error, true))
-    };
-    with(kernels, kind)
-        .map_err(|error| entries::explained(error, kernels, || with(&[], Build::default())))
-}
-
 /// Fails if `target`'s own compiler would refuse `source` or lacks one of its `kernels`. The
-/// emulator's compiler is the laxer: it takes the host's libraries, and a missing `__device__`.
+/// emulator's compiler is the laxer: it may take the host's libraries, and a missing `__device__`.
 ///
 /// Gives `false`, having checked nothing, if no compiler here can build for `target`.
 pub fn check_for_gpu(source: &Source, target: Target, kernels: &[&str]) -> Result<bool> {
@@ -138,7 +130,7 @@ pub(crate) fn compiles_against(include: &Path, text: &str) -> Result<bool> {
     let (source, target) = (Source::new("probe.hip", text), const { Target::named("gfx942") });
     let include = std::path::absolute(include).map_err(Error::io("find", include))?;
     let (workspace, flags) =
-        (Workspace::new(&source, target, &[])?, clang::flags_with_headers_in(&include));
+        (Workspace::new(&source, target, StandIns::NONE)?, clang::flags_with_headers_in(&include));
     match compiler_for(target)?.run(&workspace, &flags, Emit::Assembly) {
         Err(Error::Compile { .. }) => Ok(false),
         outcome => outcome.map(|_| true),

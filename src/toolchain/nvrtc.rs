@@ -10,7 +10,7 @@ use super::installs::cuda_libraries;
 use super::library::{CUDA_DRIVER, c_functions, library_paths};
 use super::program::fingerprint;
 use super::rtc::{Compiled, Output, Rtc};
-use super::{Compiler, CompilerInfo, Emit, Source, Workspace};
+use super::{Compiler, CompilerInfo, Emit, Source, StandIns, Workspace};
 use crate::error::Result;
 use crate::target::Target;
 
@@ -118,14 +118,13 @@ impl Compiler for Nvrtc {
         )
     }
 
-    fn stand_ins(&self) -> &'static [&'static str] {
-        &["hip_headers", "c_headers"]
+    fn stand_ins(&self) -> StandIns {
+        StandIns { first: &["hip_headers"], last: &["cuda_headers", "c_headers"] }
     }
 
     fn flags(&self, source: &Source, target: Target, _: Emit) -> Vec<String> {
         // Always a real architecture: a driver refuses PTX that is newer than itself.
-        let fixed =
-            ["-std=c++17", "--pre-include=wavemma-internal/prelude/nvrtc.hpp", "-default-device"];
+        let fixed = ["--pre-include=wavemma-internal/prelude/nvrtc.hpp", "-default-device"];
         // By default the symbols in an unnamed namespace hold the process's ID.
         let seed = (self.rtc.version >= (12, 9)).then_some("--frandom-seed=1");
         let arch = format!("-arch={}", target.name());
@@ -134,7 +133,7 @@ impl Compiler for Nvrtc {
             .chain(seed)
             .map(Into::into)
             .chain([arch])
-            .chain(source.define_flags())
+            .chain(source.language_flags())
             .collect()
     }
 

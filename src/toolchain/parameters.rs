@@ -35,6 +35,10 @@ const KINDS: [&[ElementType]; 2] = [
     &[I32, I8, U8, I4, U4],
 ];
 
+pub(crate) fn element_of_kind(kind: usize) -> Option<ElementType> {
+    KINDS.get(kind / 64)?.get(kind % 64).copied()
+}
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Record {
@@ -75,10 +79,7 @@ impl Record {
             1 | 2 if name == "char" => None,
             1 | 2 => Some(Number::integer(8 * detail, self.sort == 1)),
             3 => Some(Number::Bool),
-            4 => KINDS
-                .get(detail / 64)
-                .and_then(|run| run.get(detail % 64))
-                .map(|it| Number::Element(*it)),
+            4 => element_of_kind(detail).map(Number::Element),
             _ if name.starts_with("wavemma::packed<") => Some(Number::Element(U8)),
             _ => NAMED.iter().find(|(known, _)| *known == name).map(|(_, it)| Number::Element(*it)),
         };

@@ -1,5 +1,6 @@
 //! A compiler that is a program: asking it questions, and running it on a source.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -66,6 +67,10 @@ impl Program {
         Ok(Self { identity: format!("{} {answer}", fingerprint(&path)), path, version })
     }
 
+    pub(super) fn is_clang(&self) -> bool {
+        self.identity.contains("clang version")
+    }
+
     pub(super) fn info(&self) -> CompilerInfo {
         CompilerInfo { path: self.path.display().to_string(), version: self.version.clone() }
     }
@@ -101,6 +106,17 @@ impl Program {
     pub(super) fn link(&self, workspace: &Workspace, arguments: &[String]) -> Result<Vec<u8>> {
         let mut command = self.start(workspace, arguments);
         command.current_dir(workspace.scratch.path());
+        self.output_of(command, workspace)
+    }
+
+    /// Runs it in the current folder.
+    pub(super) fn link_here(
+        &self,
+        workspace: &Workspace,
+        arguments: &[OsString],
+    ) -> Result<Vec<u8>> {
+        let mut command = self.start(workspace, &[]);
+        command.args(arguments);
         self.output_of(command, workspace)
     }
 

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 /// its include folders.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
-    pub(super) name: String,
+    pub(crate) name: String,
     pub(super) text: String,
     pub(super) defines: Vec<(String, String)>,
     pub(super) headers: Vec<(String, String)>,
@@ -18,6 +18,12 @@ pub struct Source {
     pub(super) include_dirs: Vec<PathBuf>,
     /// Folders among the names of `headers`.
     pub(super) given_include_dirs: Vec<String>,
+    /// The year of its C++.
+    pub(super) standard: u32,
+    /// What else clang is told of its host code.
+    pub(crate) host_flags: Vec<String>,
+    /// Files that are read before it.
+    pub(crate) forced_includes: Vec<PathBuf>,
     /// It comes with the crate, and includes nothing but the crate's headers.
     pub(crate) is_built_in: bool,
 }
@@ -40,6 +46,9 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
 }
 
 impl Source {
+    /// The macro that marks part of a whole program.
+    pub(super) const PROGRAM: &str = "WAVEMMA_PROGRAM";
+
     /// `name` is what the compiler's messages call it, such as `gemm.hip`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self {
@@ -50,6 +59,9 @@ impl Source {
             path: None,
             include_dirs: Vec::new(),
             given_include_dirs: Vec::new(),
+            standard: 17,
+            host_flags: Vec::new(),
+            forced_includes: Vec::new(),
             is_built_in: false,
         }
     }
@@ -82,6 +94,21 @@ impl Source {
     pub fn define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         self.defines.push((name.into(), value.to_string()));
         self
+    }
+
+    /// Compiles it as this C++, such as 20. It is never older than 17, which is the default.
+    pub fn standard(self, year: u32) -> Self {
+        Self { standard: year.max(17), ..self }
+    }
+
+    /// The year that a compiler's name for a standard means, such as `c++20` or `gnu++2a`.
+    pub fn year_of(standard: &str) -> Result<u32> {
+        match standard.rsplit('+').next().unwrap_or_default() {
+            "98" | "03" | "11" | "14" | "17" | "1z" => Ok(17),
+            "20" | "2a" => Ok(20),
+            "23" | "2b" => Ok(23),
+            _ => Err(Error::unknown("standard", standard, ["c++17", "c++20", "c++23"])),
+        }
     }
 
     /// Adds a header that `#include "name"` finds.
@@ -129,17 +156,27 @@ impl Source {
         Ok(())
     }
 
-    /// The macros that configure the compiler's own headers, or the prelude.
-    pub(super) fn define_flags(&self) -> impl Iterator<Item = String> {
+    pub(super) fn defines(&self, name: &str) -> bool {
+        self.defines.iter().any(|(defined, _)| defined == name)
+    }
+
+    pub(super) fn is_program(&self) -> bool {
+        self.defines(Self::PROGRAM)
+    }
+
+    /// Its C++, and the macros that configure the compiler's own headers or the prelude.
+    pub(super) fn language_flags(&self) -> impl Iterator<Item = String> {
         let settings = self.defines.iter().filter(|(name, _)| is_setting(name));
-        settings.map(|(name, value)| format!("-D{name}={value}"))
+        let settings = settings.map(|(name, value)| format!("-D{name}={value}"));
+        settings.chain([format!("-std=c++{}", self.standard)])
     }
 
     /// The others follow those headers, in which a macro such as `T` or `x` would replace a name.
     pub(super) fn define_lines(&self) -> String {
         let own = self.defines.iter().filter(|(name, _)| !is_setting(name));
         // The empty line ends a value that ends in a backslash.
-        own.map(|(name, value)| format!("#undef {name}\n#define {name} {value}\n\n")).collect()
+        let macros = own.map(|(name, value)| format!("#undef {name}\n#define {name} {value}\n\n"));
+        macros.chain(self.forced_includes.iter().map(|it| format!("#include {it:?}\n"))).collect()
     }
 }
 

@@ -33,6 +33,19 @@ fn labelled(name: &str, text: &str) -> String {
     format!("#line 1 \"{name}\"\n{}", text.trim_start_matches('\u{feff}'))
 }
 
+/// The prelude's folders of headers that stand in for those that a compiler lacks.
+#[derive(Clone, Copy)]
+pub(super) struct StandIns {
+    /// They hide the vendors' own headers in the user's folders, which cannot work with the prelude.
+    pub first: &'static [&'static str],
+    pub last: &'static [&'static str],
+}
+
+impl StandIns {
+    pub(super) const NONE: Self = Self { first: &[], last: &[] };
+    pub(super) const ALL: Self = Self { first: &["hip_headers", "cuda_headers"], last: &[] };
+}
+
 pub(super) struct Workspace<'a> {
     pub source: &'a Source,
     pub target: Target,
@@ -42,8 +55,7 @@ pub(super) struct Workspace<'a> {
 }
 
 impl<'a> Workspace<'a> {
-    /// `stand_ins` are folders of the prelude, which are searched last.
-    pub(super) fn new(source: &'a Source, target: Target, stand_ins: &[&str]) -> Result<Self> {
+    pub(super) fn new(source: &'a Source, target: Target, stand_ins: StandIns) -> Result<Self> {
         let scratch = Scratch::new()?;
         let (ours, given) = (scratch.path().join(OURS), scratch.path().join(GIVEN));
         for (name, text) in HEADERS {
@@ -68,10 +80,11 @@ impl<'a> Workspace<'a> {
             own.is_some_and(|own| source.headers.iter().any(|(name, _)| own.join(name).exists()));
         include_dirs.extend(own.filter(|_| is_hidden).map(Path::to_owned));
         let folder = own.filter(|_| !is_hidden).or(copy.parent()).unwrap_or(&given).to_owned();
+        let in_prelude = |folder: &&str| ours.join("wavemma-internal/prelude").join(folder);
+        include_dirs.extend(stand_ins.first.iter().map(in_prelude));
         include_dirs.extend(source.given_include_dirs.iter().map(|folder| given.join(folder)));
         include_dirs.extend(source.include_dirs.iter().map(absolute).collect::<Result<Vec<_>>>()?);
-        include_dirs
-            .extend(stand_ins.iter().map(|it| ours.join("wavemma-internal/prelude").join(it)));
+        include_dirs.extend(stand_ins.last.iter().map(in_prelude));
         Ok(Self { source, target, scratch, folder, include_dirs })
     }
 
@@ -113,11 +126,12 @@ impl<'a> Workspace<'a> {
     }
 
     pub(super) fn refusal(&self, log: &str) -> Error {
-        let Source { path, name, .. } = self.source;
+        let (Source { path, name, .. }, log) = (self.source, self.scrubbed(log.trim()));
         Error::Compile {
             file: path.as_ref().map_or(name.clone(), |path| path.display().to_string()),
             target: self.target.to_string(),
-            log: self.scrubbed(log.trim()),
+            summary: log.clone(),
+            log,
         }
     }
 }

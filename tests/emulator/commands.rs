@@ -71,14 +71,14 @@ fn what_cannot_run_is_refused_by_name() {
     let cases = [
         ("__global__ void k() {\n oops; }", &["k.hip:2", "oops"][..]),
         (
-            "__global__ void k() { asm volatile(\"s_nop 0\"); }",
-            &["inline assembly is not emulated"],
+            "__global__ void k() {\n asm volatile(\"s_nop 0\\n s_trap 2\"); }",
+            &["k.hip:2: the inline assembly `s_trap 2` is not emulated"],
         ),
         (
-            "__global__ void k() { int x; asm(\"v_mov_b32 %0, 1\" : \"=s\"(x)); }",
-            &["inline assembly is not emulated"],
+            "__global__ void k() { asm volatile(\"v_mov_b32 v7, 1\"); }",
+            &["`v_mov_b32 v7, 1` is not emulated"],
         ),
-        ("__global__ void k() { __builtin_amdgcn_s_getpc(); }", &["builtin is not emulated"]),
+        ("__global__ void k() { __builtin_amdgcn_s_getpc(); }", &["k.hip:1", "s.getpc"]),
         ("__global__ void k() {}\nint main() { k<<<1, 1>>>(); }", &["`<<<>>>`", "wavemma run"]),
         (
             "int on_host() { return 1; }\n__global__ void k() { on_host(); }",

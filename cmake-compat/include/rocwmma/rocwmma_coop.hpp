@@ -31,6 +31,10 @@ struct band_of {
 // Calls move(band_of<F, bands>) with as many bands as there are waves for, if this wave gets one.
 template <class Fragment, int Bands = 1, class Move>
 WAVEMMA_DEVICE void with_band(uint32_t index, uint32_t waves, const Move& move) {
+#if WAVEMMA_IS_CHECKED
+    if (waves * WAVEMMA_WAVE_SIZE > blockDim.x * blockDim.y * blockDim.z)
+        wavemma::detail::check_block(waves * WAVEMMA_WAVE_SIZE, 1);
+#endif
     if constexpr (band_of<Fragment, Bands>::can_halve)
         if (waves >= 2 * Bands) return with_band<Fragment, 2 * Bands>(index, waves, move);
     if (index < Bands) move(band_of<Fragment, Bands>{});

@@ -215,6 +215,7 @@ WAVEMMA_DEVICE void fill_fragment(Fragment& tile, const Value& value) {
     if constexpr (detail::element<Type>::bits < 8) tile = Fragment{};
     WAVEMMA_UNROLL
     for (int slot = 0; slot < Fragment::num_elements; ++slot) tile.set(slot, filling);
+    detail::mark_set(tile);
 }
 
 }  // namespace wavemma

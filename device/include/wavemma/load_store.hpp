@@ -67,6 +67,13 @@ WAVEMMA_DEVICE void transfer_lines(Tile& tile, Unit* data, size_t stride, Option
     constexpr int line_count = lines::value.rows, line_length = lines::value.cols;
     using offset = conditional_t<(is_same<Options, narrow_offsets> || ...), unsigned, size_t>;
     const int wave = Fragment::scheduler::wave_index();
+#if WAVEMMA_IS_CHECKED
+    if constexpr (is_same<const Tile, Tile>) {
+        const bounds edge = pick<bounds>(options..., bounds{Fragment::rows, Fragment::cols});
+        const step size{clamped(edge.rows, Fragment::rows), clamped(edge.cols, Fragment::cols)};
+        check_store(stride, RowMajor ? size : size.swapped());
+    }
+#endif
     if constexpr ((is_same<Options, bounds> || ...)) {
         const bounds edge = pick<bounds>(options...);
         if (edge.rows < Fragment::rows || edge.cols < Fragment::cols) {
@@ -82,6 +89,9 @@ WAVEMMA_DEVICE void transfer_lines(Tile& tile, Unit* data, size_t stride, Option
 
 template <class Fragment, class Tile, class Unit, class... Options>
 WAVEMMA_DEVICE void transfer_fragment(Tile& tile, Unit* data, size_t stride, Options... options) {
+#if WAVEMMA_IS_CHECKED
+    check_block(Fragment::scheduler::threads_x, Fragment::scheduler::threads_y);
+#endif
     if (!Fragment::scheduler::takes_part()) return;
     if constexpr (!(is_same<Options, layout_t> || ...))
         transfer_lines<is_same<typename Fragment::layout, row_major>, Fragment>(tile, data, stride,
@@ -147,7 +157,12 @@ WAVEMMA_DEVICE void load_matrix_sync(Fragment& tile, const Unit* data, size_t st
         detail::meet_before_load(data);
         detail::transfer_fragment<Fragment>(held, reinterpret_cast<const storage_t<Type>*>(data),
                                             stride, options...);
+#if WAVEMMA_IS_CHECKED
+        detail::mark_set(held);
+        detail::meet_and_compare(data, stride);
+#else
         detail::meet_for_load();
+#endif
     }
 }
 
@@ -159,7 +174,12 @@ WAVEMMA_DEVICE void store_matrix_sync(Unit* data, const Fragment& tile, size_t s
         using Type = typename Fragment::element_type;
         const detail::registers<Type, typename Fragment::map>& held = tile;
         constexpr int copy_bits = Fragment::map::value.lanes.copy_bits();
+#if WAVEMMA_IS_CHECKED
+        detail::check_is_set(held, "the fragment");
+        detail::meet_and_compare(data, stride);
+#else
         synchronize_wave();
+#endif
         if ((lane_id() & copy_bits) == 0)
             detail::transfer_fragment<Fragment>(held, reinterpret_cast<storage_t<Type>*>(data),
                                                 stride, options...);

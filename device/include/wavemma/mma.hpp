@@ -100,7 +100,7 @@ WAVEMMA_HOST_DEVICE constexpr bool report() {
                   "orders. Declare them all with the same one, or use fragment_cast.");
     static_assert(Found != misuse::accumulator_types,
                   "wavemma: on " WAVEMMA_TARGET_NAME
-                  ", mma_sync got accumulators of two types. Accumulator in "
+                  ", mma_sync got accumulators of two types. Accumulate in "
                   "one type, then convert<T>() the result.");
     static_assert(Found != misuse::scales, "wavemma: on " WAVEMMA_TARGET_NAME
                                            ", block scales must be e8m0, and K a multiple of "
@@ -147,6 +147,10 @@ template <bool Scaled, class FragmentD, class FragmentA, class FragmentB, class 
 WAVEMMA_DEVICE void multiply(FragmentD& d, const FragmentA& a, const FragmentB& b,
                              const FragmentC& c, const ScalesA& scales_a, const ScalesB& scales_b) {
     using chosen = plan<FragmentA, FragmentB, FragmentC, Scaled>;
+#if WAVEMMA_IS_CHECKED
+    check_is_set(a, "A"), check_is_set(b, "B"), check_is_set(c, "the accumulator");
+    if (chosen::value.wrapper < 0) note_fallback(chosen::a, chosen::b);
+#endif
     accumulate<chosen>(d, c, [&](auto& sum) WAVEMMA_INLINE {
         if constexpr (chosen::value.wrapper >= 0)
             issue_product<chosen>(sum, a, b, scales_a, scales_b);

@@ -187,6 +187,9 @@ WAVEMMA_DEVICE void mma_sync(FragmentD& d, const sparse_fragment<SizeM, SizeN, S
     if constexpr (report<find_misuse<(sizeof...(Portable) > 0), FragmentD, Dense, FragmentB,
                                      FragmentC>()>()) {
         using chosen = plan<Dense, FragmentB, FragmentC, false, true>;
+#if WAVEMMA_IS_CHECKED
+        if (chosen::value.wrapper >= 0) check_is_set(b, "B"), check_is_set(c, "the accumulator");
+#endif
         if constexpr (chosen::value.wrapper >= 0)
             accumulate<chosen>(d, c,
                                [&](auto& sum) WAVEMMA_INLINE { issue_sparse<chosen>(sum, a, b); });

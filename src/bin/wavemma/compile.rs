@@ -26,6 +26,10 @@ pub struct Compile {
     #[arg(long)]
     target: String,
 
+    /// Also make this instance of a kernel's template, such as 'scale<float>'
+    #[arg(long, value_name = "NAME")]
+    kernel: Vec<String>,
+
     /// What to make [default: asm if FILE ends in .s or .ptx, else object]
     #[arg(long)]
     emit: Option<Output>,
@@ -52,6 +56,8 @@ pub fn show_stats<'a>(kernels: impl IntoIterator<Item = &'a KernelStats>, json: 
 impl Compile {
     pub fn run(self) -> Outcome {
         let (source, target): (_, Target) = (self.source.read()?, self.target.parse()?);
+        let source =
+            self.kernel.iter().try_fold(source, |source, name| source.instantiate(name))?;
         if let Some(output) = &self.output {
             let files = source.files_for(target)?;
             check_apart(&[output], &Vec::from_iter(files.iter().map(PathBuf::as_path)))?;

@@ -2,7 +2,9 @@
 
 mod bench;
 mod benchmark_gemm;
+mod cc;
 mod check;
+mod cmake_toolchain;
 mod compile;
 mod gemm;
 mod include_dir;
@@ -13,6 +15,7 @@ mod options;
 mod probe;
 mod run;
 mod run_argument;
+mod run_program;
 mod source_options;
 mod sparse;
 mod targets;
@@ -37,7 +40,9 @@ enum Command {
     Layout(layout::Layout),
     IncludeDir(include_dir::IncludeDir),
     Compile(compile::Compile),
-    Run(run::Run),
+    Run(Box<run::Run>),
+    Cc(cc::Cc),
+    CmakeToolchain(cmake_toolchain::CmakeToolchain),
     Gemm(Box<gemm::Gemm>),
     Bench(bench::Bench),
     Kernels(kernels::Kernels),
@@ -74,6 +79,8 @@ fn main() -> ExitCode {
         Command::Layout(layout) => layout.run(),
         Command::Compile(compile) => compile.run(),
         Command::Run(run) => run.run(),
+        Command::Cc(cc) => cc.run(),
+        Command::CmakeToolchain(toolchain) => toolchain.run(),
         Command::Gemm(gemm) => gemm.run(),
         Command::Bench(bench) => bench.run(),
         Command::Kernels(kernels) => kernels.run(),
@@ -81,14 +88,28 @@ fn main() -> ExitCode {
         Command::Tune(tune) => tune.run(),
         Command::Sparse(sparse) => sparse.run(),
     };
-    let (status, message) = match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Library(error)) => {
-            (if error.is_failed_check() { 1 } else { 2 }, error.to_string())
-        }
-        Err(Failure::Usage(message)) => (2, message),
-        Err(Failure::Check(message)) => (1, message),
-    };
-    terminal::note(format_args!("error: {message}"));
-    ExitCode::from(status)
+    outcome.map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
+}
+
+impl Failure {
+    /// Says what it is, and gives the exit status.
+    fn report(&self) -> u8 {
+        let (status, message) = match self {
+            Self::Library(error) => (status_for(error), error.to_string()),
+            Self::Usage(message) => (2, message.clone()),
+            Self::Check(message) => (1, message.clone()),
+        };
+        terminal::error(message);
+        status
+    }
+}
+
+fn status_for(error: &wavemma::Error) -> u8 {
+    if error.is_failed_check() { 1 } else { 2 }
+}
+
+/// This program's own file.
+fn own_path() -> Outcome<std::path::PathBuf> {
+    std::env::current_exe()
+        .map_err(|cause| Failure::Usage(format!("cannot find this program's file: {cause}")))
 }

@@ -1,12 +1,12 @@
 //! The options that name a kernel's source.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wavemma::Source;
 
 #[derive(clap::Args)]
 pub struct SourceOptions {
-    /// A HIP C++ file of kernels
+    /// A HIP C++ file of kernels, or a program in HIP or CUDA
     pub file: PathBuf,
 
     /// Define a macro
@@ -16,11 +16,20 @@ pub struct SourceOptions {
     /// Look for included files in this folder too
     #[arg(short = 'I', value_name = "FOLDER")]
     include: Vec<PathBuf>,
+
+    /// The C++ that it is in
+    #[arg(long, value_name = "c++NN", default_value = "c++17")]
+    std: String,
 }
 
 impl SourceOptions {
     pub fn read(&self) -> wavemma::Result<Source> {
-        let source = self.include.iter().fold(Source::from_file(&self.file)?, Source::include);
+        self.read_other(&self.file)
+    }
+
+    pub fn read_other(&self, file: &Path) -> wavemma::Result<Source> {
+        let source = Source::from_file(file)?.standard(Source::year_of(&self.std)?);
+        let source = self.include.iter().fold(source, Source::include);
         let macros = self.define.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));
         Ok(macros.fold(source, |source, (name, value)| source.define(name, value)))
     }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 use wavemma::progress::{self, Progress};
-use wavemma::toolchain;
+use wavemma::{emulator, toolchain};
 
 /// Work that takes less than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -48,11 +49,47 @@ fn is_ignored(signal: i32) -> bool {
     }
 }
 
+/// The signal that the process is about to die of.
+static INTERRUPT: AtomicI32 = AtomicI32::new(0);
+
+fn die_of(signal: i32) {
+    toolchain::remove_temporary_files();
+    // It returns only for a signal that does not end a process.
+    let _ = emulate_default_handler(signal);
+}
+
 fn die_tidily(mut signals: Signals) {
     for signal in signals.forever() {
+        INTERRUPT.store(signal, Relaxed);
+        stop_kernels("it was interrupted");
+        die_of(signal);
+    }
+}
+
+/// If a kernel is being emulated, its launch fails, and the process has time to end at that error.
+fn stop_kernels(why: &'static str) {
+    if emulator::stop_kernels(why) {
+        thread::sleep(LOG_INTERVAL);
+    }
+}
+
+/// Ends the process after `limit`, with status 1.
+pub fn limit_time(limit: Duration) {
+    thread::spawn(move || {
+        thread::sleep(limit);
+        stop_kernels("it ran past the time limit");
+        note("error: the time limit was reached, and not in an emulated kernel");
         toolchain::remove_temporary_files();
-        // It returns only for a signal that does not end a process.
-        let _ = emulate_default_handler(signal);
+        signal_hook::low_level::exit(1);
+    });
+}
+
+/// Writes the error that ends the command.
+pub fn error(message: impl Display) {
+    note(format_args!("error: {message}"));
+    match INTERRUPT.load(Relaxed) {
+        0 => {}
+        signal => die_of(signal),
     }
 }
 

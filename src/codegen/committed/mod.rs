@@ -44,7 +44,15 @@ fn native_inputs(target: Target) -> impl Iterator<Item = ElementType> {
 /// Covers every header that a user's source is compiled with.
 fn shield(generated: &BTreeMap<String, String>) -> [String; 2] {
     let is_written = |name: &str| {
-        !name.starts_with("wavemma/generated/") && !name.starts_with("wavemma-internal/kernels/")
+        let apart = [
+            "wavemma/generated/",
+            "wavemma-internal/kernels/",
+            "blas",
+            "/random.",
+            "/xorwow.",
+            "/assembly.",
+        ];
+        !apart.iter().any(|part| name.contains(part))
     };
     let written = HEADERS.iter().filter(|(name, _)| is_written(name)).map(|(_, text)| *text);
     names::headers(written.chain(generated.values().map(String::as_str)))

@@ -69,7 +69,7 @@ fn builtin_call(instruction: &Instruction, call: &Call) -> String {
         Argument::ScalesOfA => scales(Operand::ScaleA, "sa"),
         Argument::ScalesOfB => scales(Operand::ScaleB, "sb"),
         Argument::Indices => "int(indices[0])".to_owned(),
-        Argument::Zero => "0".to_owned(),
+        Argument::Optional(_) | Argument::Zero => "0".to_owned(),
     });
     let scaled = if instruction.scales().is_some() { "<true>" } else { "" };
     format!(

@@ -1,7 +1,8 @@
 //! `mbarrier`: a phase ends when its arrivals are in, and the bytes that they expect have landed.
 
 use super::copy::Delivery;
-use crate::emulator::cluster::{Cluster, Fault};
+use crate::emulator::cluster::Cluster;
+use crate::emulator::faults::Fault;
 use crate::emulator::order::{At, Clock, Engine, Stamp};
 use crate::emulator::trace::Site;
 

@@ -4,7 +4,8 @@ use std::slice;
 
 use super::{Queue, swizzled};
 use crate::emulator::abi::{BoxCopy, BytesCopy, Operation, Request};
-use crate::emulator::cluster::{Cluster, Fault};
+use crate::emulator::cluster::Cluster;
+use crate::emulator::faults::Fault;
 use crate::emulator::memory::Memory;
 use crate::emulator::order::At;
 use crate::emulator::profile::Access;
@@ -182,7 +183,7 @@ impl Cluster<'_> {
     }
 
     fn check_global(&self, address: usize, bytes: usize) -> Result<(), String> {
-        if !self.function.is_checked || self.memory.is_in_a_buffer(address, bytes) {
+        if !self.function.is_checked || self.memory.region_of(address, bytes).is_some() {
             return Ok(());
         }
         Err(format!("it copies {bytes} bytes out of bounds, at {}", self.memory.describe(address)))
@@ -216,7 +217,8 @@ impl Cluster<'_> {
         self.memory.shared(shared, CHUNK_BYTES).map_err(refuse)?;
         let barrier = self.barrier(at, block, request.value as usize).map_err(refuse)?;
         let stamp = barrier.add_copy(at, site, Delivery::Chunk { shared, bytes });
-        self.watch(at, block, shared..shared + CHUNK_BYTES, true, stamp)
+        self.watch(at, block, shared..shared + CHUNK_BYTES, true, stamp);
+        Ok(())
     }
 
     fn load_bytes(&mut self, at: At, request: &Request) -> Result<(), Fault> {
@@ -232,7 +234,7 @@ impl Cluster<'_> {
         for block in lanes_in(request.mask) {
             let barrier = self.barrier(at, block, copy.barrier as usize).map_err(refuse)?;
             let stamp = barrier.add_copy(at, site, Delivery::Bytes(copy));
-            self.watch(at, block, shared..shared + bytes, true, stamp)?;
+            self.watch(at, block, shared..shared + bytes, true, stamp);
             if let Some(costs) = &mut self.costs {
                 costs.traffic(Access { site, offset: Some(shared), bytes, writes: true });
             }
@@ -262,7 +264,7 @@ impl Cluster<'_> {
                 queue.pending.push_back((queue.stamp(site), transfer));
                 queue.stamp(site)
             };
-            self.watch(at, block, bytes.clone(), loads, stamp)?;
+            self.watch(at, block, bytes.clone(), loads, stamp);
             if let Some(costs) = &mut self.costs {
                 costs.traffic(Access {
                     site,

@@ -11,7 +11,8 @@ use std::collections::BTreeMap;
 pub(crate) use copy::TensorMap;
 
 use super::abi::{Operation, Request};
-use super::cluster::{Cluster, Fault};
+use super::cluster::Cluster;
+use super::faults::Fault;
 use super::order::At;
 use super::queue::Queue;
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{Queue, swizzled};
 use crate::catalogue::{Executor, WARP_GROUP_ROWS};
 use crate::emulator::abi::{GroupProduct, Operation, Request};
-use crate::emulator::cluster::{Cluster, Fault};
+use crate::emulator::cluster::Cluster;
+use crate::emulator::faults::Fault;
 use crate::emulator::memory::Memory;
 use crate::emulator::order::At;
 use crate::emulator::profile::Access;
@@ -297,7 +298,7 @@ impl Cluster<'_> {
                     offset..offset + CHUNK_BYTES,
                     false,
                     stamp,
-                )?;
+                );
             }
         }
         if let Some(costs) = self.costs.as_mut().filter(|_| in_block.is_multiple_of(GROUP_WAVES)) {

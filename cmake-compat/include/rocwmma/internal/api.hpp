@@ -22,6 +22,7 @@ WAVEMMA_DEVICE void fill_fragment(FragT& frag, DataT value) {
     const auto filling = rocwmma::convert<typename FragT::element_type>(value);
     WAVEMMA_UNROLL
     for (uint32_t i = 0; i < FragT::num_elements; ++i) frag.x[i] = filling;
+    wavemma::detail::mark_set(frag);
 }
 
 template <class FragT, class DataT, class Native = typename FragT::arrangement::native>

@@ -29,6 +29,9 @@
 #else
 #define WAVEMMA_HAS_HIP_HEADERS 0
 #endif
+#if defined(WAVEMMA_PROGRAM)
+#include <ostream>
+#endif
 
 #if WAVEMMA_HAS_HIP_HEADERS
 // Older versions have no fp8, and fragments of the other types work all the same.
@@ -69,7 +72,7 @@
 
 // And its attribute for their size.
 #if defined(amdgpu_flat_work_group_size)
-#elif defined(WAVEMMA_EMULATOR)
+#elif defined(WAVEMMA_EMULATOR) && !defined(WAVEMMA_FRONT_END)
 #define amdgpu_flat_work_group_size(fewest, most) used
 #elif defined(__CUDACC__)
 #define amdgpu_flat_work_group_size(fewest, most) launch_bounds(most)

@@ -89,7 +89,7 @@ WAVEMMA_HOST_DEVICE rocwmma_xfloat32 operator--(rocwmma_xfloat32& value, int) {
     return --value, before;
 }
 
-#if WAVEMMA_HAS_HIP_HEADERS
+#if WAVEMMA_HAS_HIP_HEADERS || defined(WAVEMMA_PROGRAM)
 // In std, since _Float16 belongs to no namespace in which a caller would look.
 namespace std {
 

@@ -29,7 +29,7 @@ namespace rocwmma {
 using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t,
     ::size_t;
 
-#if WAVEMMA_HAS_HIP_HEADERS
+#if WAVEMMA_HAS_HIP_HEADERS || defined(WAVEMMA_PROGRAM)
 using std::max, std::min;
 #elif (defined(__HIPCC_RTC__) || defined(__CUDACC__)) && !defined(WAVEMMA_EMULATOR)
 template <class Type>

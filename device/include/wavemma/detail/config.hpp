@@ -3,7 +3,7 @@
 
 #include "../generated/target.hpp"
 
-// The emulator defines a GPU compiler's macros, and has none of its language.
+// The emulator defines a GPU compiler's macros, and makes none of its code.
 #if (defined(__HIP__) || defined(__CUDA__)) && !defined(WAVEMMA_EMULATOR)
 #define WAVEMMA_GPU_CLANG 1
 #else
@@ -18,6 +18,9 @@
 #if WAVEMMA_GPU_CLANG
 #define WAVEMMA_DEVICE __attribute__((device, always_inline)) inline
 #define WAVEMMA_HOST_DEVICE __attribute__((host, device, always_inline)) inline
+#elif defined(WAVEMMA_FRONT_END)
+#define WAVEMMA_DEVICE __attribute__((device)) inline
+#define WAVEMMA_HOST_DEVICE __attribute__((host, device)) inline
 #elif WAVEMMA_NVIDIA_COMPILER
 #define WAVEMMA_DEVICE __device__ __forceinline__
 #define WAVEMMA_HOST_DEVICE __host__ __device__ __forceinline__

@@ -3,6 +3,7 @@
 
 #include "../types.hpp"
 #include "../wave.hpp"
+#include "checks.hpp"
 #include "element_map.hpp"
 
 namespace wavemma::detail {

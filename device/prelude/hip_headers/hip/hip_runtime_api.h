@@ -1,1 +1,1 @@
-#include "../../runtime_macros.hpp"
+#include "../../runtime.hpp"

@@ -1,0 +1,54 @@
+#include "../host/blas.hpp"
+#include "../host/cuda_names.hpp"
+#include "cuda_bf16.h"
+
+#define cublasHandle_t hipblasHandle_t
+#define cublasStatus_t hipblasStatus_t
+#define cublasOperation_t hipblasOperation_t
+#define cublasGemmAlgo_t hipblasGemmAlgo_t
+#define cublasMath_t hipblasMath_t
+#define cublasComputeType_t hipblasComputeType_t
+#define cublasCreate hipblasCreate
+#define cublasDestroy hipblasDestroy
+#define cublasSetStream hipblasSetStream
+#define cublasSetMathMode hipblasSetMathMode
+#define cublasGemmEx hipblasGemmEx
+#define cublasHgemm hipblasHgemm
+#define cublasSgemm hipblasSgemm
+#define cublasDgemm hipblasDgemm
+#define cublasGetStatusString hipblasStatusToString
+#define cudaDataType hipDataType
+#define cudaDataType_t hipDataType
+#define CUBLAS_STATUS_SUCCESS HIPBLAS_STATUS_SUCCESS
+#define CUBLAS_STATUS_NOT_INITIALIZED HIPBLAS_STATUS_NOT_INITIALIZED
+#define CUBLAS_STATUS_ALLOC_FAILED HIPBLAS_STATUS_ALLOC_FAILED
+#define CUBLAS_STATUS_INVALID_VALUE HIPBLAS_STATUS_INVALID_VALUE
+#define CUBLAS_STATUS_ARCH_MISMATCH HIPBLAS_STATUS_ARCH_MISMATCH
+#define CUBLAS_STATUS_MAPPING_ERROR HIPBLAS_STATUS_MAPPING_ERROR
+#define CUBLAS_STATUS_EXECUTION_FAILED HIPBLAS_STATUS_EXECUTION_FAILED
+#define CUBLAS_STATUS_INTERNAL_ERROR HIPBLAS_STATUS_INTERNAL_ERROR
+#define CUBLAS_STATUS_NOT_SUPPORTED HIPBLAS_STATUS_NOT_SUPPORTED
+#define CUBLAS_OP_N HIPBLAS_OP_N
+#define CUBLAS_OP_T HIPBLAS_OP_T
+#define CUBLAS_OP_C HIPBLAS_OP_C
+#define CUBLAS_GEMM_DEFAULT HIPBLAS_GEMM_DEFAULT
+#define CUBLAS_DEFAULT_MATH HIPBLAS_DEFAULT_MATH
+#define CUBLAS_COMPUTE_16F HIPBLAS_COMPUTE_16F
+#define CUBLAS_COMPUTE_32F HIPBLAS_COMPUTE_32F
+#define CUBLAS_COMPUTE_64F HIPBLAS_COMPUTE_64F
+#define CUBLAS_COMPUTE_32I HIPBLAS_COMPUTE_32I
+#define CUBLAS_GEMM_DFALT HIPBLAS_GEMM_DEFAULT
+#define CUBLAS_GEMM_DEFAULT_TENSOR_OP HIPBLAS_GEMM_DEFAULT
+#define CUBLAS_GEMM_DFALT_TENSOR_OP HIPBLAS_GEMM_DEFAULT
+#define CUBLAS_TENSOR_OP_MATH HIPBLAS_DEFAULT_MATH
+#define CUBLAS_TF32_TENSOR_OP_MATH HIPBLAS_DEFAULT_MATH
+#define CUBLAS_PEDANTIC_MATH HIPBLAS_DEFAULT_MATH
+#define CUBLAS_COMPUTE_32F_FAST_16F HIPBLAS_COMPUTE_32F
+#define CUBLAS_COMPUTE_32F_FAST_16BF HIPBLAS_COMPUTE_32F
+#define CUBLAS_COMPUTE_32F_FAST_TF32 HIPBLAS_COMPUTE_32F
+#define CUDA_R_32F HIP_R_32F
+#define CUDA_R_64F HIP_R_64F
+#define CUDA_R_16F HIP_R_16F
+#define CUDA_R_8I HIP_R_8I
+#define CUDA_R_32I HIP_R_32I
+#define CUDA_R_16BF HIP_R_16BF

@@ -1,0 +1,1 @@
+#include "../fp16.hpp"

@@ -1,0 +1,1 @@
+#include "../xorwow.hpp"

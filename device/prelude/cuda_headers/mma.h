@@ -1,0 +1,1 @@
+#include "../wmma.hpp"

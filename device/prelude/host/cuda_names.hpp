@@ -1,0 +1,186 @@
+// The runtime under CUDA's names.
+#pragma once
+
+#include "runtime.hpp"
+
+// Programs test these to learn which headers they have.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#if !defined(CUDART_VERSION)
+#define CUDART_VERSION 12080
+#endif
+#define CUDA_VERSION CUDART_VERSION
+#define CUDART_CB
+
+#define cudaError_t hipError_t
+#define cudaGetLastError hipGetLastError
+#define cudaPeekAtLastError hipPeekAtLastError
+#define cudaGetErrorString hipGetErrorString
+#define cudaSetDevice hipSetDevice
+#define cudaGetDevice hipGetDevice
+#define cudaGetDeviceCount hipGetDeviceCount
+#define cudaGetDeviceProperties hipGetDeviceProperties
+#define cudaDeviceGetAttribute hipDeviceGetAttribute
+#define cudaDeviceSynchronize hipDeviceSynchronize
+#define cudaDeviceReset hipDeviceReset
+#define cudaSetDeviceFlags hipSetDeviceFlags
+#define cudaDeviceSetLimit hipDeviceSetLimit
+#define cudaDeviceSetCacheConfig hipDeviceSetCacheConfig
+#define cudaProfilerStart hipProfilerStart
+#define cudaProfilerStop hipProfilerStop
+#define cudaMemGetInfo hipMemGetInfo
+#define cudaComputeModeDefault hipComputeModeDefault
+#define cudaComputeModeExclusive hipComputeModeExclusive
+#define cudaComputeModeProhibited hipComputeModeProhibited
+#define cudaFuncCachePreferNone hipFuncCachePreferNone
+#define cudaFuncCachePreferShared hipFuncCachePreferShared
+#define cudaFuncCachePreferL1 hipFuncCachePreferL1
+#define cudaFuncCachePreferEqual hipFuncCachePreferEqual
+#define cudaLimitStackSize hipLimitStackSize
+#define cudaLimitPrintfFifoSize hipLimitPrintfFifoSize
+#define cudaLimitMallocHeapSize hipLimitMallocHeapSize
+#define cudaDeviceScheduleAuto hipDeviceScheduleAuto
+#define cudaDeviceScheduleSpin hipDeviceScheduleSpin
+#define cudaDeviceScheduleYield hipDeviceScheduleYield
+#define cudaDeviceScheduleBlockingSync hipDeviceScheduleBlockingSync
+#define cudaDeviceMapHost hipDeviceMapHost
+#define cudaDeviceCanAccessPeer hipDeviceCanAccessPeer
+#define cudaDeviceEnablePeerAccess hipDeviceEnablePeerAccess
+#define cudaDeviceDisablePeerAccess hipDeviceDisablePeerAccess
+#define cudaDeviceSetSharedMemConfig hipDeviceSetSharedMemConfig
+#define cudaSharedMemBankSizeFourByte hipSharedMemBankSizeFourByte
+#define cudaSharedMemBankSizeEightByte hipSharedMemBankSizeEightByte
+#define cudaMemAdvise hipMemAdvise
+#define cudaMemAdviseSetReadMostly hipMemAdviseSetReadMostly
+#define cudaMemAdviseSetPreferredLocation hipMemAdviseSetPreferredLocation
+#define cudaMemAdviseSetAccessedBy hipMemAdviseSetAccessedBy
+#define cudaStreamAttachMemAsync hipStreamAttachMemAsync
+#define cudaMemAttachSingle hipMemAttachSingle
+#define cudaDeviceBlockingSync hipDeviceScheduleBlockingSync
+#define cudaThreadExit hipDeviceReset
+#define cudaCpuDeviceId hipCpuDeviceId
+
+#define cudaStream_t hipStream_t
+#define cudaEvent_t hipEvent_t
+#define cudaStreamCallback_t hipStreamCallback_t
+#define cudaHostFn_t hipHostFn_t
+#define cudaStreamDefault hipStreamDefault
+#define cudaStreamNonBlocking hipStreamNonBlocking
+#define cudaStreamLegacy hipStreamLegacy
+#define cudaStreamPerThread hipStreamPerThread
+#define cudaEventDefault hipEventDefault
+#define cudaEventBlockingSync hipEventBlockingSync
+#define cudaEventDisableTiming hipEventDisableTiming
+#define cudaStreamCreate hipStreamCreate
+#define cudaStreamCreateWithFlags hipStreamCreateWithFlags
+#define cudaStreamCreateWithPriority hipStreamCreateWithPriority
+#define cudaDeviceGetStreamPriorityRange hipDeviceGetStreamPriorityRange
+#define cudaStreamDestroy hipStreamDestroy
+#define cudaStreamSynchronize hipStreamSynchronize
+#define cudaStreamQuery hipStreamQuery
+#define cudaStreamWaitEvent hipStreamWaitEvent
+#define cudaLaunchHostFunc hipLaunchHostFunc
+#define cudaStreamAddCallback hipStreamAddCallback
+#define cudaEventCreate hipEventCreate
+#define cudaEventCreateWithFlags hipEventCreateWithFlags
+#define cudaEventDestroy hipEventDestroy
+#define cudaEventSynchronize hipEventSynchronize
+#define cudaEventQuery hipEventQuery
+#define cudaEventRecord hipEventRecord
+#define cudaEventElapsedTime hipEventElapsedTime
+
+#define cudaMemcpyKind hipMemcpyKind
+#define cudaMemcpyHostToHost hipMemcpyHostToHost
+#define cudaMemcpyHostToDevice hipMemcpyHostToDevice
+#define cudaMemcpyDeviceToHost hipMemcpyDeviceToHost
+#define cudaMemcpyDeviceToDevice hipMemcpyDeviceToDevice
+#define cudaMemcpyDefault hipMemcpyDefault
+#define cudaMemoryTypeUnregistered hipMemoryTypeUnregistered
+#define cudaMemoryTypeHost hipMemoryTypeHost
+#define cudaMemoryTypeDevice hipMemoryTypeDevice
+#define cudaMemoryTypeManaged hipMemoryTypeManaged
+#define cudaHostRegisterDefault hipHostRegisterDefault
+#define cudaHostRegisterPortable hipHostRegisterPortable
+#define cudaHostRegisterMapped hipHostRegisterMapped
+#define cudaMemAttachGlobal hipMemAttachGlobal
+#define cudaMemAttachHost hipMemAttachHost
+#define cudaMalloc hipMalloc
+#define cudaMallocAsync hipMallocAsync
+#define cudaMallocManaged hipMallocManaged
+#define cudaHostAlloc hipHostAlloc
+#define cudaMallocHost hipMallocHost
+#define cudaMallocPitch hipMallocPitch
+#define cudaFree hipFree
+#define cudaFreeAsync hipFreeAsync
+#define cudaFreeHost hipFreeHost
+#define cudaHostRegister hipHostRegister
+#define cudaHostUnregister hipHostUnregister
+#define cudaMemPrefetchAsync hipMemPrefetchAsync
+#define cudaPointerGetAttributes hipPointerGetAttributes
+#define cudaHostGetDevicePointer hipHostGetDevicePointer
+#define cudaMemcpy hipMemcpy
+#define cudaMemcpyAsync hipMemcpyAsync
+#define cudaMemcpy2D hipMemcpy2D
+#define cudaMemcpy2DAsync hipMemcpy2DAsync
+#define cudaMemset hipMemset
+#define cudaMemsetAsync hipMemsetAsync
+#define cudaMemset2D hipMemset2D
+#define cudaGetSymbolAddress hipGetSymbolAddress
+#define cudaGetSymbolSize hipGetSymbolSize
+#define cudaMemcpyToSymbol hipMemcpyToSymbol
+#define cudaMemcpyFromSymbol hipMemcpyFromSymbol
+#define cudaMemcpyToSymbolAsync hipMemcpyToSymbolAsync
+#define cudaMemcpyFromSymbolAsync hipMemcpyFromSymbolAsync
+
+#define cudaFuncAttributes hipFuncAttributes
+#define cudaFuncAttributeMaxDynamicSharedMemorySize hipFuncAttributeMaxDynamicSharedMemorySize
+#define cudaFuncAttributePreferredSharedMemoryCarveout hipFuncAttributePreferredSharedMemoryCarveout
+#define cudaLaunchCooperativeKernel hipLaunchCooperativeKernel
+#define cudaFuncSetAttribute hipFuncSetAttribute
+#define cudaFuncSetCacheConfig hipFuncSetCacheConfig
+#define cudaFuncGetAttributes hipFuncGetAttributes
+#define cudaOccupancyMaxActiveBlocksPerMultiprocessor hipOccupancyMaxActiveBlocksPerMultiprocessor
+#define cudaOccupancyMaxPotentialBlockSize hipOccupancyMaxPotentialBlockSize
+
+#define cudaError hipError_t
+#define cudaDeviceProp hipDeviceProp_t
+#define cudaDeviceAttr hipDeviceAttribute_t
+#define cudaThreadSynchronize hipDeviceSynchronize
+#define cudaPointerAttributes hipPointerAttribute_t
+#define cudaHostAllocDefault hipHostMallocDefault
+#define cudaHostAllocPortable hipHostMallocPortable
+#define cudaHostAllocMapped hipHostMallocMapped
+#define cudaHostAllocWriteCombined hipHostMallocWriteCombined
+#define cudaErrorMemoryAllocation hipErrorOutOfMemory
+#define cudaErrorInitializationError hipErrorNotInitialized
+#define cudaErrorInvalidResourceHandle hipErrorInvalidHandle
+#define cudaDevAttrMultiProcessorCount hipDeviceAttributeMultiprocessorCount
+#define cudaDevAttrMaxSharedMemoryPerBlockOptin hipDeviceAttributeSharedMemPerBlockOptin
+#define cudaDevAttrGlobalMemoryBusWidth hipDeviceAttributeMemoryBusWidth
+#define cudaDevAttrMaxBlocksPerMultiprocessor hipDeviceAttributeMaxBlocksPerMultiProcessor
+
+#define WAVEMMA_ERROR(name, number, text) constexpr hipError_t cuda##name = hip##name;
+WAVEMMA_EACH_ERROR(WAVEMMA_ERROR)
+#undef WAVEMMA_ERROR
+#define WAVEMMA_ATTRIBUTE(name, member) constexpr auto cudaDevAttr##name = hipDeviceAttribute##name;
+WAVEMMA_EACH_ATTRIBUTE(WAVEMMA_ATTRIBUTE)
+#undef WAVEMMA_ATTRIBUTE
+enum {
+    cudaSharedmemCarveoutDefault = -1,
+    cudaSharedmemCarveoutMaxL1,
+    cudaSharedmemCarveoutMaxShared = 100
+};
+
+inline hipError_t cudaRuntimeGetVersion(int* version) {
+    return *version = CUDART_VERSION, hipSuccess;
+}
+inline hipError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+
+inline const char* cudaGetErrorName(hipError_t error) {
+    if (error == cudaErrorMemoryAllocation) return "cudaErrorMemoryAllocation";
+    if (error == cudaErrorInvalidResourceHandle) return "cudaErrorInvalidResourceHandle";
+#define WAVEMMA_NAME(name, number, text) error == number ? "cuda" #name:
+    return WAVEMMA_EACH_ERROR(WAVEMMA_NAME) "cudaErrorUnknown";
+#undef WAVEMMA_NAME
+}

@@ -1,0 +1,517 @@
+//! What a program's host code asks of the emulator. `device/prelude/host/services.hpp` declares the
+//! same structs.
+//!
+//! The program vouches for each pointer that it passes, as it would to a vendor's runtime.
+
+use std::collections::HashSet;
+use std::ffi::{c_char, c_int, c_void};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Instant;
+use std::{mem, ptr, slice};
+
+use super::Observer;
+use super::cards::Card;
+use super::heap::{Allocation, Heap, Kind};
+use super::host_lines::{Calls, HostLines};
+use super::symbols::Symbols;
+use crate::emulator::{self, Check, Function, Grid, Identity, Options, Outcome, Profile};
+use crate::error::{Error, Result};
+use crate::runtime::Launch;
+use crate::target::Target;
+use crate::toolchain::library::c_text;
+use crate::toolchain::{Unit, demangled};
+
+/// `hipError_t`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(i32)]
+enum Status {
+    Success = 0,
+    InvalidValue = 1,
+    InvalidConfiguration = 9,
+    InvalidSymbol = 13,
+    InvalidMemcpyDirection = 21,
+    InvalidDeviceFunction = 98,
+}
+
+#[derive(Default)]
+struct Record {
+    /// What kernels have printed. As on a GPU, it is shown when the host next waits for them.
+    printed: String,
+    profile: Profile,
+    kernel_faults: HashSet<Identity>,
+    /// By line and kind.
+    host_faults: HashSet<(String, &'static str)>,
+}
+
+pub(super) struct Runtime {
+    target: Target,
+    card: Card,
+    options: Options,
+    profiles: bool,
+    observer: &'static dyn Observer,
+    start: Instant,
+    pub lines: HostLines,
+    heap: Mutex<Heap>,
+    symbols: Mutex<Symbols>,
+    record: Mutex<Record>,
+    /// Held while device memory is open to a kernel or a copy.
+    device: Mutex<()>,
+}
+
+static RUNTIME: OnceLock<Runtime> = OnceLock::new();
+
+pub(super) fn runtime() -> &'static Runtime {
+    RUNTIME.get().expect("it is started before the program is loaded")
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn flush_program_output() {
+    // SAFETY: null stands for all of C's streams.
+    unsafe { libc::fflush(ptr::null_mut()) };
+}
+
+impl Runtime {
+    pub(super) fn start(
+        target: Target,
+        options: Options,
+        profiles: bool,
+        observer: &'static dyn Observer,
+        program: &str,
+    ) -> Result<()> {
+        unsafe extern "C" {
+            fn on_exit(call: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+        }
+        extern "C" fn at_exit(status: c_int, _: *mut c_void) {
+            synchronize();
+            flush_program_output();
+            runtime().observer.exit(status, &mem::take(&mut locked(&runtime().record).profile));
+        }
+        let mut card = Card::of(target);
+        card.compute_units = options.compute_units.map_or(card.compute_units, |it| it as u32);
+        let (heap, symbols, record, device) = Default::default();
+        let runtime = Self {
+            target,
+            card,
+            options,
+            profiles,
+            observer,
+            start: Instant::now(),
+            lines: HostLines::new(program),
+            heap,
+            symbols,
+            record,
+            device,
+        };
+        RUNTIME.set(runtime).map_err(|_| Error::invalid("program", "a process runs only one"))?;
+        // SAFETY: it has the type that is asked for. It comes before the program's own, so it runs last.
+        unsafe { on_exit(at_exit, ptr::null_mut()) };
+        Ok(())
+    }
+
+    pub(super) fn end(&self, error: &Error, signal: Option<i32>) -> ! {
+        synchronize();
+        flush_program_output();
+        self.observer.end(error, signal)
+    }
+
+    fn or_end<T>(&self, outcome: Result<T>) -> T {
+        outcome.unwrap_or_else(|error| self.end(&error, None))
+    }
+
+    /// Reports a fault of the host's, unless one of this `kind` has been at that line.
+    fn complain(&self, calls: &Calls, kind: &'static str, fault: String) {
+        let line = self.lines.line(calls).to_string();
+        if locked(&self.record).host_faults.insert((line.clone(), kind)) {
+            flush_program_output();
+            self.observer.fault(&Error::HostFault { line, fault });
+        }
+    }
+
+    fn refuse(&self, kind: &'static str, fault: String) -> Status {
+        self.complain(&Calls::here(None), kind, fault);
+        Status::InvalidValue
+    }
+
+    fn guards(&self) -> bool {
+        self.options.has(Check::HostAccess)
+    }
+
+    /// If `address` is closed to the host, reports that, and opens it so that the program goes on.
+    pub(super) fn allow_host_access(&self, address: usize, calls: &Calls) -> bool {
+        let heap = locked(&self.heap);
+        let Some(allocation) = heap.near(address) else { return false };
+        let place = allocation.describe(address, &self.lines);
+        let fault = match allocation.kind {
+            Kind::Device if !allocation.is_freed() => format!(
+                "it touches device memory, at {place}. Copy it with hipMemcpy, or allocate it with hipMallocManaged"
+            ),
+            _ => format!("it touches memory out of bounds, at {place}"),
+        };
+        let is_open =
+            heap.set_open(address.min(allocation.region.start)..allocation.extent().end, true);
+        drop(heap);
+        if self.guards() {
+            self.complain(calls, "access", fault);
+        }
+        is_open
+    }
+
+    /// What is wrong with these bytes as one side of a copy or a fill, which is `on_device` if it must be.
+    fn check_range(
+        &self,
+        verb: &str,
+        address: usize,
+        bytes: usize,
+        on_device: bool,
+    ) -> Result<Kind, String> {
+        let heap = locked(&self.heap);
+        match heap.near(address) {
+            Some(it) if !it.is_freed() && it.region.holds(address, bytes) => Ok(it.kind),
+            Some(it) if it.is_freed() => {
+                Err(format!("it {verb} {bytes} bytes at {}", it.describe(address, &self.lines)))
+            }
+            Some(it) => Err(format!(
+                "it {verb} {bytes} bytes, past the end of a buffer, from {}",
+                it.describe(address, &self.lines)
+            )),
+            None if address == 0 => Err(format!("it {verb} {bytes} bytes through a null pointer")),
+            None if on_device => Err(format!(
+                "it {verb} {bytes} bytes at a host pointer, where it needs a device's. Check the pointers and the direction"
+            )),
+            None => Ok(Kind::None),
+        }
+    }
+
+    /// Does `work` on `bytes` at each of the addresses, if they pass `check_range`.
+    fn with_ranges(
+        &self,
+        sides: &[(&str, usize, bool)],
+        bytes: usize,
+        work: impl FnOnce(),
+    ) -> Status {
+        let _device = locked(&self.device);
+        let mut closed = Vec::new();
+        for &(verb, address, on_device) in sides {
+            match self.check_range(verb, address, bytes, on_device) {
+                Ok(kind) => closed.extend(
+                    (kind == Kind::Device && self.guards()).then_some(address..address + bytes),
+                ),
+                Err(fault) => return self.refuse("range", fault),
+            }
+        }
+        let set_open = |is_open| {
+            closed.iter().for_each(|it| _ = locked(&self.heap).set_open(it.clone(), is_open))
+        };
+        set_open(true);
+        work();
+        set_open(false);
+        Status::Success
+    }
+
+    /// The kernel, and the most dynamic shared memory that it may be launched with.
+    fn kernel(&self, handle: usize) -> Option<(Arc<Function>, usize)> {
+        let found = locked(&self.symbols)
+            .kernel(handle, self.options)
+            .map(|it| it.map(|it| (it.function.clone(), it.allowed_shared_bytes)));
+        let (function, allowed) = self.or_end(found)?;
+        let usual =
+            (self.card.shared_bytes as usize).saturating_sub(function.static_shared_bytes());
+        Some((
+            function,
+            allowed.filter(|_| self.target.compute_capability().is_some()).unwrap_or(usual),
+        ))
+    }
+
+    fn describe(&self, address: usize) -> Option<String> {
+        let known = locked(&self.heap).near(address).map(|it| it.describe(address, &self.lines));
+        let of_host = || {
+            format!(
+                "address {address:#x}, which is no device memory: a host pointer, or a stray one"
+            )
+        };
+        known.or_else(|| (address >= 4096).then(of_host))
+    }
+
+    fn note(&self, outcome: Outcome) {
+        let Outcome { profile, printed, mut findings, is_halted } = outcome;
+        let mut record = locked(&self.record);
+        record.printed += &printed;
+        record.profile = mem::take(&mut record.profile).merged(profile);
+        let last = is_halted.then(|| findings.pop()).flatten();
+        findings.retain(|it| record.kernel_faults.insert(it.identity.clone()));
+        drop(record);
+        for finding in findings {
+            flush_program_output();
+            self.observer.fault(&finding.error);
+        }
+        last.inspect(|it| self.end(&it.error, None));
+    }
+}
+
+unsafe extern "C" fn add_unit(start: *const u8) -> usize {
+    // SAFETY: the host's pass carries a whole unit, which starts with its size.
+    let bytes = unsafe { slice::from_raw_parts(start, Unit::size(&*start.cast())) };
+    runtime().lines.add_library(start as usize);
+    let unit = runtime().or_end(Unit::from_bytes(bytes));
+    // The program takes zero for no handle.
+    locked(&runtime().symbols).add_source(unit) + 1
+}
+
+unsafe extern "C" fn add_symbol(unit: usize, handle: usize, name: *const c_char, bytes: usize) {
+    // SAFETY: clang passes a C string.
+    let name = unsafe { c_text(name) }.unwrap_or_default();
+    locked(&runtime().symbols).add(unit - 1, handle, name, bytes);
+}
+
+unsafe extern "C" fn add_managed(
+    unit: usize,
+    pointer: &mut usize,
+    value: *const u8,
+    name: *const c_char,
+    bytes: usize,
+) {
+    *pointer = allocate(bytes, Kind::Managed);
+    // SAFETY: clang passes the variable's first value, and a C string.
+    let name = unsafe {
+        value.copy_to(*pointer as *mut u8, bytes);
+        c_text(name).unwrap_or_default()
+    };
+    locked(&runtime().symbols).add_managed(unit - 1, name, *pointer);
+}
+
+extern "C" fn allocate(bytes: usize, kind: Kind) -> usize {
+    let (runtime, mut heap) = (runtime(), locked(&runtime().heap));
+    let fits = bytes <= runtime.card.memory_bytes - heap.device_bytes;
+    fits.then(|| heap.allocate(bytes, kind, runtime.guards())).flatten().unwrap_or(0)
+}
+
+extern "C" fn release(start: usize) -> Status {
+    synchronize();
+    let (runtime, _device, mut heap) =
+        (runtime(), locked(&runtime().device), locked(&runtime().heap));
+    if start == 0 || heap.free(start) {
+        return Status::Success;
+    }
+    let place =
+        heap.near(start).map_or("a pointer that the runtime did not allocate".to_owned(), |it| {
+            it.describe(start, &runtime.lines)
+        });
+    drop(heap);
+    runtime.refuse(
+        "free",
+        format!("it frees {place}. Free each buffer once, by the pointer to its start"),
+    )
+}
+
+extern "C" fn lend(start: usize, bytes: usize) -> Status {
+    let (_device, mut heap) = (locked(&runtime().device), locked(&runtime().heap));
+    if heap.lend(start, bytes) { Status::Success } else { Status::InvalidValue }
+}
+
+unsafe extern "C" fn copy(to: *mut u8, from: *const u8, bytes: usize, direction: c_int) -> Status {
+    const DEFAULT: c_int = 4;
+    match direction {
+        0..=DEFAULT if bytes == 0 => Status::Success,
+        0..=DEFAULT => {
+            let sides = [
+                ("copies", from as usize, direction & 2 != 0),
+                ("copies", to as usize, direction & 1 != 0),
+            ];
+            // SAFETY: the runtime's own memory has been checked, and the program vouches for the host's.
+            runtime().with_ranges(&sides, bytes, || unsafe { to.copy_from(from, bytes) })
+        }
+        _ => Status::InvalidMemcpyDirection,
+    }
+}
+
+extern "C" fn fill(to: usize, value: u32, width: usize, count: usize) -> Status {
+    let bytes = width.saturating_mul(count);
+    let work = || {
+        // SAFETY: it has been checked to lie in one of the runtime's allocations.
+        let all = unsafe { slice::from_raw_parts_mut(to as *mut u8, bytes) };
+        match width {
+            1 => all.fill(value as u8),
+            _ => all
+                .chunks_exact_mut(width)
+                .for_each(|it| it.copy_from_slice(&value.to_le_bytes()[..width])),
+        }
+    };
+    if bytes == 0 {
+        Status::Success
+    } else {
+        runtime().with_ranges(&[("fills", to, true)], bytes, work)
+    }
+}
+
+unsafe extern "C" fn launch(
+    handle: usize,
+    &blocks: &[u32; 3],
+    &threads: &[u32; 3],
+    arguments: *const *const c_void,
+    shared_bytes: usize,
+    is_cooperative: bool,
+) -> Status {
+    let runtime = runtime();
+    let Some((function, most_shared)) = runtime.kernel(handle) else {
+        return Status::InvalidDeviceFunction;
+    };
+    let (name, target) = (&function.name, runtime.target);
+    if shared_bytes > most_shared {
+        let (own, most) = (function.static_shared_bytes(), target.shared_bytes() as usize);
+        let rule = match own + shared_bytes > most {
+            true => format!("{target} gives a block at most {most} bytes of shared memory (LDS)"),
+            false => "it needs leave for more: cudaFuncSetAttribute, with cudaFuncAttributeMaxDynamicSharedMemorySize".to_owned(),
+        };
+        return runtime.refuse("launch", format!("kernel `{name}` declares {own} bytes of shared memory and may be given {most_shared} more, but the launch adds {shared_bytes}; {rule}"));
+    }
+    let is_empty = || Error::invalid("launch", "a grid has at least one block");
+    if let Err(error) = Launch::new(blocks, threads)
+        .in_threads(target)
+        .and_then(|_| if blocks.contains(&0) { Err(is_empty()) } else { Ok(()) })
+    {
+        // The program is told, as it is on a GPU, and may have meant it.
+        tracing::warn!(
+            "{}: warning: kernel `{name}` did not run: {error}",
+            runtime.lines.line(&Calls::here(None))
+        );
+        return Status::InvalidConfiguration;
+    }
+    let device = locked(&runtime.device);
+    let buffers = locked(&runtime.heap).buffers();
+    let namer = |address| runtime.describe(address);
+    let grid = Grid {
+        blocks,
+        threads,
+        shared_bytes,
+        arguments,
+        buffers: &buffers,
+        namer: Some(&namer),
+        is_cooperative,
+        profiles: runtime.profiles,
+    };
+    locked(&runtime.heap).set_device_open(true);
+    // SAFETY: the program vouches for its kernel and its arguments.
+    let outcome = unsafe { grid.run(&function) };
+    locked(&runtime.heap).set_device_open(!runtime.guards());
+    drop(device);
+    match outcome {
+        Ok(outcome) => runtime.note(outcome),
+        Err(error) => {
+            let reason = match error {
+                Error::Fault { line, fault, .. } => format!("at {line}, {fault}"),
+                Error::Invalid { rule, .. } => rule,
+                error => runtime.end(&error, None),
+            };
+            runtime.refuse("launch", format!("kernel `{name}` cannot be launched: {reason}"));
+            return Status::InvalidConfiguration;
+        }
+    }
+    Status::Success
+}
+
+extern "C" fn synchronize() {
+    let printed = mem::take(&mut locked(&runtime().record).printed);
+    if !printed.is_empty() {
+        flush_program_output();
+        emulator::show(&printed);
+    }
+}
+
+#[repr(C)]
+struct Found {
+    kind: Kind,
+    start: usize,
+    bytes: usize,
+}
+
+unsafe extern "C" fn find(address: usize, found: *mut Found) {
+    let of =
+        |it: &Allocation| Found { kind: it.kind, start: it.region.start, bytes: it.region.bytes };
+    let known = locked(&runtime().heap)
+        .near(address)
+        .filter(|it| !it.is_freed() && it.region.holds(address, 1))
+        .map(of);
+    // SAFETY: the header passes room for one.
+    unsafe { found.write(known.unwrap_or(Found { kind: Kind::None, start: 0, bytes: 0 })) };
+}
+
+unsafe extern "C" fn find_symbol(handle: usize, found: *mut Found) -> Status {
+    let variable = locked(&runtime().symbols)
+        .variable(handle)
+        .map(|it| it.map(|(name, start, bytes)| (demangled(name), start, bytes)));
+    let Some((name, start, bytes)) = runtime().or_end(variable) else {
+        return Status::InvalidSymbol;
+    };
+    locked(&runtime().heap).add_variable(name, start, bytes);
+    // SAFETY: the header passes room for one.
+    unsafe { found.write(Found { kind: Kind::Device, start, bytes }) };
+    Status::Success
+}
+
+#[repr(C)]
+struct Limits {
+    static_shared_bytes: usize,
+    most_dynamic_shared_bytes: usize,
+    most_threads: u32,
+}
+
+extern "C" fn find_kernel(handle: usize, limits: &mut Limits) -> Status {
+    let Some((it, most_dynamic_shared_bytes)) = runtime().kernel(handle) else {
+        return Status::InvalidDeviceFunction;
+    };
+    *limits = Limits {
+        static_shared_bytes: it.static_shared_bytes(),
+        most_dynamic_shared_bytes,
+        most_threads: it.most_threads as u32,
+    };
+    Status::Success
+}
+
+extern "C" fn allow_shared(handle: usize, bytes: usize) -> Status {
+    let runtime = runtime();
+    let allowed =
+        locked(&runtime.symbols).kernel(handle, runtime.options).map(|kernel| match kernel {
+            None => Status::InvalidDeviceFunction,
+            Some(it)
+                if bytes.saturating_add(it.function.static_shared_bytes())
+                    > runtime.target.shared_bytes() as usize =>
+            {
+                Status::InvalidValue
+            }
+            Some(it) => {
+                it.allowed_shared_bytes = Some(bytes);
+                Status::Success
+            }
+        });
+    runtime.or_end(allowed)
+}
+
+unsafe extern "C" fn describe(card: *mut Card) {
+    let mut own = runtime().card;
+    own.used_bytes = locked(&runtime().heap).device_bytes;
+    // SAFETY: the header passes room for one.
+    unsafe { card.write(own) };
+}
+
+extern "C" fn milliseconds() -> f64 {
+    runtime().start.elapsed().as_secs_f64() * 1e3
+}
+
+#[repr(C)]
+pub(super) struct Services([*const (); 16]);
+
+// SAFETY: they are functions.
+unsafe impl Sync for Services {}
+
+macro_rules! services {
+    ($($name:ident)*) => { Services([$($name as *const ()),*]) };
+}
+
+/// In the order of the header's struct.
+pub(super) static SERVICES: Services = services!(
+    add_unit add_symbol add_managed allocate release lend copy fill launch synchronize find find_symbol
+    find_kernel allow_shared describe milliseconds
+);
