@@ -12,7 +12,7 @@ use wavemma::{Buffer, Device, Inputs, Launch, Layout, Plan, Problem, Result, Sha
 const SIZE: usize = 512;
 const RUNS: usize = 5;
 /// Unchecked against the loop, and checked against unchecked.
-const MOST_SLOWDOWN: [f64; 2] = [5.0, 10.0];
+const MOST_SLOWDOWN: [f64; 2] = [5.0, 5.0];
 
 fn processor_seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     let now = || {

@@ -129,7 +129,7 @@ pub enum Error {
         /// What it did.
         fault: String,
         /// The launch's other distinct faults.
-        others: Vec<Error>,
+        others: Box<[Error]>,
     },
 
     /// A program's host code that misbehaved on the emulator.

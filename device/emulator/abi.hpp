@@ -101,7 +101,7 @@ void copy_whole(void* to, const void* from, unsigned bytes, unsigned alignment);
 void checked_copy(operation what, void* to, const void* from, unsigned bytes, unsigned alignment);
 bool is_read_only(const void* address, const lane_state* self = state());
 void check_atomic(const volatile void* address, unsigned bytes);
-bool are_same_bytes(const void* one, const void* other, unsigned bytes);
+bool is_pattern(const void* start, unsigned bytes, bool are_integers);
 // An address in shared memory has 32 bits, which are the low ones of the host's pointer.
 char* shared_pointer(unsigned address);
 

@@ -119,8 +119,11 @@ char* shared_pointer(unsigned address) {
     return reinterpret_cast<char*>(running->shared_start) + distance;
 }
 
-bool are_same_bytes(const void* one, const void* other, unsigned bytes) {
-    return __builtin_memcmp(one, other, bytes) == 0;
+// g++ fills with 0xFE. clang fills floats with ones, and the rest with 0xAA.
+bool is_pattern(const void* start, unsigned bytes, bool are_integers) {
+    const auto* all = static_cast<const unsigned char*>(start);
+    return (*all == 0xAA || *all == 0xFE || (*all == 0xFF && !are_integers)) &&
+           __builtin_memcmp(all, all + 1, bytes - 1) == 0;
 }
 
 }  // namespace wavemma_emulator

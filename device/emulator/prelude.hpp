@@ -143,6 +143,8 @@ __device__ inline size_t __cvta_generic_to_global(const void* pointer) { return 
 #else
 #include "../prelude/runtime_macros.hpp"
 #include "amd.hpp"
+
+#include "../prelude/amd_functions.hpp"
 #endif
 
 #if defined(WAVEMMA_PROGRAM)

@@ -49,6 +49,8 @@ WAVEMMA_ATOMIC(safeAtomicAdd, atomicAdd(address, value))
 WAVEMMA_ATOMIC(atomicAddNoRet, atomicAdd(address, value))
 WAVEMMA_ATOMIC(unsafeAtomicMin, atomicMin(address, value))
 WAVEMMA_ATOMIC(unsafeAtomicMax, atomicMax(address, value))
+WAVEMMA_ATOMIC(safeAtomicMin, atomicMin(address, value))
+WAVEMMA_ATOMIC(safeAtomicMax, atomicMax(address, value))
 WAVEMMA_ATOMIC(atomicInc, update(address, [=](Type old) { return old >= value ? 0 : old + 1; }))
 WAVEMMA_ATOMIC(atomicDec,
                update(address, [=](Type old) { return old == 0 || old > value ? value : old - 1; }))

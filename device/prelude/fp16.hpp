@@ -30,6 +30,11 @@ WAVEMMA_HOST_DEVICE __half2 __half2half2(__half x) { return {x, x}; }
 #define WAVEMMA_SPELLED(before, after) before##half##after
 #include "narrow_functions.hpp"
 
+WAVEMMA_DEVICE float amd_mixed_dot(__half2 a, __half2 b, float c, bool saturates) {
+    const float total = float(double(a.x) * double(b.x) + double(a.y) * double(b.y) + c);
+    return saturates ? __saturatef(total) : total;
+}
+
 using half = __half;
 using half2 = __half2;
 #endif

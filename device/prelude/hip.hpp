@@ -70,6 +70,8 @@ __device__ __forceinline__ Type* atomically(Type* address) {
 
 __device__ __forceinline__ long long clock64() { return (long long)__builtin_readcyclecounter(); }
 
+#include "amd_functions.hpp"
+
 __device__ __forceinline__ void __syncthreads() {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
     __builtin_amdgcn_s_barrier();

@@ -51,6 +51,9 @@ WAVEMMA_INTRINSIC(unsigned, __bitextract_u32, (unsigned x, unsigned first, unsig
                   x >> first % 32 & ((1u << count % 32) - 1))
 WAVEMMA_INTRINSIC(uint64_t, __bitextract_u64, (uint64_t x, unsigned first, unsigned count),
                   x >> first % 64 & ((1ul << count % 64) - 1))
+WAVEMMA_INTRINSIC(unsigned, __bitinsert_u32,
+                  (unsigned x, unsigned field, unsigned first, unsigned count),
+                  x ^ __bitextract_u32((x >> first % 32) ^ field, 0, count) << first % 32)
 WAVEMMA_INTRINSIC(int, __double2hiint, (double x), int(__double_as_longlong(x) >> 32))
 WAVEMMA_INTRINSIC(int, __double2loint, (double x), int(__double_as_longlong(x)))
 WAVEMMA_INTRINSIC(double, __hiloint2double, (int high, int low),

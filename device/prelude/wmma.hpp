@@ -30,10 +30,23 @@ struct fragment {
     using storage_element_type =
         wavemma::detail::conditional_t<wavemma::detail::is_same<Type, precision::tf32>, float,
                                        Type>;
+    // NVIDIA computes this shape as the transpose of the opposite one.
+    static constexpr bool is_transposed = SizeM < SizeN;
+    template <class Own, class One, class Other>
+    using swapped = wavemma::detail::conditional_t<
+        is_transposed && wavemma::detail::is_same<Own, One>, Other,
+        wavemma::detail::conditional_t<is_transposed && wavemma::detail::is_same<Own, Other>, One,
+                                       Own>>;
     using native =
-        wavemma::fragment<Role, SizeM, SizeN, SizeK, Type, Layout,
+        wavemma::fragment<swapped<Role, matrix_a, matrix_b>, is_transposed ? SizeN : SizeM,
+                          is_transposed ? SizeM : SizeN, SizeK, Type,
+                          swapped<Layout, row_major, col_major>,
                           wavemma::fragment_scheduler::default_schedule,
                           wavemma::element_order<16, sizeof(Type) < 4 ? 4 / sizeof(Type) : 1>>;
+
+    WAVEMMA_DEVICE static layout_t native_order(layout_t order) {
+        return layout_t(order ^ is_transposed);
+    }
 
     // The elements that this lane has of the tile. Those of A and B in f16 are repeated to 16.
     static constexpr int held = native::rows * native::cols / WAVEMMA_WAVE_SIZE;
@@ -46,7 +59,7 @@ struct fragment {
     storage_element_type x[num_elements];
 
     // The place in `x` of the native fragment's `slot`, or -1 in the padding. The registers go down
-    // the tile's rows first, and then across.
+    // 16 rows first, and then across.
     WAVEMMA_HOST_DEVICE static constexpr int place_of(int slot) {
         int place = 0;
         for (int other = 0; other < native::num_elements; ++other)
@@ -75,10 +88,12 @@ struct fragment {
 private:
     WAVEMMA_HOST_DEVICE static constexpr int rank_of(int slot) {
         const wavemma::detail::step at = native::map::value.slots.at(slot);
-        const int run = wavemma::detail::is_same<Role, matrix_a> ? native::order::run : 2;
+        const int run =
+            wavemma::detail::is_same<typename native::role, matrix_a> ? native::order::run : 2;
         return at.row >= native::rows || at.col >= native::cols
                    ? -1
-                   : (at.col / run * native::rows + at.row) * run + at.col % run;
+                   : ((at.row / 16 * native::cols + at.col / run) * 16 + at.row % 16) * run +
+                         at.col % run;
     }
 };
 
@@ -99,13 +114,14 @@ WAVEMMA_OF_FRAGMENT void load_matrix_sync(WAVEMMA_FRAGMENT& tile, const Unit* da
     const typename WAVEMMA_FRAGMENT::storage_element_type* typed = data;
     typename WAVEMMA_FRAGMENT::native loaded;
     wavemma::load_matrix_sync(loaded, reinterpret_cast<const Type*>(typed), stride,
-                              wavemma::aligned<4>, order...);
+                              wavemma::aligned<4>, tile.native_order(order)...);
     tile.assign(loaded);
 }
 
 WAVEMMA_OF_FRAGMENT void store_matrix_sync(Unit* data, const WAVEMMA_FRAGMENT& tile,
                                            unsigned stride, Order... order) {
-    wavemma::store_matrix_sync(data, tile.to_native(), stride, wavemma::aligned<4>, order...);
+    wavemma::store_matrix_sync(data, tile.to_native(), stride, wavemma::aligned<4>,
+                               tile.native_order(order)...);
 }
 #undef WAVEMMA_FRAGMENT
 #undef WAVEMMA_OF_FRAGMENT
@@ -121,7 +137,10 @@ WAVEMMA_DEVICE void mma_sync(FragmentD& d, const FragmentA& a, const FragmentB& 
     typename FragmentD::native total{};
     for (int slot = 0; slot < total.num_elements && !(saturates && is_integer); ++slot)
         total.x[slot] = wavemma::convert<Type>(before.x[slot]);
-    wavemma::mma_sync(total, a.to_native(), b.to_native(), total, wavemma::allow_portable);
+    if constexpr (FragmentD::is_transposed)
+        wavemma::mma_sync(total, b.to_native(), a.to_native(), total, wavemma::allow_portable);
+    else
+        wavemma::mma_sync(total, a.to_native(), b.to_native(), total, wavemma::allow_portable);
     for (int slot = 0; slot < total.num_elements && saturates; ++slot) {
         const double exact = double(total.x[slot]) + (is_integer ? double(before.x[slot]) : 0);
         total.x[slot] = wavemma::saturate<Type>(exact == exact ? exact : 0);

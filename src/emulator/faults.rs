@@ -65,7 +65,7 @@ impl Cluster<'_> {
             lane: at.lane as u32,
             line: lines[0].to_string(),
             fault: message,
-            others: Vec::new(),
+            others: Box::default(),
         };
         lines.sort();
         self.findings.push(Finding {

@@ -104,7 +104,7 @@ impl Outcome {
         let mut errors = self.findings.into_iter().map(|finding| finding.error);
         let Some(mut first) = errors.next() else { return Ok(self.profile) };
         if let Error::Fault { others, .. } = &mut first {
-            others.extend(errors);
+            *others = errors.collect();
         }
         Err(first)
     }
@@ -185,7 +185,7 @@ impl Grid<'_> {
                 fault: format!(
                     "its __launch_bounds__ allow {most} threads in a block, but the launch has {threads}. Raise them, or launch smaller blocks"
                 ),
-                others: Vec::new(),
+                others: Box::default(),
             });
         }
         let (target, fixed, cluster) =

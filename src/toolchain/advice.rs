@@ -29,7 +29,7 @@ fn digest(log: &str) -> String {
     let first = lines
         .iter()
         .position(is_error)
-        .filter(|_| !log.contains("undefined reference"))
+        .filter(|_| !log.contains("linker command failed") && !log.contains("ld returned"))
         .unwrap_or(0);
     let count = lines.iter().copied().filter(is_error).count();
     let end =

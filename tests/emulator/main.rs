@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod arguments;
+mod builtins;
 #[cfg(feature = "cli")]
 mod commands;
 #[path = "../common/mod.rs"]
@@ -14,6 +15,8 @@ mod gemms;
 mod layouts;
 mod macros;
 mod ordinary;
+#[cfg(feature = "cli")]
+mod programs;
 mod sources;
 mod tiled;
 

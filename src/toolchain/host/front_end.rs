@@ -23,10 +23,9 @@ const LANGUAGE_FLAGS: &str =
     "-nogpuinc -nogpulib -DWAVEMMA_FRONT_END -Wno-register -Wno-c++11-narrowing";
 const DEVICE_FLAGS: &str =
     "--offload-device-only -S -emit-llvm -Xclang -disable-llvm-passes -fuse-cuid=none";
-const DEVICE_CHECKS: &str =
-    "-Xclang -fsanitize=alignment -Xclang -fsanitize-recover=alignment -DWAVEMMA_HAS_PATTERN=1";
+const DEVICE_CHECKS: &str = "-Xclang -fsanitize=alignment -Xclang -fsanitize-recover=alignment";
 /// A null pointer must crash where it is used. Programs check a kernel's overflows against their own.
-const HOST_FLAGS: &str = "--offload-host-only -c -fuse-cuid=none -fvisibility=default -fthreadsafe-statics \
+const HOST_FLAGS: &str = "--offload-host-only -c -fvisibility=default -fthreadsafe-statics \
     -fno-delete-null-pointer-checks -fwrapv -DWAVEMMA_HOST_PASS";
 /// The program's names come before those of the process that loads it, as they would in its own.
 const PROGRAM_FLAGS: &str = "-shared -Wl,--no-undefined,-Bsymbolic,--undefined=main";
@@ -153,6 +152,9 @@ impl Compiler for Pass<'_> {
         ]);
         if self.unit.is_some() {
             flags.extend(words(&[HOST_FLAGS, if self.build.debug { "" } else { "-O2" }]));
+            // It ends the names of symbols that each source has.
+            let own = blake3::hash(format!("{source:?}").as_bytes()).to_hex();
+            flags.push(format!("-cuid={}", &own[..16]));
             flags.extend_from_slice(&source.host_flags);
         } else {
             flags.extend(words(&[DEVICE_FLAGS]));

@@ -42,10 +42,8 @@ pub(in crate::toolchain) fn open(path: &Path) -> Opened {
     program.identity += &super::link::identity();
     let volatile = if program.is_clang() { "" } else { " --param=tsan-distinguish-volatile=1" };
     let later = format!("{PATTERN}{volatile}");
-    let later_checks = match ask(&program.path, &format!("{later} -E -xc++ -")) {
-        Ok(_) => words(&[&later, "-DWAVEMMA_HAS_PATTERN=1"]),
-        Err(_) => words(&["-DWAVEMMA_HAS_PATTERN=0"]),
-    };
+    let has_them = ask(&program.path, &format!("{later} -E -xc++ -")).is_ok();
+    let later_checks = words(&[if has_them { &later } else { "" }]);
     Ok(Box::new(Host { program, later_checks }))
 }
 

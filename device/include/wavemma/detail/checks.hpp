@@ -18,9 +18,8 @@ using wavemma_emulator::operation;
 // A checked build fills each variable that has no initialiser with a pattern.
 template <class Tile>
 WAVEMMA_DEVICE bool looks_unset(const Tile& tile) {
-    decltype(tile.x) never_set;
-    return WAVEMMA_HAS_PATTERN &&
-           wavemma_emulator::are_same_bytes(&tile.x, &never_set, sizeof(never_set));
+    return wavemma_emulator::is_pattern(&tile.x, sizeof(tile.x),
+                                        is_integer(element<typename Tile::element_type>::id));
 }
 
 template <class Tile>

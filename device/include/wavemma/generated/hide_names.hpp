@@ -459,6 +459,8 @@
 #undef Out
 #pragma push_macro("Outer")
 #undef Outer
+#pragma push_macro("Own")
+#undef Own
 #pragma push_macro("Pack")
 #undef Pack
 #pragma push_macro("PackedSize")
@@ -831,6 +833,8 @@
 #undef always_inline
 #pragma push_macro("always_portable")
 #undef always_portable
+#pragma push_macro("amd_mixed_dot")
+#undef amd_mixed_dot
 #pragma push_macro("amdgpu_waves_per_eu")
 #undef amdgpu_waves_per_eu
 #pragma push_macro("angle")
@@ -865,12 +869,12 @@
 #undef approximate
 #pragma push_macro("arch")
 #undef arch
+#pragma push_macro("are_integers")
+#undef are_integers
 #pragma push_macro("are_operands")
 #undef are_operands
 #pragma push_macro("are_quiet")
 #undef are_quiet
-#pragma push_macro("are_same_bytes")
-#undef are_same_bytes
 #pragma push_macro("are_settled")
 #undef are_settled
 #pragma push_macro("arguments")
@@ -2557,6 +2561,8 @@
 #undef is_option
 #pragma push_macro("is_padding")
 #undef is_padding
+#pragma push_macro("is_pattern")
+#undef is_pattern
 #pragma push_macro("is_pointer")
 #undef is_pointer
 #pragma push_macro("is_pointer_v")
@@ -2601,6 +2607,8 @@
 #undef is_straight
 #pragma push_macro("is_strip")
 #undef is_strip
+#pragma push_macro("is_transposed")
+#undef is_transposed
 #pragma push_macro("is_type")
 #undef is_type
 #pragma push_macro("is_valid")
@@ -3105,6 +3113,8 @@
 #undef native
 #pragma push_macro("native_depth")
 #undef native_depth
+#pragma push_macro("native_order")
+#undef native_order
 #pragma push_macro("native_slot")
 #undef native_slot
 #pragma push_macro("ne")
@@ -3119,8 +3129,6 @@
 #undef nearest
 #pragma push_macro("needs_operators")
 #undef needs_operators
-#pragma push_macro("never_set")
-#undef never_set
 #pragma push_macro("never_zero")
 #undef never_zero
 #pragma push_macro("new")
@@ -3695,6 +3703,10 @@
 #undef sa
 #pragma push_macro("safeAtomicAdd")
 #undef safeAtomicAdd
+#pragma push_macro("safeAtomicMax")
+#undef safeAtomicMax
+#pragma push_macro("safeAtomicMin")
+#undef safeAtomicMin
 #pragma push_macro("same")
 #undef same
 #pragma push_macro("same_blocks")
@@ -4361,6 +4373,8 @@
 #undef wait_for_stores
 #pragma push_macro("wait_prior")
 #undef wait_prior
+#pragma push_macro("wall_clock64")
+#undef wall_clock64
 #pragma push_macro("wanted")
 #undef wanted
 #pragma push_macro("warpSize")
