@@ -23,8 +23,13 @@ fn digests(device: &Device) -> Vec<String> {
     .unwrap();
     let (words, name) = (out.to_vec::<i32>().unwrap(), target.name());
     let cases = words.chunks(64).skip(1).zip(TEXT.lines()).filter(|it| it.0 != [0; 64]);
+    let (formulas, cases): (Vec<_>, Vec<_>) = cases.partition(|it| it.1.contains("SAME("));
+    assert_eq!(formulas.iter().find(|it| it.0.contains(&2)), None, "on {name}");
     let digest = |row| blake3::hash(bytemuck::cast_slice(row)).to_hex();
-    cases.map(|(row, line)| format!("{name} {} {}", &digest(row)[..8], line.trim())).collect()
+    cases
+        .into_iter()
+        .map(|(row, line)| format!("{name} {} {}", &digest(row)[..8], line.trim()))
+        .collect()
 }
 
 fn compare(device: &Device) {
