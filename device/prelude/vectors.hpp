@@ -91,15 +91,14 @@ struct vector_named;
         WAVEMMA_METHODS(name##4, Type, 4, WAVEMMA_NTH(x, 0), WAVEMMA_NTH(y, 1), WAVEMMA_NTH(z, 2), \
                         WAVEMMA_NTH(w, 3))                                                         \
     };                                                                                             \
+    constexpr name##1 make_##name##1(Type x) { return {x}; }                                       \
+    constexpr name##2 make_##name##2(Type x, Type y) { return {x, y}; }                            \
+    constexpr name##3 make_##name##3(Type x, Type y, Type z) { return {x, y, z}; }                 \
+    constexpr name##4 make_##name##4(Type x, Type y, Type z, Type w) { return {x, y, z, w}; }      \
     WAVEMMA_NAMED(Type, 1, name##1)                                                                \
     WAVEMMA_NAMED(Type, 2, name##2)                                                                \
     WAVEMMA_NAMED(Type, 3, name##3)                                                                \
-        WAVEMMA_NAMED(Type, 4, name##4) constexpr name##1 make_##name##1(Type x) {                 \
-        return {x};                                                                                \
-    }                                                                                              \
-    constexpr name##2 make_##name##2(Type x, Type y) { return {x, y}; }                            \
-    constexpr name##3 make_##name##3(Type x, Type y, Type z) { return {x, y, z}; }                 \
-    constexpr name##4 make_##name##4(Type x, Type y, Type z, Type w) { return {x, y, z, w}; }
+    WAVEMMA_NAMED(Type, 4, name##4)
 
 #include "vector_operators.hpp"
 
