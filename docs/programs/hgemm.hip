@@ -4,6 +4,7 @@
 #include <rocwmma/rocwmma.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 #include <vector>
 
 using namespace rocwmma;

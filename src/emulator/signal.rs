@@ -183,6 +183,18 @@ mod handler {
         return [machine.pc, machine.sp, machine.regs[29]].map(|it| it as usize);
     }
 
+    /// Where a function that has just been entered may hold its return address.
+    ///
+    /// # Safety
+    /// The stack's top two words are readable.
+    unsafe fn returns_to(machine: &libc::mcontext_t) -> [usize; 2] {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: passed on from the caller.
+        return unsafe { *(position(machine)[1] as *const [usize; 2]) };
+        #[cfg(target_arch = "aarch64")]
+        return [machine.regs[30] as usize; 2];
+    }
+
     #[cfg(target_arch = "x86_64")]
     fn redirect(machine: &mut libc::mcontext_t, to: TrapHandlerRegs) {
         let names = [libc::REG_RIP, libc::REG_RSP, libc::REG_RBP, libc::REG_RDI, libc::REG_RSI];
@@ -215,7 +227,15 @@ mod handler {
             }
             let Some((lane, top)) = watched else { return pass_on(signal, info, context) };
             let mapped = top - (super::super::lane::STACK_BYTES - 4096)..top;
-            let trace = Trace::walk(Some(instruction), frame, mapped);
+            // A hook that has no frame, or none yet, is known only by the address that it returns to.
+            let is_call = |word: &usize| IMAGE.get().holds(*word, 1);
+            let has_room = is_ours && mapped.contains(&(stack + 16));
+            let caller = has_room.then(|| returns_to(machine).into_iter().find(is_call)).flatten();
+            let trace = Trace::walk(
+                [instruction].into_iter().chain(caller.map(|it| it - 1)),
+                frame,
+                mapped,
+            );
             TRAP.set(Some(Trap { signal, address: (*info).si_addr() as usize, trace }));
             redirect(machine, lane.setup_trap_handler(|| ()));
         }

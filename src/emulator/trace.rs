@@ -36,18 +36,19 @@ unsafe fn calls_from(mut frame: usize, stack: Range<usize>) -> impl Iterator<Ite
 }
 
 impl Trace {
-    /// Follows frame pointers from `frame` on, after the `instruction` that was running if it is known.
+    /// Follows frame pointers from `frame` on, after the `innermost` places, which have no frame.
     ///
     /// # Safety
     /// `stack` is readable.
     pub(super) unsafe fn walk(
-        instruction: Option<usize>,
+        innermost: impl IntoIterator<Item = usize>,
         frame: usize,
         stack: Range<usize>,
     ) -> Self {
         let mut trace = Self::default();
         // SAFETY: passed on from the caller.
-        for call in instruction.into_iter().chain(unsafe { calls_from(frame, stack) }) {
+        let framed = unsafe { calls_from(frame, stack) };
+        for call in innermost.into_iter().chain(framed).take(MOST_FRAMES) {
             trace.calls[trace.count] = call;
             trace.count += 1;
         }
