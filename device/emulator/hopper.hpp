@@ -23,6 +23,7 @@ struct group_product {
     bits64 descriptors[2];
     unsigned types[2], transposed[2], width, accumulate;
     unsigned is_sparse, indices, selector;
+    const int* registers = nullptr;
 };
 
 inline void copy_box(operation what, const void* map, int x, int y, int z, unsigned shared,
@@ -146,6 +147,14 @@ struct warp_group_instruction {
                       unsigned long long from_b, int accumulate) {
         const wavemma_emulator::group_product product{
             d, {from_a, from_b}, {a, b}, {TransposeA, TransposeB}, Width, accumulate != 0, 0, 0, 0};
+        hopper::send(hopper::operation::group_multiply, 0, 0, 0, &product);
+    }
+
+    template <int TransposeB>
+    static void issue_from_registers(conditional_t<is_integer(KindA), int, float>* d,
+                                     const int* from_a, unsigned long long from_b, int accumulate) {
+        const wavemma_emulator::group_product product{
+            d, {0, from_b}, {a, b}, {0, TransposeB}, Width, accumulate != 0, 0, 0, 0, from_a};
         hopper::send(hopper::operation::group_multiply, 0, 0, 0, &product);
     }
 

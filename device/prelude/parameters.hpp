@@ -14,9 +14,11 @@ namespace wavemma_parameters {
 
 enum : unsigned char { other, signed_integer, unsigned_integer, boolean, library_type };
 
+enum : unsigned char { by_value, by_pointer, by_tensor };
+
 struct record {
     unsigned bytes;
-    unsigned char is_pointer, is_vector;
+    unsigned char passing, is_vector;
     // Of the innermost element. One of the library's types has its `kind` for `detail`, and an
     // integer its bytes.
     unsigned char sort, detail;
@@ -93,21 +95,25 @@ __host__ __device__ constexpr record spelled(record it) {
     return it;
 }
 
-template <class Parameter, class Value, bool IsPointer>
+template <class Parameter, class Value, unsigned char Passing>
 __host__ __device__ constexpr record described() {
     using inner = innermost<typename bare<Value>::type>;
     record it = spelled<typename inner::type>(sorted<typename inner::type>(rank<2>{}));
-    it.bytes = sizeof(Parameter), it.is_pointer = IsPointer, it.is_vector = inner::is_vector;
+    it.bytes = sizeof(Parameter), it.passing = Passing, it.is_vector = inner::is_vector;
     return it;
 }
 
-template <class Type>
+template <class Type, class = void>
 struct parameter {
-    static constexpr record value = described<Type, Type, false>();
+    static constexpr record value = described<Type, Type, by_value>();
 };
 template <class Type>
 struct parameter<Type*> {
-    static constexpr record value = described<Type*, Type, true>();
+    static constexpr record value = described<Type*, Type, by_pointer>();
+};
+template <class Type>
+struct parameter<Type, decltype(void(sizeof(typename Type::wavemma_tensor_of)))> {
+    static constexpr record value = described<Type, typename Type::wavemma_tensor_of, by_tensor>();
 };
 
 template <int Count>

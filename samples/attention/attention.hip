@@ -1,145 +1,192 @@
-// Fused causal attention: O = softmax(Q K^T / sqrt(128)) V, where a token sees none after it.
-// Each of Q, K, V and O is heads x tokens x 128 in f16, and tokens is a multiple of 128.
-// Launch: grid (heads, tokens / 128), `waves` waves to a block.
+// Attention, forward: O = softmax(Q K^T / sqrt(HEAD_SIZE)) V in bf16, at any length.
 //
-// A wave owns a few queries, and walks over the keys with a running maximum and total, so the
-// scores never leave its registers. The block stages each tile of K and V in shared memory.
-#include <wavemma/wavemma.hpp>
+// Each tensor is heads x tokens x HEAD_SIZE. K and V may have fewer heads than Q, and then each
+// serves a group. If CAUSAL, the last query sees every key, and each one before it sees one fewer.
+//
+// To decode, pass a group's queries as the tokens of one head, and SPLIT the keys into `parts`. O
+// then has a matrix of f32 for each part of each head, which `merge` combines by their `weights`.
+// Launch: as declared below, with a workgroup for each compute unit.
+#include <wavemma/pipeline.hpp>
 
 using namespace wavemma;
 
-constexpr int head_size = 128, queries = 128, waves = 8, own = queries / waves;
-constexpr int threads = waves * target::wave_size;
-// RDNA 3 holds each operand twice, so there a stage is shorter and Q is read again for each.
-constexpr bool is_tight = target::is_amd && target::wave_size == 32;
-// A stage has `steps` of 16 keys. Q K^T takes the head `depth` at a time.
-constexpr int keys = is_tight ? 32 : 64, steps = keys / 16, depth = 64;
+#if !defined(HEAD_SIZE)
+#define HEAD_SIZE 128
+#endif
+#if !defined(CAUSAL)
+#define CAUSAL 0
+#endif
+#if !defined(SPLIT)
+#define SPLIT 0
+#endif
+#if !defined(WAVES)
+#define WAVES (SPLIT ? 4 : 8)
+#endif
+#if !defined(KEYS)
+// Registers set how many keys a step takes. RDNA has the fewest to spare.
+#define KEYS (target::is_nvidia ? (target::shared_bytes > 200000 ? 128 : 64) : target::wave_size)
+#endif
 
-// An accumulator becomes the next product's A without leaving its lane on NVIDIA, but its B on AMD.
-// So AMD holds the transpose of every tile, which loads from the same memory by the same call.
-constexpr bool upright = target::is_nvidia;
+constexpr int size = HEAD_SIZE, waves = WAVES, queries = 16 * waves, keys = KEYS;
+// Scores are scaled by log2(e) too, so that the exponential is the hardware's.
+constexpr float scale = 1.4426950f * (size == 64 ? 0.125f : 0.088388348f);
+static_assert(size == 64 || size == 128, "HEAD_SIZE is 64 or 128.");
 
-template <class F>
-__device__ auto oriented() {
-    if constexpr (upright)
-        return F{};
-    else
-        return transposed_t<F>{};
-}
+using Pipeline = pipeline<waves, staged<matrix_b, size, keys, bf16, col_major>,
+                          staged<matrix_b, keys, size, bf16, row_major>>;
+using Wave = wave_grid<queries, size, waves, true>;
+using Scores = register_tile<16, keys>;
+using Output = register_tile<16, size>;
+using PerQuery = register_column<16>;
+using Input = tensor<const bf16>;
+#if SPLIT
+using Result = tensor<float>;
+#else
+using Result = tensor<bf16>;
+#endif
 
-// Interleaved, a lane's columns of V are consecutive, and it reads them in one access.
-template <class Role, int N, int K, class T, class Layout, int Run = 0>
-using tile =
-    decltype(oriented<fragment<Role, own, N, K, T, Layout, fragment_scheduler::default_schedule,
-                               element_order<16, Run, true>>>());
+// A softmax that meets its scores a tile at a time. Weights are taken against the highest score so
+// far, and the earlier ones fade when that rises.
+struct running_softmax {
+    PerQuery highest, fade;
+    // Lanes add up what they hold, and meet only at the end.
+    register_tile<16, 16> totals{};
 
-using Query = tile<matrix_a, 16, depth, f16, row_major, 16>;
-using Keys = tile<matrix_b, 16, depth, f16, col_major, 16>;
-using Scores = tile<accumulator, 16, depth, float, row_major>;
-using Weights = tile<matrix_a, head_size, 16, f16, row_major, chained_order::run>;
-using Values = tile<matrix_b, head_size, 16, f16, row_major, chained_order::run>;
-using Output = tile<accumulator, head_size, 16, float, row_major>;
-using Staged = fragment<matrix_b, own, head_size, keys, f16, row_major,
-                        fragment_scheduler::coop_row_major_2d<threads>>;
+    __device__ running_softmax() { fill_fragment(highest, -0x1p127f); }
 
-template <class Sum, class A, class B>
-__device__ __forceinline__ void multiply_add(Sum& sum, const A& a, const B& b) {
-    if constexpr (upright)
-        mma_sync(sum, a, b, sum);
-    else
-        mma_sync(sum, b, a, sum);
-}
-
-template <class Operation>
-__device__ __forceinline__ auto per_query(const Scores (&scores)[steps], Operation operation) {
-    Scores all = scores[0];
-#pragma unroll
-    for (int step = 1; step < steps; ++step) all = transform(operation, all, scores[step]);
-    if constexpr (upright)
-        return reduce_rows(all, operation);
-    else
-        return reduce_cols(all, operation);
-}
-
-extern "C" __global__ void __launch_bounds__(threads, 1)
-    attention(const f16* q, const f16* k, const f16* v, f16* o, int tokens) {
-    constexpr int stride = head_size + 8;  // the padding spreads the rows over the banks
-    __shared__ __align__(16) f16 k_shared[keys * stride], v_shared[keys * stride];
-
-    // The last queries have the most keys, so they start first.
-    const int end = (gridDim.y - blockIdx.y) * queries;
-    const int first = end - queries + threadIdx.x / target::wave_size * own;
-    const size_t head = size_t(blockIdx.x) * tokens * head_size,
-                 own_rows = head + size_t(first) * head_size;
-
-    Query query[head_size / depth];
-#pragma unroll
-    for (int i = 0; i < head_size / depth; ++i)
-        load_matrix_sync(query[i], q + own_rows + i * depth, head_size, aligned<16>);
-    Output output{};
-    Scores scores[steps];
-    decltype(per_query(scores, plus{})) highest, total{};
-    fill_fragment(highest, -INFINITY);
-
-    // Each tile is fetched from global memory while the one before it is multiplied.
-    Staged next;
-    const auto fetch = [&](const f16* from, int key) WAVEMMA_INLINE {
-        load_matrix_sync(next, from + head + size_t(key) * head_size, head_size, aligned<16>);
-    };
-    fetch(k, 0);
-    for (int key = 0; key < end; key += keys) {
-        store_matrix_sync(k_shared, next, stride, aligned<16>);
-        fetch(v, key);
-        synchronize_workgroup();
-#pragma unroll
-        for (int i = 0; i < head_size / depth; ++i) {
-            if (is_tight)
-                load_matrix_sync(query[i], q + own_rows + i * depth, head_size, aligned<16>);
-#pragma unroll
-            for (int step = 0; step < steps; ++step) {
-                Keys part;
-                load_matrix_sync(part, k_shared + 16 * step * stride + i * depth, stride,
-                                 aligned<16>);
-                if (i == 0) scores[step] = {};
-                multiply_add(scores[step], query[i], part);
-            }
-        }
-        store_matrix_sync(v_shared, next, stride, aligned<16>);
-        fetch(k, min(key + keys, end - keys));
-
-        if (key + keys > first) {
-#pragma unroll
-            for (int step = 0; step < steps; ++step) {
-                const auto hide_later = [&](int row, int col, float score) WAVEMMA_INLINE {
-                    const int ahead = key + 16 * step - first + (upright ? col - row : row - col);
-                    return ahead > 0 ? -INFINITY : score;
-                };
-                scores[step] = transform_indexed(hide_later, scores[step]);
-            }
-        }
-
-        // Weights are taken against the highest score so far, and the old ones fade when it rises.
-        const auto larger = [](float x, float y) WAVEMMA_INLINE { return fmaxf(x, y); };
-        const auto weight = [](float score, float top) WAVEMMA_INLINE {
-            constexpr float scale = 0.12751743f;  // log2(e) / sqrt(128)
-            return exp2f(fmaf(score, scale, -scale * top));
-        };
-        const auto top = transform(larger, highest, per_query(scores, larger));
-        const auto fade = transform(weight, highest, top);
+    // Turns scores into weights.
+    __device__ __forceinline__ void weigh(Scores& scores) {
+        const auto larger = [](float x, float y) { return fmaxf(x, y); };
+        const PerQuery top = transform(larger, highest, reduce_rows(scores, larger));
+        fade = transform([](float x) { return approximate::exp2(x * scale); }, highest - top);
         highest = top;
-#pragma unroll
-        for (Scores& step : scores) step = transform(weight, step, broadcast<Scores>(top));
-        total = total * fade + per_query(scores, plus{});
-        output *= broadcast<Output>(fade);
-
-        synchronize_workgroup();
-#pragma unroll
-        for (int step = 0; step < steps; ++step) {
-            Values part;
-            load_matrix_sync(part, v_shared + 16 * step * stride, stride, aligned<16>);
-            multiply_add(output, fragment_cast<Weights>(scores[step]), part);
-        }
+        const auto weight = [](float score, float less) {
+            return approximate::exp2(fmaf(score, scale, less));
+        };
+        scores = transform(weight, scores, broadcast<Scores>(top * -scale));
+        totals *= broadcast<decltype(totals)>(fade);
+        unroll<keys / 16>([&](auto i) { totals += slice<16, 16, 0, 16 * i.value>(scores); });
     }
-    store_matrix_sync(o + own_rows, convert<f16>(output * broadcast<Output>(1 / total)), head_size,
-                      aligned<16>);
+};
+
+// One tile of queries, against one part of the keys.
+struct job {
+    int row, head, kv_head, matrix, first_key, steps;
+
+    __device__ __forceinline__ job(int index, const Input& q, const Input& k, unsigned parts) {
+        const unsigned tiles = (q.rows + queries - 1u) / queries, matrices = q.batches * parts;
+        // Causal tiles go from the longest to the shortest. Others share their head's K and V in
+        // L2.
+        row = uniform(CAUSAL ? tiles - 1 - index / matrices : index % tiles) * queries;
+        matrix = uniform(CAUSAL ? index % matrices : index / tiles);
+        head = uniform(matrix / parts), kv_head = uniform(head / (unsigned(q.batches) / k.batches));
+        const int end = CAUSAL ? k.rows - max(q.rows - row - queries, 0) : k.rows;
+        const int all = (max(end, 1) + keys - 1) / keys, share = uniform((all + parts - 1) / parts);
+        const int first = (matrix - head * parts) * share;
+        first_key = first * keys, steps = max(min(share, all - first), 1);
+    }
+};
+
+extern "C" __global__ void __launch_bounds__(Pipeline::threads, 1)
+    attention(const __grid_constant__ Input q, const __grid_constant__ Input k,
+              const __grid_constant__ Input v, const __grid_constant__ Result o,
+              [[maybe_unused]] const __grid_constant__ tensor<float> weights, int split) {
+    const int parts = SPLIT ? split : 1;
+    const persistent jobs{(q.rows + queries - 1) / queries * q.batches * parts};
+    if (jobs.count == 0) return;
+    Pipeline::run([&](auto& stages) {
+        register_operand<16, size, bf16> query;
+        const auto prepare = [&](int index) {
+            const job next(min(index, jobs.count - 1), q, k, parts);
+            load(query, q.at(next.row + Wave::row(), 0, next.head));
+            return next;
+        };
+        job next = prepare(*jobs.begin());
+        for (auto index = jobs.begin(); index != jobs.end();) {
+            const job now = next;
+            const int row = now.row + Wave::row(), first = now.first_key, steps = now.steps,
+                      matrix = now.matrix;
+            ++index;
+            // V comes a step after K, so that one tile's softmax runs under the last tile's
+            // product.
+            if (!stages.start(k.transposed_at(0, first, now.kv_head).across(steps),
+                              v.at(first, 0, now.kv_head).down(steps).delayed(1))) {
+                next = prepare(*index);
+                continue;
+            }
+            running_softmax softmax;
+            Scores scores{};
+            Output output{};
+            const auto weigh = [&](int key) {
+                const int seen = k.rows - key - (CAUSAL ? q.rows - 1 - row : 0);
+                if (seen < keys) {
+                    const auto hide = [&](int down, int across, float score) {
+                        return across < seen + (CAUSAL ? down : 0) ? score : -INFINITY;
+                    };
+                    scores = transform_indexed(hide, scores);
+                }
+                softmax.weigh(scores);
+            };
+
+            stages.next([&](const auto& key_tile, const auto&) {
+                stages.in_turn([&] { mma(scores, query, key_tile, false); });
+                wait_for_mma(scores);
+            });
+            weigh(first);
+            for (int step = 1; step < steps; ++step) {
+                const auto probabilities = convert<bf16>(scores);
+                stages.next([&](const auto& key_tile, const auto& value_tile) {
+                    // Meanwhile the other waves are at their softmax.
+                    stages.in_turn([&] {
+                        mma(scores, query, key_tile, false);
+                        output *= broadcast<Output>(softmax.fade);
+                        mma(output, probabilities, value_tile);
+                    });
+                    wait_for_mma<1>(scores);
+                    weigh(first + step * keys);
+                    // With small heads the softmax is the longer part.
+                    if constexpr (size == 64) compute_now(scores);
+                    wait_for_mma(output);
+                });
+            }
+            const auto probabilities = convert<bf16>(scores);
+            output *= broadcast<Output>(softmax.fade);
+            stages.next([&](const auto&, const auto& value_tile) {
+                stages.in_turn([&] { mma(output, probabilities, value_tile); });
+                // The next queries arrive while these are finished.
+                next = prepare(*index);
+                wait_for_mma(output);
+            });
+
+            // A query that sees no key gets zeros.
+            const PerQuery total = reduce_rows(softmax.totals, plus{});
+            const auto share_of = [](float x) { return x > 0 ? approximate::reciprocal(x) : 0; };
+            stages.store(o.at(row, 0, matrix),
+                         output * broadcast<Output>(transform(share_of, total)));
+            if constexpr (SPLIT)
+                store(weights.transposed_at(row, 0, matrix),
+                      transform([](float top, float x) { return top * scale + log2f(x); },
+                                softmax.highest, total));
+        }
+    });
+}
+WAVEMMA_DECLARE_LAUNCH(attention, Pipeline::launch)
+
+// `weights` holds log2 of each part's total, in one row for each matrix of `partial`.
+// Launch: a grid of (heads, queries), and HEAD_SIZE threads.
+extern "C" __global__ void merge(const __grid_constant__ tensor<const float> partial,
+                                 const __grid_constant__ tensor<const float> weights,
+                                 const __grid_constant__ tensor<bf16> o) {
+    const int head = blockIdx.x, query = blockIdx.y, col = threadIdx.x,
+              parts = partial.batches / o.batches;
+    float highest = -0x1p127f, total = 0, sum = 0;
+#pragma unroll 8
+    for (int matrix = head * parts; matrix < (head + 1) * parts; ++matrix) {
+        const float own = *weights.at(0, query, matrix).pointer(), top = fmaxf(highest, own);
+        const float fade = approximate::exp2(highest - top), weight = approximate::exp2(own - top);
+        sum = sum * fade + weight * *partial.at(query, col, matrix).pointer();
+        total = total * fade + weight;
+        highest = top;
+    }
+    *o.at(query, col, head).pointer() = bf16(total > 0 ? sum / total : 0);
 }

@@ -74,6 +74,12 @@ pub unsafe fn launch(
     unsafe { device.kernel(source, name)?.launch(&device.stream()?, shape, arguments) }
 }
 
+/// A persistent kernel takes any grid, and is fastest with a block for each compute unit. These
+/// problems are small, so a few blocks serve to show each taking several jobs.
+pub fn persistent_grid(device: &Device) -> u32 {
+    device.compute_units().min(3) as u32
+}
+
 /// Says whether each element of `result` is one that `expected(index)` admits.
 pub fn check<T: Element>(
     what: &str,

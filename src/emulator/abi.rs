@@ -129,6 +129,8 @@ pub(super) struct GroupProduct {
     pub is_sparse: u32,
     pub indices: u32,
     pub selector: u32,
+    /// This lane's 16 bytes of A, if A is not in shared memory.
+    pub registers: *const [u8; 16],
 }
 
 #[derive(Clone, Copy)]

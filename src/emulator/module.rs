@@ -70,6 +70,7 @@ pub(crate) struct Function {
     arrays: Arrays,
     pub(super) module: Arc<Module>,
     pub parameters: Vec<Parameter>,
+    pub declared_launch: Option<[u32; 2]>,
 }
 
 impl Function {
@@ -240,6 +241,7 @@ impl Module {
             arrays: Arrays::Unknown,
             module: self.clone(),
             parameters: Vec::new(),
+            declared_launch: None,
         }
     }
 
@@ -311,6 +313,7 @@ pub(crate) unsafe fn load(
         Ok(Function {
             name: name.to_string(),
             parameters: toolchain::parameters(&code, index)?,
+            declared_launch: toolchain::declared_launch(&code, name),
             ..function
         })
     };

@@ -3,6 +3,8 @@
 use super::buffer::Buffer;
 use super::device::Device;
 use super::kernel::Kernel;
+use super::launch::Argument;
+use super::tensor::Tensor;
 use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::matrix::{Form, MatrixFile};
@@ -43,6 +45,28 @@ impl FileBuffer {
         &mut self.buffer
     }
 
+    /// The array as a tensor, for the parameter `index` of `kernel`. The last two axes are rows and
+    /// columns, and the others are its batch.
+    pub fn tensor(
+        &mut self,
+        kernel: &Kernel,
+        index: usize,
+        is_written: bool,
+    ) -> Result<Tensor<'_>> {
+        let wanted = kernel.tensor_element(index).unwrap_or(self.form.number);
+        let mut extents = self.form.shape.iter().rev().map(|it| *it as usize);
+        let (cols, rows) = (extents.next().unwrap_or(1), extents.next().unwrap_or(1));
+        let shape = [
+            extents.fold(1, usize::saturating_mul),
+            rows,
+            cols.saturating_mul(self.form.number.bits()) / wanted.bits(),
+        ];
+        let mut bytes =
+            if is_written { Argument::from(&mut self.buffer) } else { (&self.buffer).into() };
+        bytes.number = Some(wanted);
+        Tensor::new(bytes, shape)
+    }
+
     /// Its file.
     pub fn file(&self) -> &MatrixFile {
         &self.file
@@ -56,9 +80,9 @@ impl FileBuffer {
         };
         let suits = match (parameter.is_pointer, parameter.holds) {
             (_, Holds::Anything) => true,
-            (false, _) => false,
+            (false, Holds::Number(_) | Holds::Vectors(_)) => false,
             (_, Holds::Vectors(_)) if own == Number::Element(ElementType::U8) => true,
-            (_, Holds::Number(wanted) | Holds::Vectors(wanted)) => {
+            (_, Holds::Number(wanted) | Holds::Vectors(wanted) | Holds::Tensor(wanted)) => {
                 own.suits(wanted, || self.buffer.whole().bytes(0..self.buffer.size_bytes()))?
             }
         };

@@ -6,11 +6,12 @@ use std::{fmt, ptr};
 
 use super::device::Device;
 use super::driver::{Gpu, Handle, Retired};
-use super::launch::{Argument, Launch};
+use super::launch::{Argument, Dim3, Launch};
 use super::stream::Stream;
 use crate::emulator::{self, Profile};
 use crate::error::{Error, Result};
-use crate::toolchain::{self, Parameter, Source, check_identifier, check_kernel_name};
+use crate::numeric::Number;
+use crate::toolchain::{self, Holds, Parameter, Source, check_identifier, check_kernel_name};
 
 const MOST_ARGUMENTS: usize = 64;
 
@@ -116,6 +117,20 @@ impl Device {
 }
 
 impl Kernel {
+    /// A launch of `grid` blocks, with the threads and shared memory that the source declares for this
+    /// device by `WAVEMMA_DECLARE_LAUNCH`.
+    pub fn declared_launch(&self, grid: impl Into<Dim3>) -> Result<Launch> {
+        let declared = match &self.code {
+            Code::Gpu { module, .. } => toolchain::declared_launch(&module.code, &self.name),
+            Code::Emulated(function) => function.declared_launch,
+        };
+        let rule =
+            "it declares no launch; give the size of its block, or add WAVEMMA_DECLARE_LAUNCH";
+        let [threads, shared_bytes] =
+            declared.ok_or_else(|| Error::invalid(format!("kernel `{}`", self.name), rule))?;
+        Ok(Launch::new(grid, threads).shared_bytes(shared_bytes))
+    }
+
     /// Queues the kernel on `stream`. The emulator also runs it, and reports its faults.
     ///
     /// # Safety
@@ -230,6 +245,11 @@ impl Kernel {
         }
         for ((parameter, argument), place) in parameters.iter().zip(arguments).zip(1..) {
             let (bytes, given) = (parameter.bytes, argument.size());
+            if bytes != given && matches!(parameter.holds, Holds::Tensor(_)) {
+                return refuse(format!(
+                    "parameter {place} {parameter}, but its argument is not; pass a `Tensor`, or a file"
+                ));
+            }
             if bytes != given {
                 return refuse(format!(
                     "parameter {place} has {bytes} bytes, but its argument has {given}"
@@ -247,6 +267,16 @@ impl Kernel {
 
     pub(super) fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether its parameter `index`, from 0, is known to be a `wavemma::tensor`.
+    pub fn takes_tensor(&self, index: usize) -> bool {
+        self.tensor_element(index).is_some()
+    }
+
+    pub(super) fn tensor_element(&self, index: usize) -> Option<Number> {
+        let Holds::Tensor(number) = self.parameter(index)?.holds else { return None };
+        Some(number)
     }
 
     pub(super) fn parameter(&self, index: usize) -> Option<Parameter> {

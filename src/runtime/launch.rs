@@ -109,7 +109,7 @@ enum Value<'a> {
 }
 
 /// One of a kernel's arguments: `&buffer` to read, `&mut buffer` to write, or a number, each with
-/// `.into()`; or a struct's bytes.
+/// `.into()`; a [`Tensor`](super::Tensor) by reference; or a struct's bytes.
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     value: Value<'a>,
@@ -117,13 +117,18 @@ pub struct Argument<'a> {
     /// Where that buffer is.
     pub(super) region: Option<Region>,
     /// Its type, or its buffer's elements'.
-    number: Option<Number>,
+    pub(super) number: Option<Number>,
 }
 
 impl<'a> Argument<'a> {
     /// A parameter of any other type, such as a struct, by its bytes.
     pub fn bytes(bytes: &'a [u8]) -> Self {
         Self { value: Value::Bytes(bytes), buffer: None, region: None, number: None }
+    }
+
+    /// A struct's `bytes`, which point into this buffer.
+    pub(super) fn described_by(self, bytes: &'a [u8]) -> Self {
+        Self { value: Value::Bytes(bytes), ..self }
     }
 
     /// The same bits, whatever type the kernel takes them for.
@@ -139,6 +144,7 @@ impl<'a> Argument<'a> {
             (Some(_), true, Holds::Number(wanted), _) if wanted.is_signed().is_none() => {
                 own == Number::Element(ElementType::U8) || own.suits(wanted, || Ok([])).ok()?
             }
+            (.., Holds::Tensor(wanted), _) => own.suits(wanted, || Ok([])).ok()?,
             (None, true, ..) => own.is_signed().is_some(),
             (None, _, Holds::Number(wanted), Value::Scalar { bits, size }) => {
                 let bytes = bits.to_le_bytes();

@@ -13,6 +13,7 @@ mod memory;
 mod order;
 mod slice;
 mod stream;
+mod tensor;
 mod tensor_map;
 
 pub use buffer::Buffer;
@@ -24,4 +25,5 @@ pub(crate) use memory::{Borrower, LendMut, Loan};
 pub use memory::{Memory, MemoryMut};
 pub use slice::{Slice, SliceMut};
 pub use stream::{Event, Stream};
+pub use tensor::Tensor;
 pub(crate) use tensor_map::TensorBoxes;

@@ -40,7 +40,7 @@ pub(crate) use host::{
 };
 pub use include_dir::include_dir;
 pub(crate) use lowering::Manifest;
-pub(crate) use parameters::{Holds, Parameter, element_of_kind, parameters};
+pub(crate) use parameters::{Holds, Parameter, declared_launch, element_of_kind, parameters};
 pub use source::Source;
 pub(crate) use source::{check_identifier, kernel_source};
 pub use stats::{KernelStats, stats};

@@ -43,7 +43,7 @@ pub(crate) fn element_of_kind(kind: usize) -> Option<ElementType> {
 #[repr(C)]
 struct Record {
     bytes: u32,
-    is_pointer: u8,
+    passing: u8,
     is_vector: u8,
     sort: u8,
     detail: u8,
@@ -58,6 +58,8 @@ pub(crate) enum Holds {
     Vectors(Number),
     /// `void`, plain `char`, or a struct.
     Anything,
+    /// It is a `wavemma::tensor` of these.
+    Tensor(Number),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +76,7 @@ impl Record {
             .rsplit_once(" = ")
             .and_then(|(_, rest)| rest.split(']').next())
             .unwrap_or_default();
-        let (detail, is_pointer) = (usize::from(self.detail), self.is_pointer != 0);
+        let (detail, is_pointer) = (usize::from(self.detail), self.passing == 1);
         let number = match self.sort {
             1 | 2 if name == "char" => None,
             1 | 2 => Some(Number::integer(8 * detail, self.sort == 1)),
@@ -83,7 +85,11 @@ impl Record {
             _ if name.starts_with("wavemma::packed<") => Some(Number::Element(U8)),
             _ => NAMED.iter().find(|(known, _)| *known == name).map(|(_, it)| Number::Element(*it)),
         };
-        let holds = number.map(if self.is_vector != 0 { Holds::Vectors } else { Holds::Number });
+        let holds = number.map(match (self.passing, self.is_vector) {
+            (2, _) => Holds::Tensor,
+            (_, 0) => Holds::Number,
+            _ => Holds::Vectors,
+        });
         Parameter {
             bytes: self.bytes as usize,
             is_pointer,
@@ -95,6 +101,7 @@ impl Record {
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.is_pointer, self.holds) {
+            (_, Holds::Tensor(number)) => write!(f, "is a tensor of {number}"),
             (true, Holds::Number(number)) => write!(f, "points to {number}"),
             (true, Holds::Vectors(number)) => write!(f, "points to vectors of {number}"),
             (true, Holds::Anything) => f.write_str("is a pointer"),
@@ -115,16 +122,23 @@ pub(super) fn tables(kernels: &[&str]) -> String {
     format!("#include <wavemma-internal/prelude/parameters.hpp>\n{tables}")
 }
 
+fn constant<'a>(file: &object::File<'a>, name: &str) -> Option<&'a [u8]> {
+    let symbol = file.symbol_by_name(name)?;
+    let section = file.section_by_index(symbol.section_index()?).ok()?;
+    section.data_range(symbol.address(), symbol.size()).ok()?
+}
+
 /// Those of the kernel that was at `index` in the list given to [`tables`].
 pub(crate) fn parameters(code: &[u8], index: usize) -> Result<Vec<Parameter>> {
-    let file = parse(code)?;
-    let bytes = file.symbol_by_name(&format!("wavemma_parameters_{index}")).and_then(|table| {
-        let section = file.section_by_index(table.section_index()?).ok()?;
-        section.data_range(table.address(), table.size()).ok()?
-    });
-    let bytes = bytes
+    let bytes = constant(&parse(code)?, &format!("wavemma_parameters_{index}"))
         .ok_or_else(|| Error::missing("compiler", "its output lacks the kernel's parameters"))?;
     let records =
         bytes.chunks_exact(size_of::<Record>()).map(bytemuck::pod_read_unaligned::<Record>);
     Ok(records.take_while(|it| it.bytes != 0).map(|it| it.parameter()).collect())
+}
+
+/// The threads and the bytes of shared memory that `WAVEMMA_DECLARE_LAUNCH` gave `kernel`.
+pub(crate) fn declared_launch(code: &[u8], kernel: &str) -> Option<[u32; 2]> {
+    let bytes = constant(&parse(code).ok()?, &format!("wavemma_launch_{kernel}"))?;
+    bytemuck::try_pod_read_unaligned(bytes).ok()
 }

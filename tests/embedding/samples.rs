@@ -48,12 +48,24 @@ fn the_manuals_rust_is_quoted_from_the_sample_crate() {
 }
 
 #[test]
-fn attention_uses_no_scratch() {
-    let source =
-        wavemma::Source::from_file(repository().join("samples/attention/attention.hip")).unwrap();
-    for name in ["gfx942", "gfx1100", "gfx1201"] {
-        let kernel = &wavemma::toolchain::stats(&source, name.parse().unwrap()).unwrap()[0];
-        assert!(kernel.registers > 0, "{name}: no figures were read");
-        assert_eq!(kernel.scratch_bytes, 0, "{name}");
+fn the_pipelined_samples_are_right_on_hopper() {
+    for sample in ["pipelined_gemm", "attention"] {
+        let report = finish(Command::new(EXAMPLES.join(sample)).arg("emu:sm_90a"));
+        assert_mentions(&report.succeeded(), &["elements are right"]);
+    }
+}
+
+#[test]
+fn the_pipelined_samples_use_no_scratch() {
+    for sample in ["pipelined_gemm", "attention"] {
+        let source =
+            wavemma::Source::from_file(repository().join(format!("samples/{sample}/{sample}.hip")))
+                .unwrap();
+        for name in ["gfx942", "gfx950", "gfx1100", "gfx1201"] {
+            for kernel in wavemma::toolchain::stats(&source, name.parse().unwrap()).unwrap() {
+                assert!(kernel.registers > 0, "{name}: no figures were read");
+                assert_eq!(kernel.scratch_bytes, 0, "{sample} on {name}");
+            }
+        }
     }
 }

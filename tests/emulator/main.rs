@@ -15,6 +15,7 @@ mod gemms;
 mod layouts;
 mod macros;
 mod ordinary;
+mod pipelines;
 #[cfg(feature = "cli")]
 mod programs;
 mod sources;

@@ -43,6 +43,20 @@ fn every_example_compiles() {
 }
 
 #[test]
+fn the_tutorials_second_half_is_quoted_from_the_samples() {
+    let packed = |text: &str| String::from_iter(text.split_whitespace());
+    let samples = packed(concat!(
+        include_str!("../../samples/pipelined_gemm/pipelined_gemm.hip"),
+        include_str!("../../samples/attention/attention.hip")
+    ));
+    let quotations = blocks(TUTORIAL, "c++");
+    assert!(!quotations.is_empty());
+    for quotation in quotations {
+        assert!(samples.contains(&packed(quotation)), "{quotation}");
+    }
+}
+
+#[test]
 fn the_tutorials_command_prints_what_it_shows() {
     let (command, output) = blocks(TUTORIAL, "console")[0].split_once('\n').unwrap();
     assert_eq!(finish(&mut wavemma(command.split(' ').skip(2))).succeeded(), output);

@@ -111,8 +111,30 @@ WAVEMMA_DEVICE auto transform_indexed(const Function& function, const Fragment& 
 
 template <class To, class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
 WAVEMMA_DEVICE auto convert(const Fragment& from) {
-    return detail::transform<false>([](const auto& x) WAVEMMA_INLINE { return convert<To>(x); },
-                                    from);
+#if WAVEMMA_INLINE_PTX && __CUDA_ARCH__ >= 800
+    // One instruction rounds and packs a pair, where ptxas would take three.
+    if constexpr (detail::is_same<typename Fragment::element_type, float> &&
+                  Fragment::num_elements % 2 == 0 &&
+                  (detail::is_same<To, bf16> || detail::is_same<To, f16>)) {
+        auto to = detail::transform<false>([](float) WAVEMMA_INLINE { return To{}; }, from);
+        WAVEMMA_UNROLL
+        for (int slot = 0; slot < Fragment::num_elements; slot += 2) {
+            detail::word pair;
+            if constexpr (detail::is_same<To, bf16>)
+                asm("cvt.rn.bf16x2.f32 %0, %2, %1;"
+                    : "=r"(pair)
+                    : "f"(from.x[slot]), "f"(from.x[slot + 1]));
+            else
+                asm("cvt.rn.f16x2.f32 %0, %2, %1;"
+                    : "=r"(pair)
+                    : "f"(from.x[slot]), "f"(from.x[slot + 1]));
+            detail::copy_bytes<4>(to.x + slot, &pair);
+        }
+        return to;
+    } else
+#endif
+        return detail::transform<false>([](const auto& x) WAVEMMA_INLINE { return convert<To>(x); },
+                                        from);
 }
 
 template <class To, class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>

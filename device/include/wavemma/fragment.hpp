@@ -53,6 +53,14 @@ inline constexpr bool is_crosswise = false;
 template <class Order>
 inline constexpr bool is_crosswise<crosswise<Order>> = true;
 
+// Accumulators in this order hold the transpose of what the hardware's do: see register_tile.
+struct sideways : element_order<> {};
+
+template <int Block, class Order, int Rows, int Cols>
+using sum_map = conditional_t<is_same<Order, sideways>,
+                              transposed_map<accumulator_map<Block, false, Cols, Rows>>,
+                              accumulator_map<Block, Order::interleaved, Rows, Cols>>;
+
 template <class Role>
 inline constexpr bool is_role =
     is_same<Role, matrix_a> || is_same<Role, matrix_b> || is_same<Role, accumulator> ||
@@ -99,10 +107,9 @@ WAVEMMA_HOST_DEVICE constexpr auto choose_map() {
         return operand_map<which, block, interleaved, (which == operand_scale_a ? SizeM : SizeN),
                            count, round_up(count, groups_in(block, which)), 1>{};
     } else if constexpr (is_same<Role, per_row> || is_same<Role, per_col>) {
-        return reduced_map<accumulator_map<block, interleaved, size.row, size.col>,
-                           is_same<Role, per_row>>{};
+        return reduced_map<sum_map<block, Order, size.row, size.col>, is_same<Role, per_row>>{};
     } else {
-        return accumulator_map<block, interleaved, SizeM, SizeN>{};
+        return sum_map<block, Order, SizeM, SizeN>{};
     }
 }
 

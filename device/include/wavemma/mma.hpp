@@ -64,7 +64,8 @@ WAVEMMA_HOST_DEVICE constexpr misuse find_misuse() {
         (Scales::scheduler::is_cooperative || ...))
         return misuse::sharing;
     if (!same_blocks<FragmentA, FragmentB> || !same_blocks<FragmentA, FragmentC> ||
-        !same_blocks<FragmentA, FragmentD> || !(same_blocks<FragmentA, Scales> && ...))
+        !same_blocks<FragmentA, FragmentD> || is_same<typename FragmentC::order, sideways> ||
+        is_same<typename FragmentD::order, sideways> || !(same_blocks<FragmentA, Scales> && ...))
         return misuse::orders;
     if (!is_same<typename FragmentC::element_type, typename FragmentD::element_type>)
         return misuse::accumulator_types;

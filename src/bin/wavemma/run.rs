@@ -8,7 +8,7 @@ use wavemma::{Device, DeviceName, Dim3, FileBuffer, Launch, toolchain};
 
 use crate::compile::show_stats;
 use crate::options::{check_apart, refuse_flags};
-use crate::run_argument::Value;
+use crate::run_argument::{Passed, Value};
 use crate::run_program::{self, Report};
 use crate::source_options::SourceOptions;
 use crate::{Failure, Outcome, terminal};
@@ -34,14 +34,14 @@ pub struct Run {
     passed: Vec<OsString>,
 
     /// The kernel's name, such as gemm or 'scale<float>'
-    #[arg(long, value_name = "NAME", requires_all = ["grid", "size"])]
+    #[arg(long, value_name = "NAME", requires = "grid")]
     kernel: Option<String>,
 
     /// The number of blocks
     #[arg(long, value_name = "X[,Y,Z]", value_parser = extents, requires = "kernel")]
     grid: Option<Dim3>,
 
-    /// The number of threads in each
+    /// The number of threads in each, unless the kernel declares its launch
     #[arg(long, value_name = "X[,Y,Z]", value_parser = extents)]
     block: Option<Dim3>,
 
@@ -50,7 +50,7 @@ pub struct Run {
     waves: Option<Dim3>,
 
     /// Each block's dynamic shared memory
-    #[arg(long, value_name = "BYTES", default_value_t = 0, requires = "kernel")]
+    #[arg(long, value_name = "BYTES", default_value_t = 0, requires = "size")]
     shared: u32,
 
     /// auto, cuda[:N], hip[:N] or emu:TARGET; auto is the best usable GPU, else emu:gfx942. For a
@@ -134,13 +134,8 @@ impl Run {
     }
 
     pub fn run(self) -> Outcome {
-        match (&self.kernel, self.grid, self.block, self.waves) {
-            (Some(name), Some(grid), Some(block), _) => {
-                self.run_kernel(name, Launch::new(grid, block))
-            }
-            (Some(name), Some(grid), _, Some(waves)) => {
-                self.run_kernel(name, Launch::of_waves(grid, waves))
-            }
+        match (&self.kernel, self.grid) {
+            (Some(name), Some(grid)) => self.run_kernel(name, grid),
             _ => self.run_program(),
         }
     }
@@ -183,7 +178,7 @@ impl Run {
         run_program::run(program, &self.passed, options, report)
     }
 
-    fn run_kernel(&self, name: &str, launch: Launch) -> Outcome {
+    fn run_kernel(&self, name: &str, grid: Dim3) -> Outcome {
         let (source, device) = (self.source.read()?, self.open()?);
         let target = device.kernel_target()?;
         let values = self
@@ -215,9 +210,18 @@ impl Run {
                 .try_for_each(|(index, value)| value.check_suits(&kernel, index))
         };
         check(&values)?;
-        let launch = launch.shared_bytes(self.shared);
+        let launch = match (self.block, self.waves) {
+            (Some(block), _) => Launch::new(grid, block).shared_bytes(self.shared),
+            (_, Some(waves)) => Launch::of_waves(grid, waves).shared_bytes(self.shared),
+            _ => kernel.declared_launch(grid).map_err(|_| {
+                Failure::Usage(format!("`{name}` declares no launch; give --block or --waves"))
+            })?,
+        };
         self.time_limit.inspect(|it| terminal::limit_time(*it));
-        let arguments: Vec<_> = values.iter_mut().map(Value::argument).collect();
+        let passed =
+            values.iter_mut().enumerate().map(|(index, value)| value.passed(&kernel, index));
+        let passed = passed.collect::<wavemma::Result<Vec<_>>>()?;
+        let arguments = Vec::from_iter(passed.iter().map(Passed::argument));
         // SAFETY: as above.
         let profile = unsafe {
             match self.profile {

@@ -1,6 +1,6 @@
 //! A kernel's arguments, as they are written on the command line.
 
-use wavemma::{Argument, Device, ElementType, FileBuffer, Kernel, bf16, f16};
+use wavemma::{Argument, Device, ElementType, FileBuffer, Kernel, Tensor, bf16, f16};
 
 use crate::{Failure, Outcome};
 
@@ -10,6 +10,21 @@ const FORMS: &str = "write in:FILE, inout:FILE, out:FILE:TYPE:SHAPE (out:d.npy:f
 pub enum Value {
     Number(Argument<'static>),
     File { array: FileBuffer, is_output: bool, is_raw: bool },
+}
+
+/// A value in the form that its parameter takes.
+pub enum Passed<'a> {
+    Plain(Argument<'a>),
+    Tensor(Box<Tensor<'a>>),
+}
+
+impl Passed<'_> {
+    pub fn argument(&self) -> Argument<'_> {
+        match self {
+            Self::Plain(argument) => *argument,
+            Self::Tensor(tensor) => tensor.as_ref().into(),
+        }
+    }
 }
 
 fn integer(kind: &str, text: &str) -> Option<Argument<'static>> {
@@ -82,12 +97,17 @@ impl Value {
         }
     }
 
-    pub fn argument(&mut self) -> Argument<'_> {
-        match self {
-            Self::Number(number) => *number,
-            Self::File { array, is_output: false, .. } => (&*array.buffer()).into(),
-            Self::File { array, .. } => array.buffer().into(),
-        }
+    pub fn passed(&mut self, kernel: &Kernel, index: usize) -> wavemma::Result<Passed<'_>> {
+        Ok(match self {
+            Self::Number(number) => Passed::Plain(*number),
+            Self::File { array, is_output, .. } => match (kernel.takes_tensor(index), *is_output) {
+                (true, is_written) => {
+                    Passed::Tensor(Box::new(array.tensor(kernel, index, is_written)?))
+                }
+                (false, true) => Passed::Plain(array.buffer().into()),
+                (false, false) => Passed::Plain((&*array.buffer()).into()),
+            },
+        })
     }
 
     pub fn output(&self) -> Option<&FileBuffer> {

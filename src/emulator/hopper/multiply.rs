@@ -1,4 +1,5 @@
-//! `wgmma`: each wave of a group multiplies its 16 rows of A by B, both read from shared memory.
+//! `wgmma`: each wave of a group multiplies its 16 rows of A, in registers or shared memory, by
+//! a B in shared memory.
 
 use std::collections::BTreeMap;
 
@@ -94,10 +95,24 @@ impl Operand {
         }
         Ok(values)
     }
+
+    /// The values of an A, row by row, from each lane's four registers.
+    fn gather(self, lanes: [[u8; 16]; LANES]) -> Vec<f64> {
+        let (bits, decode) = (self.element.bits(), Executor::decoder(self.element));
+        let value = |index: usize| {
+            let (row, k) = (index / self.depth, index % self.depth);
+            let (word, within) = (k * bits / 32, k % (32 / bits));
+            let (lane, register) = (row % 8 * 4 + word % 4, row / 8 + word / 4 * 2);
+            decode(packing::read(&lanes[lane][4 * register..], bits, within))
+        };
+        (0..EDGE * self.depth).map(value).collect()
+    }
 }
 
 pub(super) struct Product {
     operands: [Operand; 2],
+    /// A's values, if they came from registers.
+    held: Option<Vec<f64>>,
     accumulates: bool,
     /// If A is sparse: where each of its stored values belongs, row by row.
     places: Option<Vec<usize>>,
@@ -126,7 +141,8 @@ impl Product {
     fn add_to(&self, accumulators: &mut [f64], memory: &mut Memory) -> Result<(), String> {
         let [a, b] = self.operands;
         let depth = b.depth;
-        let mut left = a.read(memory, |row, k| row * a.depth + k)?;
+        let mut left =
+            self.held.clone().map_or_else(|| a.read(memory, |row, k| row * a.depth + k), Ok)?;
         if let Some(places) = &self.places {
             let stored = std::mem::replace(&mut left, vec![0.0; EDGE * depth]);
             places.iter().zip(stored).for_each(|(place, value)| left[*place] = value);
@@ -273,6 +289,11 @@ impl Cluster<'_> {
             let rule = "a warp group's multiply is emulated with the 128-byte swizzle, or along K with none";
             return Err(self.fault(at, rule));
         }
+        let held = (!asked.registers.is_null()).then(|| {
+            // SAFETY: each lane passed four registers, and is stopped.
+            operands[0].gather(std::array::from_fn(|lane| unsafe { *of(lane).registers }))
+        });
+        let in_shared = &operands[usize::from(held.is_some())..];
         let offers = std::array::from_fn(|lane| of(lane).indices);
         let places = is_sparse.then(|| places(operands[0], offers, asked.selector));
         let places = places.transpose().map_err(|message| self.fault(at, message))?;
@@ -286,7 +307,7 @@ impl Cluster<'_> {
             return Err(self.fault(at, rule));
         }
         if self.function.is_checked {
-            for (offset, ..) in operands.into_iter().flat_map(Operand::chunks) {
+            for (offset, ..) in in_shared.iter().flat_map(|it| it.chunks()) {
                 self.memory.shared(offset, CHUNK_BYTES).map_err(|message| Fault {
                     at,
                     site,
@@ -311,10 +332,12 @@ impl Cluster<'_> {
                 a.element,
                 b.element
             ));
-            let bytes = (GROUP_WAVES * EDGE * a.depth + b.count * b.depth) * a.element.bits() / 8;
+            let rows = if held.is_some() { 0 } else { GROUP_WAVES * EDGE };
+            let bytes = (rows * a.depth + b.count * b.depth) * a.element.bits() / 8;
             costs.traffic(Access { site, offset: Some(0), bytes, writes: false });
         }
-        let product = Product { operands, accumulates: asked.accumulate != 0, places, registers };
+        let product =
+            Product { operands, held, accumulates: asked.accumulate != 0, places, registers };
         let own = self.multiplies(at.wave);
         own.start(&product);
         own.queue.pending.push_back((stamp, product));

@@ -24,7 +24,7 @@ const LINK_FLAGS: &str = "-shared -Wl,--no-undefined,--gc-sections,--as-needed,-
 
 /// What is not listed goes: other kernels, and their shared arrays with them.
 const EXPORTS: &str = "{ global: wavemma_entries*; wavemma_variables_*; wavemma_parameters_*; \
-    wavemma_start; wavemma_shared_base; local: *; };";
+    wavemma_launch_*; wavemma_start; wavemma_shared_base; local: *; };";
 
 /// Changes whenever what the link adds does.
 pub(super) fn identity() -> String {

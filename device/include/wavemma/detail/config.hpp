@@ -85,6 +85,15 @@ struct conditional<false, Then, Else> {
 template <bool Condition, class Then, class Else>
 using conditional_t = typename conditional<Condition, Then, Else>::type;
 
+template <class Type>
+struct unqualified {
+    using type = Type;
+};
+template <class Type>
+struct unqualified<const Type> : unqualified<Type> {};
+template <class Type>
+using without_const = typename unqualified<Type>::type;
+
 template <bool Condition>
 struct enable_if {};
 template <>

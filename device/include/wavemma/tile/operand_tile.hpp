@@ -16,14 +16,15 @@ using along_k = conditional_t<is_same<Role, matrix_a>, row_major, col_major>;
 inline constexpr int swizzle_period = 16;
 
 // What a line's chunks are exchanged by, in a box of `Chunks` of them.
-template <int Chunks>
+template <int Chunks, bool ByElements>
 WAVEMMA_HOST_DEVICE constexpr word swizzle_of(word line) {
 #if defined(__gfx950__)
     // Its banks hold two lines of 128 bytes side by side.
     if (Chunks == 8) return line / 2 % 8;
 #elif WAVEMMA_TARGET_NVIDIA
-    // Loads of single 4- and 8-byte elements take two chunks from each of four lines.
-    if (Chunks == 8) return line % 4 * 2 + line / 4 % 2;
+    // Loads of single 4- and 8-byte elements take two chunks from each of four lines. All else has
+    // the swizzle of TMA and wgmma.
+    if (Chunks == 8 && ByElements) return line % 4 * 2 + line / 4 % 2;
 #endif
     return line / (8 / Chunks) % Chunks;
 }
@@ -85,6 +86,8 @@ struct tile_places {
     static constexpr int length = by_rows ? Tile::cols : Tile::rows;
     static constexpr int box_bytes = least(128, power_of_two_in(length* bytes));
     static constexpr int box_chunks = box_bytes / chunk_bytes;
+    static constexpr bool is_along_k = is_same<typename Tile::layout, along_k<typename Tile::role>>;
+    static constexpr bool by_elements = bytes > (is_along_k ? 4 : 2);
 
     WAVEMMA_HOST_DEVICE static constexpr step by_line(step at) {
         return by_rows ? at : at.swapped();
@@ -94,7 +97,7 @@ struct tile_places {
     WAVEMMA_HOST_DEVICE static constexpr word offset(step at) {
         const word line = word(at.row), byte = word(at.col) * bytes;
         return (byte / box_bytes * lines + line) * box_bytes +
-               (byte % box_bytes ^ swizzle_of<box_chunks>(line) * chunk_bytes);
+               (byte % box_bytes ^ swizzle_of<box_chunks, by_elements>(line) * chunk_bytes);
     }
 
     // The address of `own + constant`. What the swizzle does not touch is added last, so that it
@@ -108,7 +111,7 @@ struct tile_places {
     // What the `index`th chunk of memory starts with.
     WAVEMMA_HOST_DEVICE static constexpr step of_chunk(word index) {
         const word line = index / box_chunks % lines, box = index / box_chunks / lines;
-        const word within = index % box_chunks ^ swizzle_of<box_chunks>(line);
+        const word within = index % box_chunks ^ swizzle_of<box_chunks, by_elements>(line);
         return {int(line), int((box * box_chunks + within) * (chunk_bytes / bytes))};
     }
 };
@@ -177,7 +180,7 @@ WAVEMMA_DEVICE void load_operand(Fragment& to, tile_part<Tile> from, int row, in
     const step further = tile_places<Tile>::by_line({row, col});
 #if WAVEMMA_TARGET_NVIDIA
     constexpr int bytes = tile_places<Tile>::bytes;
-    constexpr bool is_along_k = is_same<typename Tile::layout, along_k<typename Fragment::role>>;
+    constexpr bool is_along_k = tile_places<Tile>::is_along_k;
     if constexpr (Fragment::map::run * bytes == 4 && !Fragment::order::interleaved &&
                   Fragment::k * bytes % 32 == 0 && (is_along_k || bytes == 2))
         load_blocks<Fragment, Tile>(to, data, origin, further);

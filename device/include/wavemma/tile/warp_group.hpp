@@ -113,6 +113,47 @@ WAVEMMA_DEVICE void mma_async(Accumulator& total, const TileA& a, int row, const
     detail::hopper::multiply_commit();
 }
 
+// The same for an `a` of which each wave holds its 16 rows, and for the columns of `b` from `col`
+// on. `a` is a matrix_a fragment in operand_order, and must not change until the wait either.
+template <class Accumulator, class FragmentA, class TileB,
+          detail::when<detail::is_fragment<FragmentA>> = 0>
+WAVEMMA_DEVICE void mma_async(Accumulator& total, const FragmentA& a, const TileB& b, int col,
+                              bool accumulate) {
+    using TypeA = typename FragmentA::element_type;
+    constexpr bool b_along_k = !TileB::is_row_major;
+    constexpr int depth = 32 / int(sizeof(TypeA)), steps = TileB::rows / depth;
+    static_assert(FragmentA::rows == 16 && FragmentA::cols == TileB::rows &&
+                      FragmentA::map::run * sizeof(TypeA) == 4 && Accumulator::rows == 16 &&
+                      Accumulator::cols % 16 == 0 && Accumulator::cols <= 256 &&
+                      (sizeof(TypeA) == 2 || b_along_k),
+                  "wavemma: on " WAVEMMA_TARGET_NAME
+                  ", mma_async takes from registers 16 rows in operand_order with B's K, into a "
+                  "multiple of 16 columns up to 256. Only a 16-bit B may be row_major.");
+    using instruction =
+        detail::warp_group_instruction<detail::element<TypeA>::id,
+                                       detail::element<typename TileB::element_type>::id,
+                                       Accumulator::cols>;
+
+    // A lane's slots go along K for its upper row, and then for its lower.
+    int words[steps][4];
+    WAVEMMA_UNROLL
+    for (int i = 0; i < 4 * steps; ++i) {
+        const int word = i % 2 * 2 * steps + i / 2;
+        detail::copy_bytes<4>(&words[i / 4][i % 4], a.x + word * FragmentA::map::run);
+        detail::hopper::pin(words[i / 4][i % 4]);
+    }
+    const auto from_b = detail::descriptor<b_along_k>(b, col);
+    WAVEMMA_UNROLL
+    for (int slot = 0; slot < Accumulator::num_elements; ++slot) detail::hopper::pin(total.x[slot]);
+    detail::hopper::multiply_fence();
+    WAVEMMA_UNROLL
+    for (int step = 0; step < steps; ++step)
+        instruction::template issue_from_registers<!b_along_k>(
+            total.x, words[step], from_b + detail::descriptor_step<b_along_k, TileB>(step * depth),
+            accumulate || step > 0);
+    detail::hopper::multiply_commit();
+}
+
 // The same for a sparse `a`, whose accumulators are at most 256 wide. It reads its indices from a
 // register for as long as it runs, so wait for it before a loop comes back to the same call.
 template <class Accumulator, class Type, class TileB>
