@@ -149,8 +149,10 @@ pub(super) fn open(index: usize) -> Result<&'static Gpu> {
     // SAFETY: each pointer is to a live value.
     unsafe {
         call!(api, cuCtxGetCurrent(&mut handle))?;
-        // With no current context this fails, and leaves `own` alone.
-        (api.cuCtxGetDevice)(&mut own);
+        if handle != 0 {
+            // In a context that has ended this fails, and leaves `own` alone.
+            (api.cuCtxGetDevice)(&mut own);
+        }
         call!(api, cuDevicePrimaryCtxGetState(device, &mut 0, &mut is_active))?;
         // The current context may be the primary one, which must not end when its other users do.
         if own != device || is_active != 0 {
