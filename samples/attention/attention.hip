@@ -75,8 +75,7 @@ struct job {
 
     __device__ __forceinline__ job(int index, const Input& q, const Input& k, unsigned parts) {
         const unsigned tiles = (q.rows + queries - 1u) / queries, matrices = q.batches * parts;
-        // Causal tiles go from the longest to the shortest. Others share their head's K and V in
-        // L2.
+        // Causal tiles go from the longest to the shortest. Others share a head's K and V in L2.
         row = uniform(CAUSAL ? tiles - 1 - index / matrices : index % tiles) * queries;
         matrix = uniform(CAUSAL ? index % matrices : index / tiles);
         head = uniform(matrix / parts), kv_head = uniform(head / (unsigned(q.batches) / k.batches));
@@ -107,8 +106,7 @@ extern "C" __global__ void __launch_bounds__(Pipeline::threads, 1)
             const int row = now.row + Wave::row(), first = now.first_key, steps = now.steps,
                       matrix = now.matrix;
             ++index;
-            // V comes a step after K, so that one tile's softmax runs under the last tile's
-            // product.
+            // V comes a step after K, so that a tile's softmax runs under the last one's product.
             if (!stages.start(k.transposed_at(0, first, now.kv_head).across(steps),
                               v.at(first, 0, now.kv_head).down(steps).delayed(1))) {
                 next = prepare(*index);

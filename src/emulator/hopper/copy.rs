@@ -162,11 +162,15 @@ impl Transfer {
 }
 
 impl Cluster<'_> {
-    fn transfer(&mut self, copy: &BoxCopy) -> Result<Transfer, String> {
-        let map: TensorMap =
+    fn transfer(&mut self, copy: &BoxCopy, loads: bool) -> Result<Transfer, String> {
+        let mut map: TensorMap =
             bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&copy.map)[..size_of::<TensorMap>()]);
         if map.mark != TensorMap::MARK {
             return Err("its tensor map was not made by this device".to_owned());
+        }
+        if !loads {
+            // The hardware stores whole chunks, past a line's end too.
+            map.extents[0] = map.extents[0].next_multiple_of(CHUNK_BYTES / map.element_bytes);
         }
         let transfer =
             Transfer { map, origin: copy.origin.map(i64::from), shared: copy.shared as usize };
@@ -250,7 +254,7 @@ impl Cluster<'_> {
         let copy = unsafe { *request.details.cast::<BoxCopy>() };
         let (site, loads) = (self.site(at), request.what == Operation::LoadBox);
         let refuse = |message| Fault { at, site, message };
-        let transfer = self.transfer(&copy).map_err(refuse)?;
+        let transfer = self.transfer(&copy, loads).map_err(refuse)?;
         let bytes = transfer.shared..transfer.shared + transfer.bytes();
         for block in lanes_in(if loads { request.mask } else { 1 << self.waves[at.wave].block }) {
             let stamp = if loads {
