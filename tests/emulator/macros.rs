@@ -70,8 +70,9 @@ fn no_name_in_a_header_is_in_capitals() {
     let listed = repository().join("device/include/wavemma/generated/hide_names.hpp");
     let text = std::fs::read_to_string(listed).unwrap();
     let names = Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("#undef ")));
-    // rocWMMA's constants keep their names.
-    let is_loud = |name: &&&str| **name == name.to_uppercase() && !name.starts_with("AMDGCN_");
+    // rocWMMA's constants and the CUDA driver's keep their names.
+    let is_theirs = |name: &str| ["AMDGCN_", "CU_", "CUDA_"].iter().any(|it| name.starts_with(it));
+    let is_loud = |name: &&&str| **name == name.to_uppercase() && !is_theirs(name);
     assert!(names.len() > 1000);
     assert_eq!(names.iter().find(is_loud), None);
 }

@@ -4,6 +4,17 @@
 #if defined(__CUDACC__) && !defined(WAVEMMA_EMULATOR) && !defined(WAVEMMA_HAS_RUNTIME)
 #define WAVEMMA_ENCODES_MAPS
 #include <cudaTypedefs.h>
+
+namespace wavemma::detail {
+
+// It stands before macros are hidden, since with per-thread default streams this call is one.
+inline void* map_encoder() {
+    void* entry = nullptr;
+    cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &entry, 12000, cudaEnableDefault);
+    return entry;
+}
+
+}  // namespace wavemma::detail
 #endif
 
 #include "detail/hide_macros.hpp"
@@ -17,12 +28,7 @@ namespace detail {
 // False where the current device has no TMA, or the driver refuses the tensor.
 template <class Type>
 bool encode_map(unsigned long long (&map)[16], const tensor<Type>& of, unsigned lines) {
-    static const auto encode = [] {
-        void* entry = nullptr;
-        cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &entry, 12000,
-                                         cudaEnableDefault);
-        return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(entry);
-    }();
+    static const auto encode = reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(map_encoder());
     constexpr auto element = sizeof(Type) == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
                              : sizeof(Type) == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
                              : sizeof(Type) == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32

@@ -3087,6 +3087,8 @@
 #undef mantissa_bits
 #pragma push_macro("map")
 #undef map
+#pragma push_macro("map_encoder")
+#undef map_encoder
 #pragma push_macro("map_of")
 #undef map_of
 #pragma push_macro("mark")

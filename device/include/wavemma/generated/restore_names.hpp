@@ -1543,6 +1543,7 @@
 #pragma pop_macro("managedMemory")
 #pragma pop_macro("mantissa_bits")
 #pragma pop_macro("map")
+#pragma pop_macro("map_encoder")
 #pragma pop_macro("map_of")
 #pragma pop_macro("mark")
 #pragma pop_macro("mark_set")
