@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_void};
 use std::{mem, ptr};
 
 use super::host_lines::Calls;
-use super::services::runtime;
+use super::runtime::runtime;
 use crate::emulator::interrupted_at;
 use crate::error::Error;
 

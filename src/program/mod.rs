@@ -8,6 +8,7 @@ mod compiler_driver;
 mod crashes;
 mod heap;
 mod host_lines;
+mod runtime;
 mod services;
 mod symbols;
 
@@ -24,12 +25,13 @@ pub use compiler_driver::compile_as_hipcc;
 use object::{Object, ObjectSection, ObjectSymbol};
 use rayon::prelude::*;
 
-use self::services::{Runtime, SERVICES};
 use crate::emulator::{Options, Profile};
 use crate::error::{Error, Result};
 use crate::target::Target;
 use crate::threads;
 use crate::toolchain::{self, Source};
+use runtime::Runtime;
+use services::SERVICES;
 
 /// Programs keep whole matrices on it.
 const STACK_BYTES: usize = 1 << 30;
