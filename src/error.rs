@@ -142,6 +142,10 @@ pub enum Error {
         fault: String,
     },
 
+    /// Work that its caller stopped.
+    #[error("interrupted")]
+    Interrupted,
+
     /// A result that differs from the reference.
     #[error("wrong result: {detail}")]
     #[non_exhaustive]
@@ -171,6 +175,8 @@ pub enum ErrorKind {
     Compiler,
     /// A file cannot be read or written.
     Io,
+    /// The caller stopped the work.
+    Interrupted,
 }
 
 impl Error {
@@ -192,6 +198,7 @@ impl Error {
             }
             Self::Missing { .. } => ErrorKind::Device,
             Self::Io { .. } => ErrorKind::Io,
+            Self::Interrupted => ErrorKind::Interrupted,
         }
     }
 

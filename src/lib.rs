@@ -4,6 +4,7 @@
 //!
 //! - [`Device`] compiles a [`Source`] and launches it, on a GPU or on an emulator of any [`Target`].
 //! - [`matmul`] and [`Plan`] multiply matrices with kernels of our own.
+//! - [`array`](mod@array) does both on arrays that other libraries own, in any strides.
 //! - [`Geometry`] and [`fragment`] say what a target can multiply, and which lane holds what.
 //! - [`build`] compiles your kernels in `build.rs`, for the targets that `GPU_TARGETS` chooses.
 //! - [`probe`](mod@probe) says what this machine has, and [`bench`](mod@bench) how fast it is.
@@ -17,9 +18,13 @@
 //! # Ok::<(), wavemma::Error>(())
 //! ```
 
+pub mod array;
 pub mod bench;
 pub mod build;
 pub mod catalogue;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod codegen;
 pub mod emulator;
 mod engine;
@@ -52,6 +57,7 @@ pub use ops::gemm::{Inputs, PackedWeights, Plan, PlanBuilder, matmul};
 pub use ops::sparse;
 pub use runtime::*;
 pub use target::{Fp8Encoding, Target, TargetChoice, Vendor, chosen_types as on};
+pub use threads::OpenMp;
 pub use tile_engine::Dispatcher;
 pub use toolchain::Source;
 pub use verify::{Expected, Verifier};

@@ -1,5 +1,8 @@
 //! Tuning GEMMs.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use crate::engine::{Candidate, Database, Request, Search, Tuned};
 use crate::error::Result;
 use crate::ops::gemm::Plan;
@@ -23,7 +26,14 @@ impl Tuner {
 
     /// Keeps its winners in `database`.
     pub fn new(database: Database) -> Self {
-        Self { search: Search { database, most_candidates: Self::USUAL_CANDIDATES, again: false } }
+        Self {
+            search: Search {
+                database,
+                most_candidates: Self::USUAL_CANDIDATES,
+                again: false,
+                stops: Arc::default(),
+            },
+        }
     }
 
     /// How many of the cost model's best are measured.
@@ -34,6 +44,12 @@ impl Tuner {
     /// Whether to repeat a search whose result the database has.
     pub fn again(self, again: bool) -> Self {
         Self { search: Search { again, ..self.search } }
+    }
+
+    /// Once `flag` is set, a search ends with [`Error::Interrupted`](crate::Error::Interrupted), and stores
+    /// nothing.
+    pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self { search: Search { stops: flag, ..self.search } }
     }
 
     /// Searches the built-in kernels.

@@ -27,7 +27,7 @@ type Slot = Arc<Mutex<Option<Arc<Kernel>>>>;
 
 #[derive(Default)]
 struct Cache {
-    kernels: HashMap<(String, Source), Slot>,
+    kernels: HashMap<(String, Source, &'static str), Slot>,
     /// How many of those were in use when the others were last let go.
     kept: usize,
     problems: HashMap<String, Arc<dyn Any + Send + Sync>>,
@@ -47,9 +47,13 @@ fn cache() -> MutexGuard<'static, Cache> {
     cache
 }
 
-/// The one kernel of a source that comes with the crate, loaded unless it is already.
-pub(crate) fn shared_kernel(device: &Device, source: Source, name: &str) -> Result<Arc<Kernel>> {
-    let key = (device.identity().to_owned(), source.clone());
+/// A kernel of a source that comes with the crate, loaded unless it is already.
+pub(crate) fn shared_kernel(
+    device: &Device,
+    source: Source,
+    name: &'static str,
+) -> Result<Arc<Kernel>> {
+    let key = (device.identity().to_owned(), source.clone(), name);
     let slot = cache().kernels.entry(key).or_default().clone();
     let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
     match &*slot {

@@ -76,6 +76,7 @@ pub(crate) fn hold<O: Operator>(
             match outcome {
                 Ok(()) => field.push(index),
                 Err(error) if is_own_fault(&error) => rejected.push((names[index].clone(), error)),
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(error) => {
                     tracing::warn!("stopped at {}", names[index]);
                     return Err(error);

@@ -127,7 +127,7 @@ impl<'a, O: Operator> Request<'a, O> {
     }
 
     /// Any kernel of a family that can run the problem, whether it is a candidate or not.
-    fn named(self, choice: &Choice) -> Result<Candidate<O>> {
+    pub(crate) fn named(self, choice: &Choice) -> Result<Candidate<O>> {
         let Some(parsed) = parse(choice, self.problem, self.device.target()) else {
             let names = Vec::from_iter(self.untuned()?.iter().map(ToString::to_string));
             let kind = "kernel for this problem and device";

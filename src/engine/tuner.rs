@@ -1,5 +1,8 @@
 //! Measuring a problem's candidates, and keeping the winner.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use itertools::Itertools;
 use rayon::iter::Either;
 use rayon::prelude::*;
@@ -7,7 +10,7 @@ use rayon::prelude::*;
 use super::contest::{self, Rejected};
 use super::database::{Entry, Key};
 use super::{Candidate, Choice, Database, Operator, Request};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::Task;
 use crate::threads;
 
@@ -55,6 +58,7 @@ pub(crate) struct Search {
     pub most_candidates: usize,
     /// Whether to repeat a search whose result the database has.
     pub again: bool,
+    pub stops: Arc<AtomicBool>,
 }
 
 impl Search {
@@ -83,11 +87,12 @@ impl Search {
         // A second search must not put a slower kernel in the place of the first one's winner.
         choices.extend(holder.filter(|holder| !choices.contains(holder)));
 
-        let (plans, mut rejected) = compile(&choices, plan)?;
+        let goes_on = || if self.stops.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) };
+        let (plans, mut rejected) = compile(&choices, |it| goes_on().and_then(|()| plan(it)))?;
         let names = Vec::from_iter(plans.iter().map(|(choice, _)| choice.name.clone()));
         let verdict =
             contest::hold(&plans[0].1, request.device, &names, &|index, stream, trial, output| {
-                plans[index].1.run_trial(stream, trial, output)
+                goes_on().and_then(|()| plans[index].1.run_trial(stream, trial, output))
             })?;
         rejected.extend(verdict.rejected);
         let [(winner, seconds), (first, first_seconds)] = [verdict.winner, verdict.untuned];

@@ -166,7 +166,7 @@ impl Buffer {
         self.at(self.address())
     }
 
-    fn at(&self, address: u64) -> Slice<'_> {
+    pub(crate) fn at(&self, address: u64) -> Slice<'_> {
         // SAFETY: the memory is this buffer's, and the device is waited for before it is used from the
         // host or freed.
         unsafe { Slice::new(&self.device, address, self.element, self.len, Some(&self.uses)) }

@@ -10,7 +10,6 @@ use crate::layout::Layout;
 use crate::matrix::{Form, MatrixFile};
 use crate::numeric::{ElementType, Number};
 use crate::target::Fp8Encoding;
-use crate::toolchain::Holds;
 
 /// A kernel's array, in row-major order, and its `FILE.npy` or `FILE.safetensors:TENSOR`.
 pub struct FileBuffer {
@@ -78,14 +77,8 @@ impl FileBuffer {
         let (own, Some(parameter)) = (self.form.number, kernel.parameter(index)) else {
             return Ok(());
         };
-        let suits = match (parameter.is_pointer, parameter.holds) {
-            (_, Holds::Anything) => true,
-            (false, Holds::Number(_) | Holds::Vectors(_)) => false,
-            (_, Holds::Vectors(_)) if own == Number::Element(ElementType::U8) => true,
-            (_, Holds::Number(wanted) | Holds::Vectors(wanted) | Holds::Tensor(wanted)) => {
-                own.suits(wanted, || self.buffer.whole().bytes(0..self.buffer.size_bytes()))?
-            }
-        };
+        let suits = parameter
+            .takes_array(own, || self.buffer.whole().bytes(0..self.buffer.size_bytes()))?;
         let rule = format!(
             "it holds {own}, but parameter {} of `{}` {parameter}; convert it, or pass its bytes as they are with `raw:`",
             index + 1,

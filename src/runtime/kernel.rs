@@ -176,8 +176,8 @@ impl Kernel {
         if launch.grid.0.contains(&0) {
             return Ok(Profile::default());
         }
-        for (buffer, region) in arguments.iter().filter_map(|it| it.buffer.zip(it.region)) {
-            stream.order(&buffer.uses, region.writable)?;
+        for (uses, region) in arguments.iter().filter_map(|it| it.memory?.uses.zip(it.region)) {
+            stream.order(uses, region.writable)?;
         }
         let mut pointers = [ptr::null(); MOST_ARGUMENTS];
         pointers
@@ -231,7 +231,7 @@ impl Kernel {
         for (index, owner) in arguments
             .iter()
             .enumerate()
-            .filter_map(|(index, it)| Some((index + 1, it.buffer?.device())))
+            .filter_map(|(index, it)| Some((index + 1, it.memory?.device())))
         {
             self.device.check_owns(format_args!("argument {index} of `{}`", self.name), owner)?;
         }
@@ -265,7 +265,7 @@ impl Kernel {
         Ok(())
     }
 
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
@@ -279,7 +279,7 @@ impl Kernel {
         Some(number)
     }
 
-    pub(super) fn parameter(&self, index: usize) -> Option<Parameter> {
+    pub(crate) fn parameter(&self, index: usize) -> Option<Parameter> {
         self.parameters.as_ref()?.get(index).copied()
     }
 }

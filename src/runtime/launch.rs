@@ -1,8 +1,10 @@
 //! The shape of a launch, and its arguments.
 
 use std::ffi::c_void;
+use std::ops::Range;
 
 use super::buffer::Buffer;
+use super::slice::Slice;
 use crate::emulator::{Reachable, Region};
 use crate::error::{Error, Result};
 use crate::numeric::{ElementType, Number};
@@ -113,8 +115,8 @@ enum Value<'a> {
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     value: Value<'a>,
-    pub(super) buffer: Option<&'a Buffer>,
-    /// Where that buffer is.
+    pub(super) memory: Option<Slice<'a>>,
+    /// All of the buffer that that is in.
     pub(super) region: Option<Region>,
     /// Its type, or its buffer's elements'.
     pub(super) number: Option<Number>,
@@ -123,7 +125,7 @@ pub struct Argument<'a> {
 impl<'a> Argument<'a> {
     /// A parameter of any other type, such as a struct, by its bytes.
     pub fn bytes(bytes: &'a [u8]) -> Self {
-        Self { value: Value::Bytes(bytes), buffer: None, region: None, number: None }
+        Self { value: Value::Bytes(bytes), memory: None, region: None, number: None }
     }
 
     /// A struct's `bytes`, which point into this buffer.
@@ -173,10 +175,29 @@ impl<'a> Argument<'a> {
         }
     }
 
-    fn buffer(buffer: &'a Buffer, address: u64, writable: bool) -> Self {
-        let region = Region { start: address as usize, bytes: buffer.size_bytes(), writable };
-        let number = Some(Number::Element(buffer.element_type()));
-        Self { buffer: Some(buffer), region: Some(region), number, ..address.into() }
+    /// A pointer to `bytes` of `whole`, which hold such numbers.
+    pub(crate) fn within(
+        whole: Slice<'a>,
+        bytes: Range<usize>,
+        number: Number,
+        writable: bool,
+    ) -> Result<Self> {
+        let part = whole.part(bytes)?;
+        let region = Self::memory(whole, writable).region;
+        Ok(Self { region, number: Some(number), ..Self::memory(part, writable) })
+    }
+
+    /// The low bytes of `bits`.
+    pub(crate) fn scalar(number: Number, bits: u64) -> Self {
+        let value = Value::Scalar { bits, size: number.bits().div_ceil(8) };
+        Self { value, memory: None, region: None, number: Some(number) }
+    }
+
+    fn memory(slice: Slice<'a>, writable: bool) -> Self {
+        let region =
+            Region { start: slice.address() as usize, bytes: slice.size_bytes(), writable };
+        let number = Some(Number::Element(slice.element_type()));
+        Self { memory: Some(slice), region: Some(region), number, ..slice.address().into() }
     }
 
     /// Points into `self`. A scalar's low bytes come first, as on every host that has a GPU driver.
@@ -190,14 +211,14 @@ impl<'a> Argument<'a> {
 
 impl<'a> From<&'a Buffer> for Argument<'a> {
     fn from(buffer: &'a Buffer) -> Self {
-        Self::buffer(buffer, buffer.address(), false)
+        Self::memory(buffer.whole(), false)
     }
 }
 
 impl<'a> From<&'a mut Buffer> for Argument<'a> {
     fn from(buffer: &'a mut Buffer) -> Self {
         let address = buffer.address_mut();
-        Self::buffer(buffer, address, true)
+        Self::memory(buffer.at(address), true)
     }
 }
 
@@ -205,9 +226,7 @@ macro_rules! scalars {
     ($($type:ty as $bits:ty: $number:expr;)*) => {$(
         impl From<$type> for Argument<'_> {
             fn from(number: $type) -> Self {
-                let bits = bytemuck::cast::<$type, $bits>(number) as u64;
-                let value = Value::Scalar { bits, size: size_of::<$type>() };
-                Self { value, buffer: None, region: None, number: Some($number) }
+                Self::scalar($number, bytemuck::cast::<$type, $bits>(number) as u64)
             }
         }
     )*};

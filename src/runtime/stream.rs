@@ -12,6 +12,7 @@ use super::driver::{Handle, log_release};
 use super::order::{Mark, Queue, Uses};
 use crate::emulator::Profile;
 use crate::error::{Error, Result};
+use crate::threads::OpenMp;
 
 /// Work that runs in the order in which it is queued. On the host it runs at once.
 ///
@@ -24,6 +25,7 @@ pub struct Stream {
     queue: Option<Arc<Queue>>,
     /// What its launches have cost, if they are counted.
     pub(super) profile: Option<Mutex<Profile>>,
+    pub(crate) openmp: Option<OpenMp>,
 }
 
 /// Who destroys a stream's handle.
@@ -83,7 +85,7 @@ impl Device {
     pub(super) unsafe fn stream_over(&self, handle: Handle, owner: Owner) -> Stream {
         // SAFETY: dropping the stream closes the queue.
         let queue = self.gpu().map(|gpu| unsafe { Queue::new(gpu, handle) });
-        Stream { device: self.clone(), handle, owner, queue, profile: None }
+        Stream { device: self.clone(), handle, owner, queue, profile: None, openmp: None }
     }
 }
 
@@ -91,6 +93,12 @@ impl Stream {
     /// The device that it is on.
     pub fn device(&self) -> &Device {
         &self.device
+    }
+
+    /// Runs products on `cpu` on these threads, and not on rayon's; except in a forked child.
+    pub fn on_openmp(mut self, threads: OpenMp) -> Self {
+        self.openmp = Some(threads);
+        self
     }
 
     /// Waits for all that has been queued.

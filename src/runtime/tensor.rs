@@ -57,9 +57,7 @@ impl<'a> Tensor<'a> {
     ) -> Result<Self> {
         let refuse = |rule: String| Err(Error::invalid(format!("tensor of shape {shape:?}"), rule));
         let buffer = buffer.into();
-        let (Some(owner), Some(region), Some(number)) =
-            (buffer.buffer, buffer.region, buffer.number)
-        else {
+        let (Some(memory), Some(number)) = (buffer.memory, buffer.number) else {
             return refuse("it is made of a buffer; pass `&buffer` or `&mut buffer`".to_owned());
         };
         if !number.bits().is_multiple_of(8) {
@@ -78,7 +76,7 @@ impl<'a> Tensor<'a> {
         if !is_empty {
             let span = |count: usize, stride: usize| (count - 1) as u128 * stride as u128;
             let needed = span(batches, batch_stride) + span(rows, stride) + cols as u128;
-            let held = region.bytes / element_bytes;
+            let held = memory.size_bytes() / element_bytes;
             if needed > held as u128 {
                 return refuse(format!(
                     "with strides {strides:?} it spans {needed} elements, but its buffer has {held}; use a larger buffer"
@@ -87,13 +85,13 @@ impl<'a> Tensor<'a> {
         }
 
         let (device, stride_bytes) =
-            (owner.device(), [stride, batch_stride].map(|it| it * element_bytes));
+            (memory.device(), [stride, batch_stride].map(|it| it * element_bytes));
         let has_maps = device.target().and_then(|it| it.compute_capability()) >= Some(90)
             && !is_empty
-            && (region.start | stride_bytes[0] | stride_bytes[1])
+            && (memory.address() as usize | stride_bytes[0] | stride_bytes[1])
                 .is_multiple_of(TensorBoxes::ALIGNMENT);
         let mut description = Description {
-            address: region.start as u64,
+            address: memory.address(),
             stride: stride as u64,
             batch_stride: batch_stride as u64,
             rows: rows as u32,

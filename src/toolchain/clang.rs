@@ -27,7 +27,8 @@ struct Rocm {
     bitcode: PathBuf,
 }
 
-pub(super) fn candidates() -> impl Iterator<Item = Candidate> {
+/// Where a ROCm, the system's or pip's, may have its clang.
+pub(super) fn in_rocm() -> impl Iterator<Item = PathBuf> {
     const IN_ROCM: [&str; 6] = [
         "llvm/bin/clang",
         "lib/llvm/bin/clang",
@@ -36,10 +37,13 @@ pub(super) fn candidates() -> impl Iterator<Item = Candidate> {
         "bin/amdclang",
         "bin/clang",
     ];
-    let in_rocm = rocm_roots().flat_map(|root| IN_ROCM.map(|path| root.join(path)));
+    rocm_roots().flat_map(|root| IN_ROCM.map(|path| root.join(path)))
+}
+
+pub(super) fn candidates() -> impl Iterator<Item = Candidate> {
     let on_path =
         ["amdclang", "amdclang++"].map(PathBuf::from).into_iter().chain(versions_of("clang"));
-    Candidate::each(in_rocm.chain(on_path), open)
+    Candidate::each(in_rocm().chain(on_path), open)
 }
 
 /// The first number of the version that follows `word`.

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use itertools::Itertools;
 
@@ -18,8 +18,16 @@ pub(crate) fn matching(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     glob::glob(&pattern).into_iter().flatten().flatten().sorted().rev().collect()
 }
 
-/// The folders of Python's packages: the active environment's, then those of `python3`. Python is
-/// asked only when the iterator is first used.
+static HOSTS_PACKAGES: OnceLock<Vec<PathBuf>> = OnceLock::new();
+
+/// Names the folders in which pip's compilers and runtimes are looked for, as a program that runs inside
+/// Python knows them. Only the first call counts.
+pub fn set_python_packages(folders: Vec<PathBuf>) {
+    HOSTS_PACKAGES.get_or_init(|| folders);
+}
+
+/// The folders of Python's packages. Unless they were set, they are the active environment's, then
+/// those of `python3`, which is asked only when the iterator is first used.
 fn python_packages() -> impl Iterator<Item = &'static PathBuf> {
     static FOLDERS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let environments = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(variable);
@@ -36,7 +44,7 @@ fn python_packages() -> impl Iterator<Item = &'static PathBuf> {
             .unique()
             .collect()
     });
-    std::iter::once(&FOLDERS).flat_map(|folders| folders.iter())
+    std::iter::once_with(|| HOSTS_PACKAGES.get().unwrap_or_else(|| &FOLDERS)).flatten()
 }
 
 /// `ROCM_PATH`, by default `/opt/rocm`.

@@ -39,6 +39,7 @@ pub(crate) use host::{
     Build, RED_ZONE_BYTES, Unit, compile_for_emulator, compile_object, link_program, link_units,
 };
 pub use include_dir::include_dir;
+pub use installs::set_python_packages;
 pub(crate) use lowering::Manifest;
 pub(crate) use parameters::{Holds, Parameter, declared_launch, element_of_kind, parameters};
 pub use source::Source;

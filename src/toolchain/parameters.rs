@@ -98,6 +98,24 @@ impl Record {
     }
 }
 
+impl Parameter {
+    /// Whether a kernel gets what was meant from an array of `own` numbers that has these `bytes`.
+    pub(crate) fn takes_array<B: AsRef<[u8]>>(
+        self,
+        own: Number,
+        bytes: impl FnOnce() -> Result<B>,
+    ) -> Result<bool> {
+        match (self.is_pointer, self.holds) {
+            (_, Holds::Anything) => Ok(true),
+            (false, Holds::Number(_) | Holds::Vectors(_)) => Ok(false),
+            (_, Holds::Vectors(_)) if own == Number::Element(U8) => Ok(true),
+            (_, Holds::Number(wanted) | Holds::Vectors(wanted) | Holds::Tensor(wanted)) => {
+                own.suits(wanted, bytes)
+            }
+        }
+    }
+}
+
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.is_pointer, self.holds) {

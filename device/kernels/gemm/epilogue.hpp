@@ -82,13 +82,13 @@ __device__ __forceinline__ auto affine(const F& sum, const problem& p, size_t ba
         x += convert<Scalar>(c) * Scalar(p.beta);
     }
     if constexpr (ADDS_BIAS && !BIAS_PER_ROW) {
-        col_values<F::cols, Scalar> bias;
+        col_values<F::cols, Bias> bias;
         load_matrix_sync(bias, p.bias + col, 0, edge);
-        x += broadcast<Values>(bias);
+        x += broadcast<Values>(convert<Scalar>(bias));
     } else if constexpr (ADDS_BIAS) {
-        row_values<F::rows, Scalar> bias;
+        row_values<F::rows, Bias> bias;
         load_matrix_sync(bias, p.bias + row, 0, edge);
-        x += broadcast<Values>(bias);
+        x += broadcast<Values>(convert<Scalar>(bias));
     }
     return x;
 }

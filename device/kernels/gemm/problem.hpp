@@ -8,7 +8,8 @@ using namespace wavemma;
 using Input = INPUT_TYPE;
 using Accumulator = ACCUMULATOR_TYPE;
 using Output = OUTPUT_TYPE;
-using Scalar = SCALAR_TYPE;  // the epilogue's arithmetic, and the bias
+using Scalar = SCALAR_TYPE;  // the epilogue's arithmetic
+using Bias = BIAS_TYPE;
 using LayoutA = LAYOUT_A;
 using LayoutB = LAYOUT_B;
 using LayoutD = LAYOUT_D;  // and C's
@@ -33,7 +34,7 @@ struct problem {
     operand<const Output> c;
     operand<Output> d;
     operand<const float> scales_a, scales_b;  // a row for each block of channels
-    const Scalar* bias;
+    const Bias* bias;
     double alpha, beta;
     double activation[2];  // its numbers, in the order in which they are written
 #if STEP_INPUTS

@@ -140,7 +140,7 @@ impl PlanBuilder {
 
 /// The values of M, from `fewest` on and ending with `most`, that each get a kernel chosen for them:
 /// 16, 32, 48, 64, 96, 128, 192 and so on.
-fn row_counts(fewest: usize, most: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn row_counts(fewest: usize, most: usize) -> impl Iterator<Item = usize> {
     let steps = (5..usize::BITS - 1).flat_map(|power| [1 << power, 3 << (power - 1)]);
     [16].into_iter().chain(steps).filter(move |m| (fewest..most).contains(m)).chain([most])
 }

@@ -10,6 +10,7 @@ mod reference;
 mod trial;
 
 pub use builder::PlanBuilder;
+pub(crate) use builder::row_counts;
 pub use inputs::Inputs;
 pub use packed::PackedWeights;
 pub use plan::Plan;

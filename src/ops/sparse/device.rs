@@ -1,6 +1,7 @@
 //! The host's side of `sparse.hip`.
 
 use super::{CompressedMatrix, DenseGroup, Pruning};
+use crate::engine::shared_kernel;
 use crate::error::{Error, Result};
 use crate::layout::Layout::RowMajor;
 use crate::matrix::Matrix;
@@ -74,14 +75,77 @@ fn source(element: ElementType, cols: usize) -> Source {
         .define("WHOLE_RUNS", cols.is_multiple_of(run_length(element)))
 }
 
+impl Job {
+    fn pruning(method: Pruning) -> Self {
+        if method == Pruning::Tile { Self::PruneTile } else { Self::PruneStrip }
+    }
+
+    fn grid(self, element: ElementType, rows: usize, cols: usize) -> Launch {
+        let rows = if matches!(self, Self::PruneTile) { rows.div_ceil(GROUP) } else { rows };
+        let threads = rows * cols.div_ceil(run_length(element));
+        Launch::new(threads.div_ceil(THREADS) as u32, THREADS as u32)
+    }
+}
+
+fn check_size(element: ElementType, rows: usize, cols: usize) -> Result<()> {
+    CompressedMatrix::check_type(element)?;
+    if rows as u128 * cols.div_ceil(run_length(element)) as u128 > MOST_THREADS {
+        let rule = "it is too large for one launch; work on some of its rows at a time";
+        return Err(Error::invalid(format!("a {rows} x {cols} matrix"), rule));
+    }
+    Ok(())
+}
+
+fn first_fault(fault: &Buffer, cols: usize) -> Result<Option<DenseGroup>> {
+    let mut bytes = [0; 8];
+    fault.read_bytes(0, &mut bytes)?;
+    let offset = Some(u64::from_le_bytes(bytes)).filter(|offset| *offset != u64::MAX);
+    Ok(offset.map(|offset| DenseGroup { row: offset as usize / cols, col: offset as usize % cols }))
+}
+
+/// A row-major matrix with no gaps in someone else's memory, which starts on 16 bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Borrowed {
+    pub address: u64,
+    pub element: ElementType,
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Borrowed {
+    /// # Safety
+    /// The matrix is on the stream's device, and `rest` are the rest of the kernel's parameters.
+    unsafe fn queue(self, job: Job, stream: &Stream, rest: Option<Argument<'_>>) -> Result<()> {
+        let Self { address, element, rows, cols } = self;
+        check_size(element, rows, cols)?;
+        let kernel = shared_kernel(stream.device(), source(element, cols), KERNELS[job as usize])?;
+        let arguments =
+            Vec::from_iter([address.into(), rows.into(), cols.into()].into_iter().chain(rest));
+        // SAFETY: passed on from the caller.
+        unsafe { kernel.launch(stream, job.grid(element, rows, cols), &arguments) }
+    }
+
+    /// # Safety
+    /// The matrix is on the stream's device, and may be written.
+    pub(crate) unsafe fn prune(self, stream: &Stream, method: Pruning) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.queue(Job::pruning(method), stream, None) }
+    }
+
+    /// # Safety
+    /// The matrix is on the stream's device.
+    pub(crate) unsafe fn check(self, stream: &Stream) -> Result<Option<DenseGroup>> {
+        let mut fault = stream.device().upload(&[0xFFu8; 8])?;
+        // SAFETY: passed on from the caller.
+        unsafe { self.queue(Job::Check, stream, Some((&mut fault).into())) }?;
+        first_fault(&fault, self.cols)
+    }
+}
+
 impl OnDevice {
     /// Compiles the kernels, unless they are in the cache.
     pub fn new(device: &Device, element: ElementType, rows: usize, cols: usize) -> Result<Self> {
-        CompressedMatrix::check_type(element)?;
-        if rows as u128 * cols.div_ceil(run_length(element)) as u128 > MOST_THREADS {
-            let rule = "it is too large for one launch; work on some of its rows at a time";
-            return Err(Error::invalid(format!("a {rows} x {cols} matrix"), rule));
-        }
+        check_size(element, rows, cols)?;
         // SAFETY: the source has no global variables.
         let kernels = unsafe { device.kernels(&source(element, cols), &KERNELS) }?;
         Ok(Self { element, rows, cols, kernels, fault: device.zeros(ElementType::U8, 8)? })
@@ -135,16 +199,13 @@ impl OnDevice {
     }
 
     fn grid(&self, job: Job) -> Launch {
-        let rows =
-            if matches!(job, Job::PruneTile) { self.rows.div_ceil(GROUP) } else { self.rows };
-        let threads = rows * self.cols.div_ceil(run_length(self.element));
-        Launch::new(threads.div_ceil(THREADS) as u32, THREADS as u32)
+        job.grid(self.element, self.rows, self.cols)
     }
 
     /// Queues [`prune`](super::prune).
     pub fn prune(&self, stream: &Stream, matrix: &mut Buffer, method: Pruning) -> Result<()> {
         self.check_buffers(&[matrix])?;
-        let job = if method == Pruning::Tile { Job::PruneTile } else { Job::PruneStrip };
+        let job = Job::pruning(method);
         let arguments = [matrix.into(), self.rows.into(), self.cols.into()];
         // SAFETY: these are the kernel's parameters, and the buffer holds all that it touches.
         unsafe { self.kernels[job as usize].launch(stream, self.grid(job), &arguments) }
@@ -187,11 +248,7 @@ impl OnDevice {
         let arguments: Vec<Argument<'_>> = first.into_iter().chain(outputs).collect();
         // SAFETY: passed on from the caller.
         unsafe { self.kernels[job as usize].launch(stream, grid, &arguments) }?;
-        let mut bytes = [0; 8];
-        self.fault.read_bytes(0, &mut bytes)?;
-        let offset = Some(u64::from_le_bytes(bytes)).filter(|offset| *offset != u64::MAX);
-        Ok(offset
-            .map(|offset| DenseGroup { row: offset as usize / cols, col: offset as usize % cols }))
+        first_fault(&self.fault, cols)
     }
 
     /// Queues [`expand`](super::expand).

@@ -19,6 +19,7 @@ mod device;
 mod prune;
 
 pub use compress::{DenseGroup, check, compress, expand};
+pub(crate) use device::Borrowed;
 pub use device::OnDevice;
 pub use prune::{Pruning, magnitude, prune};
 

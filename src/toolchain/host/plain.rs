@@ -34,7 +34,8 @@ struct Host {
 /// clang first, since users' kernels use its extensions.
 pub(in crate::toolchain) fn candidates() -> impl Iterator<Item = Candidate> {
     let others = ["amdclang++", "g++", "c++"].map(Into::into);
-    Candidate::each(versions_of("clang++").chain(others), open)
+    let in_rocm = crate::toolchain::clang::in_rocm().map(|it| it.with_file_name("clang++"));
+    Candidate::each(versions_of("clang++").chain(others).chain(in_rocm), open)
 }
 
 pub(in crate::toolchain) fn open(path: &Path) -> Opened {

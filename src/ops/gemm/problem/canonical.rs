@@ -138,16 +138,21 @@ impl Canonical {
         })
     }
 
+    pub(crate) fn bias_element(&self) -> ElementType {
+        self.bias_element.unwrap_or(self.scalar)
+    }
+
     /// How the bias lies in its buffer, if there is one.
     pub(crate) fn bias_view(&self) -> Option<View> {
         let length = if self.bias_per_row { self.d.rows } else { self.d.cols };
-        self.bias.then(|| View::row_major(self.scalar, 1, length))
+        self.bias.then(|| View::row_major(self.bias_element(), 1, length))
     }
 
     /// The bias of element (`row`, `col`), from the bytes of the whole vector, if there is one.
     pub(crate) fn bias_at(&self, bias: Option<&[u8]>, row: usize, col: usize) -> f64 {
         bias.map_or(0.0, |bytes| {
-            packing::value(bytes, self.scalar, if self.bias_per_row { row } else { col })
+            let index = if self.bias_per_row { row } else { col };
+            self.scalar.round(packing::value(bytes, self.bias_element(), index))
         })
     }
 }

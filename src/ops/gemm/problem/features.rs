@@ -1,6 +1,7 @@
 //! All of a problem but how its three matrices lie in memory.
 
 use super::{Activation, Convolution, Operand, STEPS, Scales, Step};
+use crate::numeric::ElementType;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Features {
@@ -18,6 +19,8 @@ pub(crate) struct Features {
     pub bias: bool,
     /// Whether the bias has a value for each row of D, and not for each column.
     pub bias_per_row: bool,
+    /// The type that the bias is stored in, if it is not that of the epilogue's arithmetic.
+    pub bias_element: Option<ElementType>,
     pub activation: Activation,
     /// Whether a user's own expression follows the activation.
     pub fuses_expression: bool,
@@ -36,6 +39,7 @@ impl Features {
         beta: 0.0,
         bias: false,
         bias_per_row: false,
+        bias_element: None,
         activation: Activation::None,
         fuses_expression: false,
         steps: [false; STEPS.len()],

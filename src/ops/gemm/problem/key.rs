@@ -24,6 +24,7 @@ impl Canonical {
             beta,
             bias,
             bias_per_row,
+            bias_element: _,
             activation,
             fuses_expression,
             steps: _,

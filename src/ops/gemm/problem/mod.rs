@@ -164,6 +164,12 @@ impl Problem {
         Self { features: Features { bias_per_row, ..self.features }, ..self }
     }
 
+    /// The type that the bias is stored in, if that is not [`bias_type`](Self::bias_type): f64, f32, f16,
+    /// bf16 or i32.
+    pub const fn bias_element(self, element: ElementType) -> Self {
+        Self { features: Features { bias_element: Some(element), ..self.features }, ..self }
+    }
+
     /// The function applied last.
     pub const fn activation(self, activation: Activation) -> Self {
         Self { features: Features { activation, ..self.features }, ..self }
@@ -316,6 +322,12 @@ impl Problem {
             .iter()
             .zip(["A", "B"])
             .try_for_each(|(it, name)| it.map_or(Ok(()), |it| it.check(name)))?;
+        if let Some(element) = self.features.bias_element
+            && !matches!(element, F64 | F32 | F16 | Bf16 | I32)
+        {
+            let rule = format!("it is f64, f32, f16, bf16 or i32, not {element}; convert it");
+            return Err(Error::invalid("bias", rule));
+        }
         self.features.activation.check(self.bias_type())?;
         for (name, factor) in [("alpha", self.features.alpha), ("beta", self.features.beta)] {
             if factor.is_finite() && !self.bias_type().has_in_range(factor) {
@@ -386,6 +398,10 @@ impl Problem {
             alpha: scalar.round(self.features.alpha),
             beta: scalar.round(self.features.beta),
             bias_per_row: self.features.bias && self.features.bias_per_row,
+            bias_element: self
+                .features
+                .bias_element
+                .filter(|it| self.features.bias && *it != scalar),
             activation: self.features.activation.rounded_to(scalar).simplified(),
             ..self.features
         };

@@ -26,7 +26,7 @@ impl Reading {
     pub(crate) fn run(&self, streams: usize) {
         let (threads, [.., machine]) = (super::threads(), Machine::at_each_cap());
         let pieces: &[[u8; PIECE]] = self.0.as_chunks().0;
-        threads::spread(threads, threads, |index, _| {
+        threads::spread(threads, threads, None, |index, _| {
             let own = &pieces[threads::share(pieces.len(), threads, index)];
             let length = own.len() / streams;
             black_box(machine.level.enter(

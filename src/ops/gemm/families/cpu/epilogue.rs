@@ -280,9 +280,8 @@ impl<'a> Epilogue<'a> {
                     update(values, |x| x + bias);
                 }
                 Some(bias) => {
-                    combine(values, &bias[col * size_of::<T>()..], problem.scalar, |x, bias| {
-                        x + bias
-                    })
+                    let element = problem.bias_element();
+                    combine(values, &bias[col * element.bits() / 8..], element, |x, bias| x + bias)
                 }
                 None => {}
             }

@@ -58,7 +58,7 @@ impl Family<Plan> for Gemm {
 impl Executable<Plan> for Gemm {
     unsafe fn queue(
         &self,
-        _: &Stream,
+        stream: &Stream,
         problem: &Canonical,
         mut run: Run<'_>,
         _: u64,
@@ -70,6 +70,7 @@ impl Executable<Plan> for Gemm {
             &inputs,
             run.panels,
             run.d.host_bytes(problem.d.span() as usize).expect(ON_HOST),
+            stream.openmp,
         )
     }
 }

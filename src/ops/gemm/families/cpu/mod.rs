@@ -33,6 +33,7 @@ pub(crate) use weights::Weights;
 use crate::error::Result;
 use crate::ops::gemm::problem::{Canonical, Operands, View};
 use crate::progress;
+use crate::threads::OpenMp;
 
 /// Products of fewer operations are over too soon to report on.
 const LONG_WORK: f64 = 1e11;
@@ -137,8 +138,10 @@ impl Gemm {
         operands: &Operands<&[u8]>,
         weights: Option<&Weights>,
         d: &mut [u8],
+        team: Option<OpenMp>,
     ) -> Result<()> {
-        let (level, threads) = (self.machine.level, threads());
+        let (level, team) = (self.machine.level, team.filter(OpenMp::is_usable));
+        let threads = team.map_or_else(threads, |it| it.count().min(memory::MOST_THREADS));
         memory::reserve_scratches(threads)?;
         let Route { strategy, schedule } = if (problem.d, threads) == (self.problem.d, self.threads)
         {
@@ -163,7 +166,7 @@ impl Gemm {
         let is_long = sizes.iter().map(|&size| size as f64).product::<f64>() > LONG_WORK;
         let progress = is_long.then(|| progress::Task::start("multiplying", schedule.tasks()));
 
-        threads::spread(schedule.tasks(), schedule.threads, |index, scratch| {
+        threads::spread(schedule.tasks(), schedule.threads, team, |index, scratch| {
             let task = schedule.task(index);
             let job = Job {
                 level,

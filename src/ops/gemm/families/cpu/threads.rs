@@ -1,10 +1,11 @@
-//! Spreading tasks over rayon's threads, without allocating.
+//! Spreading tasks over rayon's threads or OpenMP's, without allocating.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::memory::borrow_scratch;
+use crate::threads::OpenMp;
 
 /// Beyond this many, threads share a queue.
 const QUEUES: usize = 64;
@@ -20,7 +21,12 @@ struct Counter(AtomicUsize);
 ///
 /// Each thread starts with the tasks that it had last time, whose operands its cache may still
 /// hold, and then helps the others.
-pub(super) fn spread(tasks: usize, threads: usize, work: impl Fn(usize, &mut [u8]) + Sync) {
+pub(super) fn spread(
+    tasks: usize,
+    threads: usize,
+    team: Option<OpenMp>,
+    work: impl Fn(usize, &mut [u8]) + Sync,
+) {
     if threads <= 1 {
         let mut scratch = borrow_scratch(rayon::current_thread_index().unwrap_or(0));
         return (0..tasks).for_each(|task| work(task, &mut scratch));
@@ -29,8 +35,7 @@ pub(super) fn spread(tasks: usize, threads: usize, work: impl Fn(usize, &mut [u8
     let taken: [Counter; QUEUES] = std::array::from_fn(|_| Counter::default());
     let finished = Counter::default();
     let is_done = || finished.0.load(Relaxed) == tasks;
-    let take_part = || {
-        let thread = rayon::current_thread_index().unwrap_or(0);
+    let take_part = |thread: usize| {
         let mut scratch = borrow_scratch(thread);
         for queue in (thread..thread + queues).map(|queue| queue % queues) {
             let (own, taken) = (share(tasks, queues, queue), &taken[queue].0);
@@ -44,19 +49,30 @@ pub(super) fn spread(tasks: usize, threads: usize, work: impl Fn(usize, &mut [u8
                 return;
             }
         }
-        drop(scratch);
+    };
+    if let Some(team) = team {
+        return team.run(|thread| {
+            if thread < threads {
+                take_part(thread);
+            }
+        });
+    }
+    let take_part_and_wait = || {
+        take_part(rayon::current_thread_index().unwrap_or(0));
         let since = Instant::now();
-        while !(0..256).any(|_| {
-            std::hint::spin_loop();
-            is_done()
-        }) && since.elapsed() < PATIENCE
+        while !is_done()
+            && !(0..256).any(|_| {
+                std::hint::spin_loop();
+                is_done()
+            })
+            && since.elapsed() < PATIENCE
         {
             if since.elapsed() > PATIENCE / 8 {
                 std::thread::yield_now();
             }
         }
     };
-    crate::threads::run(|| fork(threads, &take_part));
+    crate::threads::run(|| fork(threads, &take_part_and_wait));
 }
 
 /// Part `index` of `0..total`, cut into `parts` that differ by at most one.

@@ -64,6 +64,7 @@ pub(super) fn with_macros(source: Source, problem: &Canonical, expression: Optio
         )
         .define("OUTPUT_TYPE", problem.d.element.cpp_name())
         .define("SCALAR_TYPE", problem.scalar.cpp_name())
+        .define("BIAS_TYPE", problem.bias_element().cpp_name())
         .define("LAYOUT_A", problem.a.layout.cpp_name())
         .define("LAYOUT_B", problem.b.layout.cpp_name())
         .define("LAYOUT_D", problem.d.layout.cpp_name())

@@ -62,13 +62,29 @@ pub(crate) fn bytes(view: View) -> usize {
 /// # Safety
 /// The addresses are of memory on the stream's device, which holds `view` and its [`bytes`].
 pub(crate) unsafe fn pack(stream: &Stream, view: View, dense: u64, tiles: u64) -> Result<()> {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        pack_strided(stream, view, [view.offset(0, 1, 0), view.offset(0, 0, 1)], dense, tiles)
+    }
+}
+
+/// The same, with these `steps` from row to row and from column to column. They wrap, so they may be negative.
+///
+/// # Safety
+/// As for [`pack`].
+pub(crate) unsafe fn pack_strided(
+    stream: &Stream,
+    view: View,
+    steps: [usize; 2],
+    dense: u64,
+    tiles: u64,
+) -> Result<()> {
     const THREADS: usize = 256;
     const MOST_BLOCKS: usize = 1 << 20;
     let source = kernel_source!("gemm/pack.hip").define("ELEMENT_TYPE", view.element.cpp_name());
     let kernel = shared_kernel(stream.device(), source, "pack")?;
     let ([down, along], count) = (grid(view), bytes(view) / tile_bytes(view.element));
-    let steps = [view.offset(0, 1, 0), view.offset(0, 0, 1), view.batch_stride];
-    let job = [view.rows, view.cols, steps[0], steps[1], steps[2], down, along, count];
+    let job = [view.rows, view.cols, steps[0], steps[1], view.batch_stride, down, along, count];
     let blocks =
         (count * ROWS * index_bytes_of_row(view.element)).div_ceil(THREADS).min(MOST_BLOCKS);
     let launch = Launch::new(blocks as u32, THREADS as u32);

@@ -1,0 +1,29 @@
+"""Matrix products and matrix-core kernels for AMD and NVIDIA GPUs and the CPU.
+
+`matmul` multiplies the arrays of NumPy, PyTorch, CuPy and JAX, and `Kernel` runs your own kernel on them.
+`wavemma.torch` has PyTorch's operators and layers. Importing this package imports none of those libraries.
+"""
+
+from . import dispatch, sparse
+from ._kernel import Kernel
+from ._machine import include_dir, probe
+from ._native import VERSION as __version__
+from ._native import CompileError, KernelFault
+from ._products import Options, Tuned, candidates, linear, matmul, tune
+
+__all__ = [
+    "CompileError",
+    "Kernel",
+    "KernelFault",
+    "Options",
+    "Tuned",
+    "__version__",
+    "candidates",
+    "dispatch",
+    "include_dir",
+    "linear",
+    "matmul",
+    "probe",
+    "sparse",
+    "tune",
+]

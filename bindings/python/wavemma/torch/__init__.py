@@ -1,0 +1,5 @@
+"""wavemma in PyTorch: the operators `torch.ops.wavemma.*`, a `Linear` layer, and `replace_linears`."""
+
+from ._layers import Linear, replace_linears
+
+__all__ = ["Linear", "replace_linears"]

@@ -1,0 +1,160 @@
+//! [2:4 sparsity](crate::sparse) for arrays of two axes, whose rows run along K.
+
+use std::ffi::c_void;
+
+use super::Array;
+use super::copy::copy;
+use super::strided::Strided;
+use crate::error::{Error, Result};
+use crate::layout::Layout::RowMajor;
+use crate::matrix::Matrix;
+use crate::numeric::ElementType;
+use crate::ops::gemm::families::kernels::sparse_tiles;
+use crate::ops::gemm::problem::View;
+use crate::ops::sparse::{self, Borrowed, Pruning};
+use crate::runtime::{Device, Stream};
+
+impl Array<'_> {
+    /// Its place, as if it had no gaps.
+    fn as_matrix(&self, name: &str) -> Result<Borrowed> {
+        let (&[rows, cols], false) = (&self.elements.axes[..], self.is_compressed) else {
+            return Err(Error::invalid(
+                name,
+                format!("it is a dense array of two axes, not {:?}", self.shape()),
+            ));
+        };
+        let element = self.element_type(name)?;
+        sparse::CompressedMatrix::check_type(element)?;
+        Ok(Borrowed { address: self.elements.address, element, rows: rows.size, cols: cols.size })
+    }
+
+    fn row_major_at(&self, address: u64) -> Strided {
+        Strided { address, ..self.elements.packed(self.dtype(), RowMajor, |_| false) }
+    }
+
+    fn is_plain(&self) -> bool {
+        let address = self.elements.address;
+        self.elements == self.row_major_at(address) && address.is_multiple_of(View::ALIGNED as u64)
+    }
+
+    /// A copy of an array on the host.
+    fn to_matrix(&self, stream: &Stream, place: Borrowed) -> Result<Matrix> {
+        let mut matrix = Matrix::zeros(place.element, place.rows, place.cols, RowMajor)?;
+        let copied = self.row_major_at(matrix.bytes_mut().as_mut_ptr() as u64);
+        // SAFETY: the matrix is new, and of this size.
+        unsafe { copy(stream, &self.elements, &copied) }.map(|()| matrix)
+    }
+}
+
+/// Queues writing `matrix` to `out`, with zeros for what pruning drops. `out` is row-major, and starts on
+/// 16 bytes, as a new array does.
+pub fn prune(stream: &Stream, matrix: &Array<'_>, method: Pruning, out: &Array<'_>) -> Result<()> {
+    let (from, to) = (matrix.as_matrix("matrix")?, out.as_matrix("out")?);
+    [("matrix", matrix), ("out", out)]
+        .iter()
+        .try_for_each(|(name, it)| stream.device().check_owns(name, it.device))?;
+    out.check_takes_result([("matrix", matrix)])?;
+    if (matrix.shape(), matrix.dtype()) != (out.shape(), out.dtype()) || !out.is_plain() {
+        return Err(Error::invalid(
+            "out",
+            "it has the matrix's shape and type, and is a new row-major array",
+        ));
+    }
+    // SAFETY: both were just checked.
+    unsafe {
+        if stream.device().is_gpu() {
+            return copy(stream, &matrix.elements, &out.elements)
+                .and_then(|()| to.prune(stream, method));
+        }
+        let mut pruned = matrix.to_matrix(stream, from)?;
+        sparse::prune(&mut pruned, method)?;
+        copy(stream, &out.row_major_at(pruned.bytes().as_ptr() as u64), &out.elements)
+    }
+}
+
+/// Fails, naming the first group, unless `matrix` is 2:4. It waits for the device.
+pub fn check(stream: &Stream, matrix: &Array<'_>) -> Result<()> {
+    let (place, device) = (matrix.as_matrix("matrix")?, stream.device());
+    device.check_owns("matrix", matrix.device)?;
+    if !device.is_gpu() {
+        return Ok(sparse::check(&matrix.to_matrix(stream, place)?)?);
+    }
+    let own = (!matrix.is_plain())
+        .then(|| device.allocate(place.element, place.rows * place.cols))
+        .transpose()?;
+    let address = own.as_ref().map_or(place.address, |it| it.address());
+    // SAFETY: the matrix is on this device, and a copy has room of its own.
+    let fault = unsafe {
+        own.iter()
+            .try_for_each(|_| copy(stream, &matrix.elements, &matrix.row_major_at(address)))?;
+        Borrowed { address, ..place }.check(stream)?
+    };
+    fault.map_or(Ok(()), |group| Err(group.into()))
+}
+
+fn packed_bytes(device: &Device, view: View) -> usize {
+    if device.is_gpu() {
+        sparse_tiles::bytes(view)
+    } else {
+        view.element.bytes(view.rows * view.cols) as usize
+    }
+}
+
+/// The size of what [`compress`] makes of `matrix`.
+pub fn compressed_bytes(matrix: &Array<'_>) -> Result<usize> {
+    let Borrowed { element, rows, cols, .. } = matrix.as_matrix("matrix")?;
+    if element.bits() > 16 {
+        let rule = format!("a 2:4 product takes 8 or 16 bits, not {element}; convert it");
+        return Err(Error::invalid("matrix", rule));
+    }
+    Ok(packed_bytes(matrix.device, View::row_major(element, rows, cols)))
+}
+
+/// Queues packing the two largest of each group of `matrix` into `out`, a new vector of
+/// [`compressed_bytes`]. The form is this device's own, and not for storing.
+pub fn compress(stream: &Stream, matrix: &Array<'_>, out: &Array<'_>) -> Result<()> {
+    let (place, bytes) = (matrix.as_matrix("matrix")?, compressed_bytes(matrix)?);
+    [("matrix", matrix), ("out", out)]
+        .iter()
+        .try_for_each(|(name, it)| stream.device().check_owns(name, it.device))?;
+    out.check_takes_result([("matrix", matrix)])?;
+    out.check_holds_packed(bytes)?;
+    if !stream.device().is_gpu() {
+        let elements = matrix.row_major_at(out.elements.address);
+        return prune(stream, matrix, Pruning::Strip, &Array { elements, ..out.clone() });
+    }
+    let steps = matrix
+        .elements
+        .matrix()
+        .map(|axis| (axis.stride / matrix.dtype().bytes() as isize) as usize);
+    let view = View::row_major(place.element, place.rows, place.cols);
+    // SAFETY: both were just checked.
+    unsafe { sparse_tiles::pack_strided(stream, view, steps, place.address, out.elements.address) }
+}
+
+impl<'a> Array<'a> {
+    fn check_holds_packed(&self, bytes: usize) -> Result<()> {
+        if self.dtype() == ElementType::U8.into() && self.shape() == [bytes] && self.is_plain() {
+            return Ok(());
+        }
+        Err(Error::invalid("the compressed matrix", format!("it is a new vector of {bytes} u8")))
+    }
+
+    /// The matrix that these bytes stand for, as an operand of a [`Matmul`](super::Matmul): `a` as it is, or
+    /// `b` once [transposed](Self::transposed).
+    ///
+    /// # Safety
+    /// They are what [`compress`] made of such a matrix.
+    pub unsafe fn as_compressed(
+        &self,
+        element: ElementType,
+        [rows, cols]: [usize; 2],
+    ) -> Result<Self> {
+        let (first, size) = (self.elements.address as *const c_void, element.bits() as isize / 8);
+        let axes = [(rows, size.wrapping_mul(cols as isize)), (cols, size)];
+        // SAFETY: the elements of a compressed array are never taken for dense ones.
+        let dense = unsafe { Self::from_raw(self.device, first, element.into(), axes) }?;
+        self.check_holds_packed(compressed_bytes(&dense)?)?;
+        Ok(Self { is_compressed: true, ..dense })
+    }
+}

@@ -1,0 +1,166 @@
+use std::path::PathBuf;
+
+use crate::bench::{self, Against, Measurement};
+use crate::dispatch::Database;
+use crate::{Problem, Shape, toolchain};
+use rayon::prelude::*;
+
+use super::options::{Placement, check_apart, element_type};
+use super::workload::Workload;
+use super::{Outcome, terminal};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Peer {
+    /// cuBLASLt or hipBLASLt: the best of its first eight choices. With --sparse: cuSPARSELt too.
+    /// On cpu: oneDNN, MKL or OpenBLAS
+    Vendor,
+    /// Our own product without --bias and --activation
+    Plain,
+}
+
+/// Verify and time GEMMs on random data, beside the vendor's library if asked
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: wavemma bench --size 4096x4096x4096 --dtype bf16 --against vendor",
+    group = clap::ArgGroup::new("work").required(true)
+)]
+pub(super) struct Bench {
+    #[command(flatten)]
+    workload: Workload,
+
+    /// Another type for B, on cpu: i8 against u8, or i8 or i4 weights against floats
+    #[arg(long, value_name = "TYPE")]
+    b_dtype: Option<String>,
+
+    /// Pack B beforehand, on cpu, and let the peers do so too
+    #[arg(long)]
+    packed: bool,
+
+    /// Time a peer in the same run
+    #[arg(long, ignore_case = true)]
+    against: Option<Peer>,
+
+    #[command(flatten)]
+    placement: Placement,
+
+    /// Report as JSON, one object a line
+    #[arg(long)]
+    json: bool,
+
+    /// Also write the results as a table
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Also draw them as a chart
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+impl Bench {
+    pub fn run(self) -> Outcome {
+        let outputs = Vec::from_iter(self.csv.iter().chain(&self.svg).map(PathBuf::as_path));
+        let database = Database::default_path();
+        check_apart(
+            &outputs,
+            &Vec::from_iter(self.workload.shapes.iter().chain(&database).map(PathBuf::as_path)),
+        )?;
+        let shapes = self.workload.shapes()?;
+        let device = self.placement.open()?;
+        let types @ [input, output] = self.workload.types(device.target())?;
+        let b_type =
+            self.b_dtype.as_ref().map_or(Ok(input), |name| element_type(name, device.target()))?;
+        let measure = if self.packed { bench::measure_packed } else { bench::measure };
+        let problem = |shape| self.workload.problem(shape, types).b_type(b_type);
+        let problems: Vec<(String, Problem)> =
+            shapes.into_iter().map(|(name, shape)| (name, problem(shape))).collect();
+        problems.iter().try_for_each(|(_, problem)| problem.lengths().map(drop))?;
+        let against = match self.against {
+            None => Against::Nothing,
+            Some(Peer::Vendor) => Against::Vendor,
+            Some(Peer::Plain) => Against::Plain,
+        };
+        // The kernels compile side by side into the cache. A failure comes again in its turn.
+        problems.par_iter().for_each(|(_, problem)| drop(self.placement.plan(&device, *problem)));
+
+        let mut results = Vec::new();
+        for (name, problem) in problems {
+            let measured = measure(&name, &self.placement.plan(&device, problem)?, against)?;
+            if self.json {
+                terminal::json(&measured);
+            } else {
+                if results.is_empty() {
+                    terminal::result(format_args!(
+                        "{input} -> {output} on {device}; every result is verified"
+                    ));
+                    terminal::result(row(HEADER.map(str::to_owned)));
+                }
+                terminal::result(row(cells(&measured)));
+            }
+            results.push(measured);
+            // After each, so that an interrupt loses nothing.
+            self.save(&results, false)?;
+        }
+        self.save(&results, true)?;
+        if !self.json {
+            summarise(&results);
+        }
+        Ok(())
+    }
+
+    /// A stream cannot be replaced, so it is written once, at the end.
+    fn save(&self, results: &[Measurement], to_streams: bool) -> crate::Result<()> {
+        let write = |path: &Option<PathBuf>, text: fn(&[Measurement]) -> String| {
+            let mut paths = path.iter().filter(|path| toolchain::is_stream(path) == to_streams);
+            paths.try_for_each(|path| toolchain::write_file(path, text(results).as_bytes()))
+        };
+        write(&self.csv, bench::to_csv).and(write(&self.svg, bench::to_svg))
+    }
+}
+
+fn summarise(results: &[Measurement]) {
+    let logarithms = Vec::from_iter(results.iter().filter_map(|it| it.ratio.map(f64::ln)));
+    if let count @ 2.. = logarithms.len() {
+        let mean = (logarithms.iter().sum::<f64>() / count as f64).exp();
+        terminal::result(format_args!("geometric mean of {count} ratios: {mean:.3}"));
+    }
+}
+
+fn beside_dense(ratio: f64) -> String {
+    let verdict = if ratio < 1.0 { ": the dense product is faster" } else { "" };
+    format!("  {ratio:.2} times dense{verdict}")
+}
+
+const HEADER: [&str; 8] = ["name", "size", "kernel", "TFLOP/s", "peer", "ratio", "MHz", ""];
+
+fn cells(measured: &Measurement) -> [String; 8] {
+    let speed =
+        |tflops: f64| if tflops < 1.0 { format!("{tflops:.2e}") } else { format!("{tflops:.1}") };
+    let or_dash = |cell: Option<String>| cell.unwrap_or("-".to_owned());
+    [
+        measured.name.escape_debug().to_string(),
+        Shape::new(measured.m, measured.n, measured.k).to_string(),
+        measured.kernel.clone(),
+        speed(measured.tflops),
+        or_dash(measured.peer_tflops.map(speed)),
+        or_dash(measured.ratio.map(|ratio| format!("{ratio:.3}"))),
+        or_dash(measured.clock_mhz.map(|mhz| mhz.to_string())),
+        measured
+            .dense_ratio
+            .map(beside_dense)
+            .or(measured.bandwidth_ratio.map(|ratio| format!("  {ratio:.2} of the read bandwidth")))
+            .unwrap_or_default(),
+    ]
+}
+
+fn row([name, size, kernel, ours, peer, ratio, clock, remark]: [String; 8]) -> String {
+    format!("{name:<14} {size:<18} {kernel:<26} {ours:>8} {peer:>8} {ratio:>6} {clock:>5}{remark}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_sparse_product_that_loses_says_so() {
+        assert_eq!(super::beside_dense(0.8), "  0.80 times dense: the dense product is faster");
+        assert_eq!(super::beside_dense(1.5), "  1.50 times dense");
+    }
+}

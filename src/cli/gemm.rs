@@ -1,0 +1,327 @@
+use crate::sparse::{self, CompressedMatrix, Operand};
+use crate::{
+    Activation, Buffer, Data, Device, DeviceName, ElementType, Inputs, Layout, Matrix, MatrixFile,
+    Plan, Problem, Shape,
+};
+use serde_json::json;
+
+use super::options::{Placement, element_type, layouts};
+use super::{Failure, Outcome, terminal};
+
+const EXAMPLES: &str = "Examples:
+  wavemma gemm x.npy model.safetensors:dense.weight --transpose-b --dtype f16 -o d.npy --verify
+  wavemma gemm x.npy compressed.safetensors --transpose-b -o d.npy
+  wavemma gemm --size 256x256x256 --dtype bf16 --device emu:gfx942";
+
+/// Compute D = activation(alpha * A * B + beta * C + bias)
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Gemm {
+    /// FILE.npy, FILE.safetensors:TENSOR, or a compressed 2:4 FILE.safetensors
+    #[arg(required_unless_present = "size", requires = "b")]
+    a: Option<MatrixFile>,
+
+    /// The same; a compressed one has K along its rows, so pass --transpose-b
+    b: Option<MatrixFile>,
+
+    /// Write D to FILE.npy or FILE.safetensors[:TENSOR]
+    #[arg(short, long, value_name = "D")]
+    output: Option<MatrixFile>,
+
+    /// Use the transpose of the first file
+    #[arg(long)]
+    transpose_a: bool,
+
+    /// Use the transpose of the second file, as for a linear layer's weights
+    #[arg(long)]
+    transpose_b: bool,
+
+    /// A matrix of D's shape to add
+    #[arg(long)]
+    c: Option<MatrixFile>,
+
+    /// The factor of the product
+    #[arg(long, value_name = "X", default_value_t = 1.0)]
+    alpha: f64,
+
+    /// The factor of C [default: 1 with --c, else 0]
+    #[arg(long, value_name = "X")]
+    beta: Option<f64>,
+
+    /// A vector with one value for each column of D
+    #[arg(long, value_name = "V")]
+    bias: Option<MatrixFile>,
+
+    /// The bias has one value for each row of D instead
+    #[arg(long, requires = "bias")]
+    bias_per_row: bool,
+
+    /// none, relu, gelu, gelu_erf, silu, tanh, sigmoid, abs, clamp:LOW:HIGH, leaky_relu:SLOPE,
+    /// relu:THRESHOLD:UPPER, gelu:FACTOR or tanh:INNER:OUTER
+    #[arg(long, value_name = "NAME", default_value = "none")]
+    activation: Activation,
+
+    /// Convert A and B to this type, unless that destroys their values [default: their own, or f64 for
+    /// integers of more than 8 bits; f16 with --size]
+    #[arg(long, value_name = "TYPE")]
+    dtype: Option<String>,
+
+    /// D's type [default: the accumulator's: f32, f64 or i32]
+    #[arg(long, value_name = "TYPE")]
+    out_dtype: Option<String>,
+
+    /// Check every element, and the kernel bit for bit on small integers
+    #[arg(long)]
+    verify: bool,
+
+    /// Multiply random data of this size instead of files; always verified
+    #[arg(long, value_name = "MxNxK", conflicts_with_all = ["a", "output", "transpose_a", "transpose_b", "c", "bias"])]
+    size: Option<Shape>,
+
+    /// With --size: r or c for each of A, B and D [default: rcr]
+    #[arg(long, value_parser = layouts, conflicts_with = "a")]
+    layout: Option<[Layout; 3]>,
+
+    /// With --size: how many products [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "a")]
+    batch: Option<usize>,
+
+    /// With --size: B is 2:4
+    #[arg(long, conflicts_with = "a")]
+    sparse: bool,
+
+    #[command(flatten)]
+    placement: Placement,
+
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// An operand as a dense matrix, and as its file has it if that is compressed.
+fn load(
+    file: &MatrixFile,
+    element: Option<ElementType>,
+    transpose: bool,
+) -> crate::Result<(Matrix, Option<CompressedMatrix>)> {
+    let mut compressed = file.is_compressed().then(|| file.load_compressed()).transpose()?;
+    if compressed.is_none() {
+        file.check_unscaled()?;
+    }
+    if let Some((matrix, element)) = compressed.as_mut().zip(element) {
+        let values = matrix.values().converted(element)?;
+        *matrix = CompressedMatrix::from_parts(matrix.cols(), values, matrix.indices().clone())?;
+    }
+    let dense = compressed.as_ref().map_or_else(|| file.load(element), sparse::expand)?;
+    Ok((if transpose { dense.transposed() } else { dense }, compressed))
+}
+
+/// f64, if a file holds integers that no kernel takes; both are then read as that.
+fn common_type(files: [&MatrixFile; 2]) -> crate::Result<Option<ElementType>> {
+    let mut dense = files.into_iter().filter(|file| !file.is_compressed());
+    let is_wide = dense
+        .try_fold(false, |any, file| Ok::<_, crate::Error>(any || file.is_of_wide_integers()?))?;
+    Ok(is_wide.then_some(ElementType::F64))
+}
+
+/// Refuses a matrix that is not `rows` x `cols`.
+fn check_size(
+    name: &str,
+    found: &Matrix,
+    [rows, cols]: [usize; 2],
+    Shape { m, n, .. }: Shape,
+) -> Outcome {
+    let (found_rows, found_cols) = (found.rows(), found.cols());
+    match (found_rows, found_cols) == (rows, cols) {
+        true => Ok(()),
+        false => Err(Failure::Usage(format!(
+            "{name} is {found_rows} x {found_cols}, but must be {rows} x {cols}, since D is {m} x {n}"
+        ))),
+    }
+}
+
+impl Gemm {
+    pub fn run(self) -> Outcome {
+        let device = self.placement.open()?;
+        let named = |name: &Option<String>| {
+            name.as_ref().map(|name| element_type(name, device.target())).transpose()
+        };
+        let (input, output) = (named(&self.dtype)?, named(&self.out_dtype)?);
+        let (plan, output) = match (self.size, self.a.as_ref().zip(self.b.as_ref())) {
+            (Some(shape), _) => (self.on_random_data(&device, shape, input, output)?, None),
+            (_, Some((a, b))) => {
+                self.on_files(device, [a, b], input, output).map(|(plan, it)| (plan, Some(it)))?
+            }
+            _ => return Err(Failure::Usage("name A and B, or pass --size".to_owned())),
+        };
+        self.report(&plan, output.unwrap_or(plan.problem().output_type()));
+        Ok(())
+    }
+
+    fn with_epilogue(&self, problem: Problem, output: Option<ElementType>) -> Problem {
+        let beta = self.beta.unwrap_or(if self.c.is_some() { 1.0 } else { 0.0 });
+        let problem = problem.output(output.unwrap_or(problem.output_type()));
+        let problem = problem.bias(self.bias.is_some()).bias_per_row(self.bias_per_row);
+        problem.alpha(self.alpha).beta(beta).activation(self.activation)
+    }
+
+    fn on_random_data(
+        &self,
+        device: &Device,
+        shape: Shape,
+        input: Option<ElementType>,
+        output: Option<ElementType>,
+    ) -> Outcome<Plan> {
+        let layouts = self.layout.unwrap_or([Layout::RowMajor, Layout::ColMajor, Layout::RowMajor]);
+        let problem = Problem::new(shape, input.unwrap_or(ElementType::F16))
+            .layouts(layouts)
+            .batches(self.batch.unwrap_or(1));
+        let problem = if self.sparse { problem.sparse(Operand::B) } else { problem };
+        let plan = self.placement.plan(device, self.with_epilogue(problem, output))?;
+        plan.self_test(Data::SmallIntegers)?;
+        plan.self_test(Data::Random)?;
+        Ok(plan)
+    }
+
+    /// The problem to run in the place of `asked`, and its C. Its D is wider if C has more than D's type
+    /// holds, or if an integer or 8-bit result might overflow unseen; D is then rounded on the host.
+    fn widened(&self, asked: Problem) -> Outcome<(Problem, Option<Matrix>)> {
+        let (own, Shape { m, n, .. }) = (asked.output_type(), asked.shape());
+        let has_epilogue = self.alpha != 1.0
+            || self.c.is_some()
+            || self.bias.is_some()
+            || self.activation != Activation::None;
+        let may_overflow =
+            own.bits() == 8 || own.is_integer() && (has_epilogue || asked.may_exceed_i32());
+        let c_type = self.c.as_ref().map(MatrixFile::element_type).transpose()?;
+        let is_widened = may_overflow || c_type.is_some_and(|c_type| c_type != own);
+        let problem = if is_widened { asked.output(asked.bias_type()) } else { asked };
+        let Some(file) = &self.c else { return Ok((problem, None)) };
+        file.check_unscaled()?;
+        let c = file.load(Some(problem.output_type()))?.into_layout(Layout::RowMajor)?;
+        check_size("C", &c, [m, n], asked.shape()).map(|()| (problem, Some(c)))
+    }
+
+    fn load_bias(&self, file: &MatrixFile, problem: Problem) -> Outcome<Matrix> {
+        let Shape { m, n, .. } = problem.shape();
+        if !self.bias_per_row && m > 1 && file.shape()? == [m as u64, 1] {
+            return Err(Failure::Usage(format!(
+                "the bias is a column of {m}, one for each row of D; pass --bias-per-row, or save it as a row to add it by column"
+            )));
+        }
+        file.check_unscaled()?;
+        let bias = file.load_vector(Some(problem.bias_type()))?;
+        check_size("the bias", &bias, [1, if self.bias_per_row { m } else { n }], problem.shape())
+            .map(|()| bias)
+    }
+
+    /// Gives the plan that ran, and D's type.
+    fn on_files(
+        &self,
+        device: Device,
+        files: [&MatrixFile; 2],
+        input: Option<ElementType>,
+        output: Option<ElementType>,
+    ) -> Outcome<(Plan, ElementType)> {
+        if self.c.is_none() && self.beta.is_some_and(|beta| beta != 0.0) {
+            return Err(Failure::Usage("--beta multiplies C; pass --c too".to_owned()));
+        }
+        let input = input.map_or_else(|| common_type(files), |named| Ok(Some(named)))?;
+        let (a, compressed_a) = load(files[0], input, self.transpose_a)?;
+        let (b, compressed_b) = load(files[1], input, self.transpose_b)?;
+        let is_mixed = a.element_type() != b.element_type();
+        let device = &if is_mixed && self.placement.is_free() {
+            Device::named(DeviceName::Cpu)?
+        } else {
+            device
+        };
+        let asked = self.with_epilogue(Problem::of(&a, &b)?, output);
+        let compressed = self.sparse_operand(device, compressed_a, compressed_b);
+        let asked = compressed.as_ref().map_or(asked, |(operand, _)| asked.sparse(*operand));
+        let Shape { m, n, .. } = asked.shape();
+        asked.lengths()?;
+        self.output.iter().try_for_each(|file| file.check_savable(asked.output_type()))?;
+        let (problem, c) = self.widened(asked)?;
+        let bias = self.bias.as_ref().map(|file| self.load_bias(file, problem)).transpose()?;
+
+        let plan = self.placement.plan(device, problem)?;
+        if self.verify {
+            plan.self_test(Data::SmallIntegers)?;
+        }
+        // Each matrix is dropped as soon as it is on the device, which may be host memory too.
+        let upload = |matrix: Matrix| -> crate::Result<Buffer> { device.upload_matrix(&matrix) };
+        // Only verifying reads the expanded copy of a compressed operand.
+        let unread = compressed.as_ref().map(|(operand, _)| *operand).filter(|_| !self.verify);
+        let place = |operand, matrix: Matrix| match unread == Some(operand) {
+            true => device.zeros(matrix.element_type(), 0),
+            false => upload(matrix),
+        };
+        let (a, b) = (place(Operand::A, a)?, place(Operand::B, b)?);
+        let (c, bias) = (c.map(upload).transpose()?, bias.map(upload).transpose()?);
+        let (inputs, mut d) =
+            (Inputs::new(&a, &b).c(c.as_ref()).bias(bias.as_ref()), plan.output_buffer()?);
+        let stream = device.stream()?;
+        match compressed {
+            Some((operand, matrix)) => {
+                let weights = plan.pack_compressed(&[matrix])?;
+                let packed = Inputs::packed(if operand == Operand::A { &b } else { &a }, &weights);
+                plan.run(&stream, packed.c(c.as_ref()).bias(bias.as_ref()), &mut d)?
+            }
+            None => plan.run(&stream, inputs, &mut d)?,
+        }
+        stream.synchronize()?;
+        if self.verify {
+            plan.verify(inputs, &d)?;
+        }
+        let result = || d.to_matrix(m, n, Layout::RowMajor)?.rounded(asked.output_type());
+        match &self.output {
+            Some(file) => file.save(result()?)?,
+            None if !self.verify => terminal::note("D was not kept; pass -o FILE to write it"),
+            None => {}
+        }
+        Ok((plan, asked.output_type()))
+    }
+
+    /// The operand that is multiplied in its compressed form, if one can be.
+    fn sparse_operand(
+        &self,
+        device: &Device,
+        a: Option<CompressedMatrix>,
+        b: Option<CompressedMatrix>,
+    ) -> Option<(Operand, CompressedMatrix)> {
+        let sides = [(Operand::B, b, self.transpose_b), (Operand::A, a, !self.transpose_a)];
+        sides.into_iter().find_map(|(operand, matrix, runs_along_k)| {
+            let matrix = matrix?;
+            let why = match (runs_along_k, matrix.element_type().bits()) {
+                _ if device.target().is_none() => "cpu has no sparse instructions",
+                (true, ..=16) => return Some((operand, matrix)),
+                (true, _) => "only types of 8 or 16 bits are multiplied compressed; see --dtype",
+                _ => "its groups of four do not run along K; see --transpose-a and --transpose-b",
+            };
+            terminal::note(format_args!("{operand} was expanded: {why}"));
+            None
+        })
+    }
+
+    fn report(&self, plan: &Plan, output: ElementType) {
+        let (problem, device, kernel) =
+            (plan.problem(), plan.device().to_string(), plan.kernel_name());
+        let (shape, input) = (problem.shape(), problem.input_type());
+        let (verified, file) =
+            (self.verify || self.size.is_some(), self.output.as_ref().map(MatrixFile::to_string));
+        if self.json {
+            return terminal::json(&json!({
+                "m": shape.m, "n": shape.n, "k": shape.k, "batch": self.batch.unwrap_or(1), "dtype": input,
+                "out_dtype": output, "kernel": kernel, "device": device, "verified": verified, "output": file,
+                "sparse": problem.sparse_operand().map(|operand| operand.to_string()),
+            }));
+        }
+        let batch = self.batch.map(|count| format!("{count} x ")).unwrap_or_default();
+        let verified = if verified { ", verified" } else { "" };
+        let sparse = problem.sparse_operand().map(|it| format!(", {it} 2:4,")).unwrap_or_default();
+        let written = file.map(|file| format!(", written to {file}")).unwrap_or_default();
+        terminal::result(format_args!(
+            "{batch}{shape} {input} -> {output}{sparse} on {device} with {kernel}{verified}{written}"
+        ));
+    }
+}
