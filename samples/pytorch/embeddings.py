@@ -4,9 +4,8 @@ import copy
 
 import torch
 import transformers
-from timing import compare, on_host
-
 import wavemma.torch
+from timing import compare, on_host
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 WHO = ["The night train", "A patient heron", "Our new compiler", "The village baker"]

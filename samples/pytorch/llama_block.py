@@ -4,11 +4,10 @@ import argparse
 import copy
 
 import torch
+import wavemma.torch
 from timing import compare, on_gpu, on_host
 from torch import nn
 from torch.nn import functional
-
-import wavemma.torch
 
 
 class Block(nn.Module):  # type: ignore[misc]

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import torch
+import wavemma
 from timing import compare
 from torch.nn.attention import SDPBackend, sdpa_kernel
-
-import wavemma
 
 # Batch, heads, heads of K and V, queries, keys, head size, and whether it is causal.
 ATTENTION = {
@@ -44,10 +43,18 @@ def gemm(m: int, n: int, k: int) -> tuple[Run, Run]:
     return ours, lambda: a @ b.T
 
 
-def attention(batch: int, heads: int, kv_heads: int, queries: int, keys: int, size: int, causal: bool) -> tuple[Run, Run]:
-    q, k, v = normal(batch, heads, queries, size), normal(batch, kv_heads, keys, size), normal(batch, kv_heads, keys, size)
+def attention(
+    batch: int, heads: int, kv_heads: int, queries: int, keys: int, size: int, causal: bool
+) -> tuple[Run, Run]:
+    q, k, v = (
+        normal(batch, heads, queries, size),
+        normal(batch, kv_heads, keys, size),
+        normal(batch, kv_heads, keys, size),
+    )
     o, decodes = torch.full_like(q, torch.nan), queries == 1
-    attend, merge = (kernel("attention", it, HEAD_SIZE=size, CAUSAL=causal, SPLIT=decodes) for it in ("attention", "merge"))
+    attend, merge = (
+        kernel("attention", it, HEAD_SIZE=size, CAUSAL=causal, SPLIT=decodes) for it in ("attention", "merge")
+    )
     matrices = batch * (kv_heads if decodes else heads)
     own_q, own_o = q.view(matrices, -1, size), o.view(matrices, -1, size)
     parts, rows = max(1, units // matrices) if decodes else 1, own_q.shape[1]

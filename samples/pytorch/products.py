@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy
 import torch
+import wavemma
 from timing import Run, compare, on_host
 from torch.nn import functional
-
-import wavemma
 
 SHAPES = Path(__file__).parents[2] / "benches" / "gpu-shapes.tsv"
 
@@ -31,7 +30,9 @@ def check(ours: torch.Tensor, exact: torch.Tensor) -> None:
 
 a = numpy.random.default_rng(0).standard_normal((64, 64), "f4")
 b = a[::-1].copy()
-compare("64^3 in NumPy", lambda: wavemma.matmul(a, b), lambda: numpy.matmul(a, b), functools.partial(on_host, calls=500))
+compare(
+    "64^3 in NumPy", lambda: wavemma.matmul(a, b), lambda: numpy.matmul(a, b), functools.partial(on_host, calls=500)
+)
 if torch.cuda.is_available():
     x, w = normal(64, 64), normal(64, 64)
     compare("64^3 on the GPU, host", lambda: wavemma.matmul(x, w), lambda: torch.matmul(x, w), queueing)

@@ -7,9 +7,8 @@ import argparse
 import tempfile
 
 import torch
-from torch import distributed, nn
-
 import wavemma.torch
+from torch import distributed, nn
 
 PROCESSES = 2
 
@@ -51,4 +50,6 @@ if __name__ == "__main__":
     parser.add_argument("--small", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        torch.multiprocessing.spawn(work, (f"{folder}/meeting", options.device, 32 if options.small else 512), PROCESSES)
+        torch.multiprocessing.spawn(
+            work, (f"{folder}/meeting", options.device, 32 if options.small else 512), PROCESSES
+        )

@@ -278,8 +278,6 @@ impl Lowering<'_, '_> {
         }
         if let Some(axis) = chosen {
             self.all().for_each(|part| part.axes[axis..batch].rotate_left(1));
-        } else if self.part(D).axes.is_full() {
-            return Err(Error::invalid("out", "it has too many axes for its strides; reshape it"));
         } else {
             self.all().for_each(|part| part.axes.insert(batch, Axis::ONE));
         }

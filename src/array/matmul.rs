@@ -1,15 +1,15 @@
 //! A product of arrays, as its caller states it.
 
-use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
-use super::strided::{Axis, MOST_AXES};
+use super::strided::Axis;
 use super::{Array, Job, lowering};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{self, *};
 use crate::ops::gemm::problem::Activation;
 use crate::runtime::Device;
 
-pub(super) type Sizes = ArrayVec<usize, MOST_AXES>;
+pub(super) type Sizes = SmallVec<[usize; 4]>;
 
 /// `(activation(alpha * a @ b + beta * c + bias) * gate + residual) * out_scale`, where `a @ b` is as in
 /// `numpy.matmul`. Make one with [`new`](Self::new), and set its fields.

@@ -112,7 +112,8 @@ impl<'a> Array<'a> {
         let refuse = |rule: String| Err(Error::invalid("array", rule));
         let mut elements = Strided::new(first as u64, dtype);
         for (size, stride) in axes {
-            if elements.axes.try_push(Axis::new(size, stride)).is_err() {
+            elements.axes.push(Axis::new(size, stride));
+            if elements.axes.len() > MOST_AXES {
                 return refuse(format!("it has more than {MOST_AXES} axes; reshape it"));
             }
         }

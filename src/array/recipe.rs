@@ -23,8 +23,17 @@ use crate::threads::{self, PerProcess};
 const MOST_PLANS: usize = 16384;
 /// From here on the best kernel seldom changes.
 const MOST_ROWS: usize = 16384;
-/// A kernel that is no faster than this, by the cost model, is not worth compiling beside another.
-const LEAST_GAIN: f64 = 1.01;
+
+/// The values of M that a class has kernels for, the commonest first. With each goes the gain, by the cost
+/// model, that is worth compiling another kernel for.
+fn sampled_rows() -> impl Iterator<Item = (usize, f64)> {
+    let (round, others): (Vec<_>, Vec<_>) =
+        row_counts(1, MOST_ROWS).partition(|m| m.is_power_of_two());
+    // One row past a whole number of tiles is where the round numbers' kernels do worst.
+    let awkward = (128..2048).step_by(128).chain((2048..8192).step_by(256)).map(|m| m + 1);
+    let round = round.into_iter().rev().map(|m| (m, 1.005));
+    round.chain(others.into_iter().chain(awkward).map(|m| (m, 1.03)))
+}
 
 /// All that a plan for a [`Job`](super::Job) depends on. It borrows no array.
 #[derive(Clone, Debug)]
@@ -164,7 +173,8 @@ impl Recipe {
     }
 
     fn load_class(&self) -> Result<Class> {
-        let problems = row_counts(1, MOST_ROWS).map(|m| self.problem.with_rows(m).canonical());
+        let samples = Vec::from_iter(sampled_rows());
+        let problems = samples.iter().map(|(m, _)| self.problem.with_rows(*m).canonical());
         let problems = problems.collect::<Result<Vec<_>>>()?;
         let request = |index: usize| Request::<Plan>::new(&problems[index], &self.device);
         threads::run(|| {
@@ -176,9 +186,9 @@ impl Recipe {
             let bests =
                 (0..problems.len()).into_par_iter().map(best).collect::<Result<Vec<_>>>()?;
             let mut chosen: Vec<(Choice, usize)> = Vec::new();
-            for (index, (choice, time)) in bests.into_iter().enumerate().rev() {
+            for (index, (choice, time)) in bests.into_iter().enumerate() {
                 if fastest(request(index), chosen.iter().map(|it| &it.0))
-                    .is_none_or(|it| it.1 > time * LEAST_GAIN)
+                    .is_none_or(|it| it.1 > time * samples[index].1)
                 {
                     chosen.push((choice, index));
                 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
 use super::Dtype;
 use crate::layout::Layout::{self, ColMajor, RowMajor};
 
 pub(super) const MOST_AXES: usize = 16;
 
-pub(super) type Axes = ArrayVec<Axis, MOST_AXES>;
+pub(super) type Axes = SmallVec<[Axis; 3]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Axis {
@@ -116,11 +116,11 @@ impl Strided {
     /// With axes of one put first, and those of one repeated, to give it this `shape`.
     pub(super) fn broadcast(&self, shape: &[usize]) -> Option<Self> {
         let missing = shape.len().checked_sub(self.axes.len())?;
-        let own = std::iter::repeat_n(&Axis::ONE, missing).chain(&self.axes);
-        let axis = |(axis, &size): (&Axis, &usize)| {
-            (axis.size == size || axis.size == 1).then_some(Axis { size, ..*axis })
-        };
-        let all = Self { axes: own.zip(shape).map(axis).collect::<Option<_>>()?, ..*self };
+        let mut all = Self::new(self.address, self.dtype);
+        for (index, &size) in shape.iter().enumerate() {
+            let own = index.checked_sub(missing).map_or(Axis::ONE, |it| self.axes[it]);
+            all.axes.push((own.size == size || own.size == 1).then_some(Axis { size, ..own })?);
+        }
         Some(if all.is_empty() { all.emptied() } else { all })
     }
 

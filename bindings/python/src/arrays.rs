@@ -280,10 +280,9 @@ impl Library {
                     ));
                 }
                 let strides = strides.map_or_else(|| dense_strides(shape, 1), <[_]>::to_vec);
-                let mut axes = shape
-                    .iter()
-                    .copied()
-                    .zip(strides.into_iter().map(|it| it.saturating_mul(each)));
+                // CuPy divides a negative stride as if it had no sign, which wrapping undoes.
+                let mut axes =
+                    shape.iter().copied().zip(strides.into_iter().map(|it| it.wrapping_mul(each)));
                 let first = found.data.wrapping_byte_add(found.byte_offset as usize);
                 (make(device, first.cast_const(), &mut axes, !self.is_functional)?, Some(capsule))
             }

@@ -3,10 +3,9 @@ from pathlib import Path
 import numpy
 import pytest
 import torch
+import wavemma
 from arrays import exact, small
 from numpy.testing import assert_array_equal
-
-import wavemma
 
 SAMPLES = Path(__file__).parents[3] / "samples"
 
@@ -96,7 +95,9 @@ def test_a_compile_error_leads_with_the_line():
 @pytest.mark.parametrize("emulated", ["emu:gfx942", "emu:sm_90a", pytest.param(None, marks=pytest.mark.gpu)])
 def test_tensors_and_a_declared_launch(emulated):
     kernel = wavemma.Kernel(SAMPLES / "pipelined_gemm" / "pipelined_gemm.hip", "pipelined_gemm", emulated)
-    a, b = (torch.tensor(small((size, 80), seed=size)).to("cpu" if emulated else "cuda").bfloat16() for size in (70, 40))
+    a, b = (
+        torch.tensor(small((size, 80), seed=size)).to("cpu" if emulated else "cuda").bfloat16() for size in (70, 40)
+    )
     whole = a.new_full((70, 48), torch.nan)
     kernel(2, None, a[:, 8:], b[:, 8:], whole[:, :40])
     assert torch.equal(whole[:, :40], (a[:, 8:].double() @ b[:, 8:].double().T).bfloat16())

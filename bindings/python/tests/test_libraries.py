@@ -2,10 +2,9 @@
 
 import numpy
 import pytest
+import wavemma
 from arrays import exact, small
 from numpy.testing import assert_array_equal
-
-import wavemma
 
 
 @pytest.mark.parametrize("dtype, result", [("float32", "float32"), ("float8_e4m3fn", "bfloat16"), ("int8", "int32")])

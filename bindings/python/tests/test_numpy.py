@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import ml_dtypes
 import numpy
 import pytest
+import wavemma
 from arrays import broadcast_shapes, exact, root, scattered, shapes, small
 from hypothesis import given, settings, strategies
 from numpy.testing import assert_array_equal
-
-import wavemma
 
 RESULTS = {
     "float64": "float64",

@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 
 import pytest
-
 import wavemma
 
 ROOT = Path(__file__).parents[3]
@@ -44,7 +43,9 @@ def test_compilers_are_found_among_this_interpreter_s_packages(tmp_path):
     library.parent.mkdir(parents=True)
     library.write_text("no library")
     nowhere = dict.fromkeys(["XDG_DATA_HOME", "CUDA_HOME"], str(tmp_path)) | {"WAVEMMA_NVRTC": ""}
-    script = f"import sys, wavemma; sys.path[:] = [{str(library.parents[3])!r}] + sys.path; print(wavemma.probe('sm_80'))"
+    script = (
+        f"import sys, wavemma; sys.path[:] = [{str(library.parents[3])!r}] + sys.path; print(wavemma.probe('sm_80'))"
+    )
     report = python("-c", script, env=os.environ | nowhere)
     assert str(library) in report or "'nvidia_compiler': {'found'" in report
 

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 import torch
-from hypothesis import given, settings
-from arrays import shapes
-from torch.nn import functional
-
 import wavemma
 import wavemma.torch
+from arrays import shapes
+from hypothesis import given, settings
+from torch.nn import functional
 from wavemma.torch import Linear, replace_linears
 
 ops = torch.ops.wavemma
@@ -58,6 +57,8 @@ def test_gradients_of_any_shapes_are_pytorch_s(shapes):
     ours = wavemma.matmul(a, b, bias=bias, c=c, alpha=2, beta=3, activation="relu")
     theirs = (2 * (a @ b) + 3 * c + bias).relu()
     same(ours, theirs)
+    through_operator = ops.matmul(a, b, bias, "relu", None, 2.0, c, 3.0)
+    same(*(torch.autograd.grad(it, [a, b, bias, c], weights, retain_graph=True) for it in (ours, through_operator)))
     same(gradients(ours * weights, a, b, bias, c), gradients(theirs * weights, a, b, bias, c))
 
 
@@ -187,7 +188,10 @@ def test_a_sparse_layer_repacks_a_weight_that_changed(device, change, monkeypatc
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float32])
 def test_a_sparse_layer_trains_and_is_saved_whole(device, dtype):
     dense = model_of_small_integers(device, dtype)[0]
-    layer, x = replace_linears(copy.deepcopy(dense), sparse=True), small(2, 3, 16, dtype=dtype, device=device, grad=True)
+    layer, x = (
+        replace_linears(copy.deepcopy(dense), sparse=True),
+        small(2, 3, 16, dtype=dtype, device=device, grad=True),
+    )
     file = io.BytesIO()
     torch.save(layer.state_dict(), file)
     file.seek(0)

@@ -1,6 +1,8 @@
 """What the native code needs of each library of arrays: its types, its allocator and its streams."""
 
+import functools
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from . import _native
@@ -42,9 +44,7 @@ class Adapter:
 
     def __init__(self) -> None:
         self.native = _native.Library(self)
-
-    def matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
-        return _native.matmul(self.native, a, b, options)
+        self.matmul: Callable[[Any, Any, Any], Any] = functools.partial(_native.matmul, self.native)
 
     def empty(self, like: Any, shape: tuple[int, ...], element: str) -> Any:
         raise NotImplementedError
@@ -58,10 +58,11 @@ class _NumPy(Adapter):
 
     def __init__(self, numpy: Any) -> None:
         self.array_types, self._empty = (numpy.ndarray, numpy.generic), numpy.empty
+        self._dtype = functools.cache(lambda element: numpy.dtype(_THEIR_NAMES[element]))
         super().__init__()
 
     def empty(self, like: Any, shape: tuple[int, ...], element: str) -> Any:
-        return self._empty(shape, _THEIR_NAMES[element])
+        return self._empty(shape, self._dtype(element))
 
 
 class _CuPy(Adapter):
@@ -116,6 +117,7 @@ class _Torch(Adapter):
         self.dtypes = {dtype: _native.Dtype(ours) for ours, dtype in self._types.items()}
         self._torch, self._plain_types = torch, (torch.Tensor, torch.nn.Parameter)
         super().__init__()
+        self.matmul = self._matmul
 
     def empty(self, like: Any, shape: tuple[int, ...], element: str) -> Any:
         return like.new_empty(shape, dtype=self._types[element])
@@ -124,30 +126,38 @@ class _Torch(Adapter):
         handle: int = self._torch._C._cuda_getCurrentRawStream(index)
         return handle
 
-    def is_watched(self, *values: Any) -> bool:
-        """Whether autograd, autocast or a tracer has to see the call."""
+    def is_traced(self, *values: Any) -> bool:
+        """Whether a tracer, a transform or a subclass of Tensor has to see the call as an operator."""
         torch = self._torch
         for value in values:
-            if type(value) in self._plain_types:
-                if value.requires_grad and torch.is_grad_enabled():
-                    return True
-            elif isinstance(value, torch.Tensor):
+            if type(value) not in self._plain_types and isinstance(value, torch.Tensor):
                 return True
-        state = torch._C
         return bool(
-            state._is_any_autocast_enabled()
-            or state._len_torch_dispatch_stack()
-            or state._get_tracing_state()
-            or state._are_functorch_transforms_active()
+            torch._C._len_torch_dispatch_stack()
+            or torch._C._get_tracing_state()
+            or torch._C._are_functorch_transforms_active()
             or torch.autograd.forward_ad._current_level >= 0
         )
 
-    def matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
-        if self.is_watched(a, b, *options.values()):
-            from .torch import _ops
+    def needs_gradient(self, *values: Any) -> bool:
+        if self._torch.is_grad_enabled():
+            for value in values:
+                if getattr(value, "requires_grad", False):
+                    return True
+        return False
 
-            return _ops.matmul(a, b, options)
+    def _matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
+        values = a, b, *options.values()
+        is_traced = self.is_traced(*values) or getattr(a, "is_meta", False)
+        if is_traced or self.needs_gradient(*values) or self._torch._C._is_any_autocast_enabled():
+            return self._operators.matmul(a, b, options, is_traced)
         return self.unwatched_matmul(a, b, options)
+
+    @functools.cached_property
+    def _operators(self) -> Any:
+        from .torch import _ops
+
+        return _ops
 
     def unwatched_matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
         torch = self._torch
@@ -191,7 +201,7 @@ def find_adapter(array: Any) -> Adapter | None:
 
 
 def adapter_of(name: str, array: Any) -> Adapter:
-    if adapter := find_adapter(array):
+    if adapter := _by_type.get(type(array)) or find_adapter(array):
         return adapter
     raise TypeError(f"{name}: it is a {type(array).__name__}; pass an array of NumPy, PyTorch, CuPy or JAX")
 

@@ -1,10 +1,10 @@
 import os
 import pathlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
-_Path = str | os.PathLike[str]
-_Options = Mapping[str, Any]
+_Path: TypeAlias = str | os.PathLike[str]
+_Options: TypeAlias = Mapping[str, Any]
 
 VERSION: str
 

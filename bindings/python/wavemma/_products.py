@@ -69,11 +69,6 @@ class Tuned(TypedDict):
     resumed: bool
 
 
-def is_compiling() -> bool:
-    """Whether `torch.compile` is tracing the caller."""
-    return "torch" in sys.modules and sys.modules["torch"].compiler.is_compiling()
-
-
 def matmul(a: Any, b: Any, **options: Unpack[Options]) -> Any:
     """`a @ b`, as `numpy.matmul` has it, with the epilogue that the `Options` describe.
 
@@ -81,11 +76,11 @@ def matmul(a: Any, b: Any, **options: Unpack[Options]) -> Any:
     of their library and on their device, and the work goes on that library's current stream. With PyTorch it takes
     part in autograd, autocast and `torch.compile`.
     """
-    if is_compiling():
+    if "torch" in sys.modules and sys.modules["torch"].compiler.is_compiling():
         from .torch import _ops
 
-        return _ops.matmul(a, b, dict(options))
-    return adapter_of("a", a).matmul(a, b, options)  # type: ignore[arg-type]
+        return _ops.matmul(a, b, dict(options), True)
+    return adapter_of("a", a).matmul(a, b, options)
 
 
 def linear(x: Any, weight: Any, bias: Any = None, *, activation: str | None = None, out_dtype: Any = None) -> Any:

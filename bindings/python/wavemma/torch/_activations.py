@@ -26,5 +26,7 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., torch.Tensor]] = {
 
 
 def activate(x: torch.Tensor, activation: str) -> torch.Tensor:
+    if activation == "none":
+        return x
     name, *numbers = _native.parse_activation(activation).split(":")
     return _FUNCTIONS[name, len(numbers)](x, *map(float, numbers))

@@ -8,6 +8,7 @@ use half::slice::HalfFloatSliceExt;
 use num_traits::{AsPrimitive, Float};
 
 use super::activation;
+use super::kernel::{LINE_BYTES, prefetch};
 use super::machine::Level;
 use crate::numeric::{ElementType, packing};
 use crate::ops::gemm::problem::{Activation, Canonical, Operands, Operation, ScaleTable};
@@ -191,6 +192,16 @@ impl<'a> Epilogue<'a> {
     pub(super) fn address(&self, batch: usize, row: usize, col: usize) -> (*mut u8, usize) {
         let (view, size) = (&self.problem.d, self.problem.d.element.bits() / 8);
         (self.d.wrapping_add(view.offset(batch, row, col) * size), view.stride.wrapping_mul(size))
+    }
+
+    /// Starts a rectangle of D on its way to the cache. A burst of stores to lines that are not there
+    /// would hold up the next tile's.
+    pub(super) fn prefetch(&self, batch: usize, rows: Range<usize>, cols: &Range<usize>) {
+        let bytes = cols.len() * self.problem.d.element.bits() / 8;
+        for row in rows {
+            let (first, _) = self.address(batch, row, cols.start);
+            (0..bytes).step_by(LINE_BYTES).for_each(|it| prefetch(first.wrapping_add(it), true));
+        }
     }
 
     /// # Safety

@@ -78,6 +78,9 @@ impl Job<'_> {
                     let first_accumulator =
                         if keeps_accumulators { strip.start - rows.start } else { 0 };
                     let accumulators = &mut accumulators[first_accumulator * accumulator_stride..];
+                    if is_last && !is_plain && !self.strategy.transposed {
+                        self.epilogue.prefetch(self.task.batch, strip.clone(), cols);
+                    }
                     let written = self.multiply(
                         Strip {
                             rows: strip.clone(),

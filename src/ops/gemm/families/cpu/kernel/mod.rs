@@ -28,6 +28,8 @@ use simd::Simd;
 use tile::TileFunction;
 pub(super) use tile::{Ahead, Tile};
 
+pub(super) use simd::prefetch;
+
 use super::machine::Level;
 use crate::numeric::ElementType;
 

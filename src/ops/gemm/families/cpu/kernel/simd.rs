@@ -90,7 +90,7 @@ pub(super) trait Bf16Pairs: Simd {
 
 /// Asks for the line at `address`, which may be any, in the first cache if `soon` or else the second.
 #[inline(always)]
-pub(super) fn prefetch(address: *const u8, soon: bool) {
+pub(crate) fn prefetch(address: *const u8, soon: bool) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults.
     unsafe {
