@@ -4,6 +4,7 @@
 //!
 //! - [`Device`] compiles a [`Source`] and launches it, on a GPU or on an emulator of any [`Target`].
 //! - [`matmul`] and [`Plan`] multiply matrices with kernels of our own.
+//! - [`grouped`] has the products of mixtures of experts.
 //! - [`array`](mod@array) does both on arrays that other libraries own, in any strides.
 //! - [`Geometry`] and [`fragment`] say what a target can multiply, and which lane holds what.
 //! - [`build`] compiles your kernels in `build.rs`, for the targets that `GPU_TARGETS` chooses.
@@ -54,7 +55,7 @@ pub use matrix::{Matrix, MatrixFile};
 pub use numeric::{Element, ElementType, bf16, f16};
 pub use ops::gemm::problem::{Activation, Convolution, Problem, Scales};
 pub use ops::gemm::{Inputs, PackedWeights, Plan, PlanBuilder, matmul};
-pub use ops::sparse;
+pub use ops::{Quantizer, grouped, sparse};
 pub use runtime::*;
 pub use target::{Fp8Encoding, Target, TargetChoice, Vendor, chosen_types as on};
 pub use threads::OpenMp;

@@ -61,6 +61,11 @@ inline void barrier_arrive_in_block(word barrier, int rank) {
     send(operation::barrier_arrive, barrier, 0, word(rank));
 }
 inline void barrier_arrive(word barrier) { barrier_arrive_in_block(barrier, cluster_rank()); }
+inline void barrier_arrive_after_copies(word barrier) {
+    wavemma_emulator::commit_copies();
+    wavemma_emulator::wait_for_copies(0);
+    barrier_arrive(barrier);
+}
 inline void barrier_arrive_expecting(word barrier, int bytes) {
     send(operation::barrier_arrive, barrier, word(bytes), word(cluster_rank()));
 }

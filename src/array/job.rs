@@ -3,14 +3,13 @@
 use std::ffi::c_void;
 
 use super::Recipe;
-use super::copy::copy;
+use super::staging::Staging;
 use super::strided::Strided;
-use crate::engine::WORKSPACE_ALIGNMENT;
 use crate::error::{Error, Result};
 use crate::matrix::Operand;
 use crate::numeric::ElementType;
 use crate::ops::gemm::{Inputs, Plan};
-use crate::runtime::{Borrower, Device, MemoryMut, Slice, SliceMut, Stream};
+use crate::runtime::{Device, MemoryMut, Slice, SliceMut, Stream};
 
 pub(super) const A: usize = 0;
 pub(super) const B: usize = 1;
@@ -22,36 +21,6 @@ pub(super) const SCALES: [usize; 2] = [6, 7];
 
 /// The arrays that have a matrix for each of the batch, by those indices.
 pub(super) type Parts = [Option<Strided>; 8];
-
-/// The copies that lie in the workspace. Each is its source, then its destination.
-#[derive(Debug, Default)]
-pub(super) struct Staging {
-    inputs: Vec<[Strided; 2]>,
-    outputs: Vec<[Strided; 2]>,
-    bytes: u64,
-}
-
-impl Staging {
-    fn place(&mut self, copy: Strided) -> Strided {
-        let address = self.bytes;
-        let bytes = copy.span().end.next_multiple_of(WORKSPACE_ALIGNMENT as u64);
-        self.bytes = address.saturating_add(bytes).min(1 << 62);
-        Strided { address, is_staged: true, ..copy }
-    }
-
-    /// Finds room for `copy`, which is at address zero.
-    pub(super) fn input(&mut self, from: Strided, copy: Strided) -> Strided {
-        let copy = self.place(copy);
-        self.inputs.push([from, copy.clone()]);
-        copy
-    }
-
-    pub(super) fn output(&mut self, copy: Strided, to: Strided) -> Strided {
-        let copy = self.place(copy);
-        self.outputs.push([copy.clone(), to]);
-        copy
-    }
-}
 
 /// A [`Matmul`](super::Matmul) with the place for its result.
 #[derive(Debug)]
@@ -75,19 +44,7 @@ impl Job<'_> {
 
     /// The memory that a run needs from its caller, where the arrays are.
     pub fn workspace_bytes(&self, plan: &Plan) -> usize {
-        if self.is_emulated() { 0 } else { self.scratch_bytes(plan) }
-    }
-
-    /// With room to align it.
-    fn scratch_bytes(&self, plan: &Plan) -> usize {
-        match (self.staging.bytes as usize).saturating_add(plan.workspace_bytes()) {
-            0 => 0,
-            bytes => bytes.saturating_add(WORKSPACE_ALIGNMENT),
-        }
-    }
-
-    fn is_emulated(&self) -> bool {
-        !self.device.is_gpu() && self.device.target().is_some()
+        self.staging.workspace_bytes(plan.workspace_bytes())
     }
 
     /// Queues the product on `stream`, and waits for nothing. `plan` is its recipe's.
@@ -95,40 +52,25 @@ impl Job<'_> {
         if !self.recipe.is_of(plan) {
             return Err(Error::invalid("plan", "it is not this job's; take that from its recipe"));
         }
-        let (device, bytes) = (self.device, self.scratch_bytes(plan));
-        let to = Borrower { operand: "workspace", device, stream: Some(stream) };
-        let mut own =
-            self.is_emulated().then(|| device.allocate(ElementType::U8, bytes)).transpose()?;
-        let loan = match &mut own {
-            Some(own) => crate::runtime::LendMut::lend_mut(own, to)?,
-            None => workspace.lend_mut(to)?,
-        };
-        let given = loan.slice.as_slice();
-        if given.size_bytes() < bytes {
-            let rule = format!("the job needs {bytes} bytes, but got {}", given.size_bytes());
-            return Err(Error::invalid("workspace", rule));
-        }
+        self.device.check_owns("stream", stream.device())?;
         let d = self.parts[D].as_ref().expect("there always is a result");
         if d.is_empty() {
             return Ok(());
         }
-        let start = given.address().next_multiple_of(WORKSPACE_ALIGNMENT as u64);
-        let copy_all = |copies: &[[Strided; 2]]| {
-            // SAFETY: one side is an array that was found fit, and the other has room of its own.
-            copies.iter().try_for_each(|[from, to]| unsafe {
-                copy(stream, &from.placed(start), &to.placed(start))
-            })
-        };
-        copy_all(&self.staging.inputs)?;
-        let looped = &d.batch()[..d.batch().len() - 1];
-        for index in 0..looped.iter().map(|axis| axis.size).product() {
-            self.multiply(plan, stream, start, index)?;
-        }
-        copy_all(&self.staging.outputs)
+        let count = d.batch()[..d.batch().len() - 1].iter().map(|axis| axis.size).product();
+        self.staging.around(stream, (workspace, plan.workspace_bytes()), |start, rest| {
+            (0..count).try_for_each(|index| self.multiply(plan, stream, (start, rest), index))
+        })
     }
 
     /// The GEMM of this `index` among the looped axes.
-    fn multiply(&self, plan: &Plan, stream: &Stream, workspace: u64, index: usize) -> Result<()> {
+    fn multiply(
+        &self,
+        plan: &Plan,
+        stream: &Stream,
+        (workspace, rest): (u64, &mut SliceMut<'_>),
+        index: usize,
+    ) -> Result<()> {
         let (device, problem) = (self.device, plan.problem());
         let slice = |part: &Strided, element: Option<ElementType>| {
             let (looped, own) = part.axes.split_at(part.axes.len().saturating_sub(3));
@@ -140,8 +82,7 @@ impl Job<'_> {
             let last =
                 || own.iter().map(|axis| (axis.size - 1) * axis.stride as usize).sum::<usize>();
             let len = if part.is_empty() { 0 } else { last() / part.dtype.bytes() + 1 };
-            let element =
-                element.or(part.dtype.element_type()).expect("the types have been checked");
+            let element = element.unwrap_or(part.element());
             // SAFETY: the elements are a part of an array or of the workspace, on this device.
             unsafe { Slice::from_raw(device, address as *const c_void, element, len) }
         };
@@ -186,14 +127,9 @@ impl Job<'_> {
             .gate(gate.as_ref())
             .residual(residual.as_ref())
             .d_scale(out_scale.as_ref());
-        let rest = (workspace + self.staging.bytes) as *mut c_void;
-        // SAFETY: the result may be written, and the plan's part of the workspace follows the copies.
-        let (mut d, mut rest) = unsafe {
-            (
-                SliceMut::from_raw(device, d.address() as _, d.element_type(), d.len())?,
-                SliceMut::from_raw(device, rest, ElementType::U8, plan.workspace_bytes())?,
-            )
-        };
-        plan.run_in(stream, inputs, &mut d, &mut rest)
+        // SAFETY: the result may be written.
+        let mut d =
+            unsafe { SliceMut::from_raw(device, d.address() as _, d.element_type(), d.len()) }?;
+        plan.run_in(stream, inputs, &mut d, rest)
     }
 }

@@ -165,8 +165,9 @@ impl Kernel {
             let holds = |it: &&Span| it.addresses.start <= own.start && own.end <= it.addresses.end;
             spans.iter().find(holds).expect("each array is in a span")
         };
-        let pass = |(index, value)| match (value, self.parameter(index)) {
-            (&Value::Array(ref array), parameter) => {
+        let indexed = values.iter().enumerate();
+        let passed = indexed.map(|(index, value)| match (value, self.parameter(index)) {
+            (Value::Array(array), parameter) => {
                 self.pass_array(index, array, parameter, span_of(array), device)
             }
             (Value::Null, Some(Parameter { is_pointer: true, .. }) | None) => {
@@ -189,8 +190,8 @@ impl Kernel {
             }),
             // The launch refuses it.
             (_, None) => Ok(Passed::Plain(Argument::bytes(&[]))),
-        };
-        let passed = values.iter().enumerate().map(pass).collect::<Result<Vec<_>>>()?;
+        });
+        let passed = passed.collect::<Result<Vec<_>>>()?;
         let arguments = passed.iter().map(|it| match it {
             Passed::Plain(argument) => *argument,
             Passed::Tensor(tensor) => tensor.as_ref().into(),

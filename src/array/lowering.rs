@@ -1,16 +1,17 @@
 //! From a product of arrays to a GEMM: which axes are its rows and its batch, which are left to a loop,
 //! and what must be copied first.
 
-use super::job::{A, B, C, D, GATE, Job, Parts, RESIDUAL, SCALES, Staging};
+use super::job::{A, B, C, D, GATE, Job, Parts, RESIDUAL, SCALES};
 use super::matmul::Sizes;
-use super::scales::Table;
+use super::scales::{self, Table};
+use super::staging::Staging;
 use super::strided::{Axis, Strided};
-use super::{Array, Dtype, Matmul, Recipe};
+use super::{Array, Matmul, Recipe};
 use crate::catalogue::Shape;
 use crate::error::{Error, Result};
 use crate::layout::Layout::{self, ColMajor, RowMajor};
 use crate::matrix::Operand;
-use crate::numeric::ElementType::{self, *};
+use crate::numeric::ElementType::*;
 use crate::ops::gemm::problem::{Problem, Scales};
 
 const LIKE_D: [usize; 3] = [C, GATE, RESIDUAL];
@@ -23,8 +24,6 @@ struct Lowering<'a, 'b> {
     parts: Parts,
     scales: [Option<Scales>; 2],
     staging: Staging,
-    /// The emulator reaches only its own memory.
-    stages_all: bool,
 }
 
 pub(super) fn lower<'a>(product: &Matmul<'a>, out: &Array<'_>, sizes: &Sizes) -> Result<Job<'a>> {
@@ -32,12 +31,14 @@ pub(super) fn lower<'a>(product: &Matmul<'a>, out: &Array<'_>, sizes: &Sizes) ->
         product,
         parts: Parts::default(),
         scales: [None; 2],
-        staging: Staging::default(),
-        stages_all: product.device.name() != product.a.device.name(),
+        staging: Staging::on(product.device),
     };
     lowering.gather(out, sizes)?;
     let bias = product.bias.map(|bias| lowering.bias(bias, sizes)).transpose()?;
-    let out_scale = product.out_scale.map(|scale| lowering.out_scale(scale)).transpose()?;
+    let out_scale = product
+        .out_scale
+        .map(|scale| scales::one_number(scale, &mut lowering.staging))
+        .transpose()?;
     lowering.stage_matrices();
     lowering.merge_batch();
     let is_per_row = bias.as_ref().is_some_and(|(_, is_per_row)| *is_per_row);
@@ -49,13 +50,10 @@ pub(super) fn lower<'a>(product: &Matmul<'a>, out: &Array<'_>, sizes: &Sizes) ->
 
     let mut problem = lowering.problem()?.d_scale(out_scale.is_some());
     if let Some((vector, _)) = &bias {
-        problem = problem.bias(true).bias_per_row(is_per_row).bias_element(element(vector));
+        problem = problem.bias(true).bias_per_row(is_per_row).bias_element(vector.element());
     }
     problem.lengths()?;
-    if product.out_type.is_none() && problem.output_type() == I32 && problem.may_exceed_i32() {
-        let rule = "sums of so many terms may pass i32; ask for an f64 result, or for i32 to keep the low bits";
-        return Err(Error::invalid("a and b", rule));
-    }
+    product.check_sums_fit(&problem)?;
     let Lowering { parts, staging, .. } = lowering;
     Ok(Job {
         device: product.device,
@@ -66,10 +64,6 @@ pub(super) fn lower<'a>(product: &Matmul<'a>, out: &Array<'_>, sizes: &Sizes) ->
         out_scale,
         staging,
     })
-}
-
-fn element(part: &Strided) -> ElementType {
-    part.dtype.element_type().expect("the types have been checked")
 }
 
 impl Lowering<'_, '_> {
@@ -148,47 +142,14 @@ impl Lowering<'_, '_> {
         }
         vector.axes = [Axis::ONE, if rows.repeats() { cols } else { rows }].into_iter().collect();
         let dtype = vector.dtype;
-        Ok((self.contiguous(vector, dtype, |_| false), !rows.repeats()))
-    }
-
-    fn out_scale(&mut self, scale: &Array<'_>) -> Result<Strided> {
-        let mut one = scale.elements.clone();
-        if one.axes.iter().any(|axis| axis.size != 1) {
-            return Err(Error::invalid(
-                "out_scale",
-                format!("it is one number, not {:?}", scale.shape()),
-            ));
-        }
-        one.axes = [Axis::ONE; 2].into_iter().collect();
-        Ok(self.contiguous(one, F32.into(), |_| false))
-    }
-
-    /// `part` as row-major matrices of `dtype` with no gaps: itself, or else a copy.
-    fn contiguous(
-        &mut self,
-        part: Strided,
-        dtype: Dtype,
-        repeats: impl Fn(usize) -> bool,
-    ) -> Strided {
-        let wanted = part.packed(dtype, RowMajor, repeats);
-        let is_so = (part.dtype, &part.axes) == (dtype, &wanted.axes) && part.is_aligned();
-        if is_so && !self.stages_all { part } else { self.staging.input(part, wanted) }
-    }
-
-    fn is_readable(&self, index: usize) -> bool {
-        let part = self.part(index);
-        !self.stages_all
-            && part.is_aligned()
-            && element(part).bits() >= 8
-            && part.batch().iter().all(|axis| axis.stride >= 0)
-            && part.layout(RowMajor).is_some()
+        Ok((self.staging.contiguous(vector, dtype, |_| false), !rows.repeats()))
     }
 
     fn stage_matrices(&mut self) {
         for side in [A, B] {
-            if !self.is_readable(side) {
+            if !self.staging.can_read(self.part(side)) {
                 let part = self.part(side).clone();
-                let widened = match element(&part) {
+                let widened = match part.element() {
                     I4 => I8,
                     U4 => U8,
                     own => own,
@@ -200,11 +161,12 @@ impl Lowering<'_, '_> {
             }
         }
         let d = self.part(D);
-        let differs = |it: &Strided| self.stages_all || it.axes != d.axes || !it.is_aligned();
+        let differs =
+            |it: &Strided| self.staging.is_emulated || it.axes != d.axes || !it.is_aligned();
         let must_match = LIKE_D.map(|index| self.parts[index].as_ref().is_some_and(differs));
         // A copy that is laid out like D would have all its gaps.
         let has_gaps = || d.axes != d.packed(d.dtype, d.nearest_layout(), |_| false).axes;
-        if self.is_readable(D) && !(must_match.contains(&true) && has_gaps()) {
+        if self.staging.can_read(d) && !(must_match.contains(&true) && has_gaps()) {
             let d = Strided { address: 0, ..d.clone() };
             let copied = LIKE_D.into_iter().zip(must_match).filter(|it| it.1);
             return copied.for_each(|(index, _)| self.stage_like(index, &d));
@@ -294,40 +256,26 @@ impl Lowering<'_, '_> {
                 true => operand.axes[axis].repeats() && !operand.is_empty(),
                 false => own[axis].repeats(),
             };
-            self.parts[SCALES[side]] = Some(self.contiguous(table, F32.into(), repeats));
+            let stored = self.scales[side].map_or(F32, |it| it.element);
+            self.parts[SCALES[side]] = Some(self.staging.contiguous(table, stored.into(), repeats));
         }
     }
 
     fn problem(&self) -> Result<Problem> {
         let product = self.product;
         let matrices @ [a, b, d] = [A, B, D].map(|index| self.part(index));
-        let types = [a, b].map(|it| match element(it) {
-            F32 if product.allows_tf32 && [a, b].map(element) == [F32; 2] => Tf32,
-            own => own,
-        });
         let layouts =
             [A, B, D].map(|it| matrices[it].layout(PREFERRED[it]).expect("it was made readable"));
         let batch = matrices.map(|it| it.batch()[it.batch().len() - 1]);
         let ([m, k], [_, n]) = (a.matrix(), b.matrix());
-        let beta = match (product.c, product.beta) {
-            (None, Some(beta)) if beta != 0.0 => {
-                return Err(Error::invalid("c", "beta is not zero, so it is needed; pass it"));
-            }
-            (c, beta) => c.map_or(0.0, |_| beta.unwrap_or(1.0)),
-        };
-        let mut problem = Problem::new(Shape::new(m.size, n.size, k.size), types[A])
-            .b_type(types[B])
-            .output(element(d))
+        let mut problem = product
+            .problem(
+                Shape::new(m.size, n.size, k.size),
+                [a, b, d].map(Strided::element),
+                self.scales,
+            )?
             .layouts(layouts.map(|it| it.0))
-            .strides(layouts.map(|it| it.1))
-            .a_scales(self.scales[A])
-            .b_scales(self.scales[B])
-            .zero_points(product.zero_points)
-            .alpha(product.alpha)
-            .beta(beta)
-            .activation(product.activation)
-            .gate(product.gate.is_some())
-            .residual(product.residual.is_some());
+            .strides(layouts.map(|it| it.1));
         if batch[D].size != 1 {
             let strides =
                 [A, B, D].map(|it| batch[it].stride as usize / matrices[it].dtype.bytes());

@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 
 use super::strided::Axis;
 use super::{Array, Job, lowering};
+use crate::catalogue::Shape;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{self, *};
-use crate::ops::gemm::problem::Activation;
+use crate::ops::gemm::problem::{Activation, Problem, Scales};
 use crate::runtime::Device;
 
 pub(super) type Sizes = SmallVec<[usize; 4]>;
@@ -163,8 +164,47 @@ impl<'a> Matmul<'a> {
         self.c.is_some_and(|c| c.elements == out.elements)
     }
 
+    /// The GEMM of these sizes, types of A, B and D, and scales, with all of its epilogue that needs no memory.
+    pub(super) fn problem(
+        &self,
+        shape: Shape,
+        [a, b, d]: [ElementType; 3],
+        scales: [Option<Scales>; 2],
+    ) -> Result<Problem> {
+        let [a, b] = if self.allows_tf32 && [a, b] == [F32; 2] { [Tf32; 2] } else { [a, b] };
+        if self.c.is_none() && self.beta.is_some_and(|beta| beta != 0.0) {
+            return Err(Error::invalid("c", "beta is not zero, so it is needed; pass it"));
+        }
+        Ok(Problem::new(shape, a)
+            .b_type(b)
+            .output(d)
+            .a_scales(scales[0])
+            .b_scales(scales[1])
+            .zero_points(self.zero_points)
+            .alpha(self.alpha)
+            .beta(self.c.map_or(0.0, |_| self.beta.unwrap_or(1.0)))
+            .activation(self.activation)
+            .gate(self.gate.is_some())
+            .residual(self.residual.is_some()))
+    }
+
+    pub(super) fn check_sums_fit(&self, problem: &Problem) -> Result<()> {
+        if self.out_type.is_none() && problem.output_type() == I32 && problem.may_exceed_i32() {
+            let rule = "sums of so many terms may pass i32; ask for an f64 result, or for i32 to keep the low bits";
+            return Err(Error::invalid("a and b", rule));
+        }
+        Ok(())
+    }
+
     /// Works out how to compute it into `out`, or refuses it. Nothing is written yet.
     pub fn job(&self, out: &'a Array<'a>) -> Result<Job<'a>> {
+        let sizes = self.sizes()?;
+        self.check(out, &sizes)?;
+        lowering::lower(self, out, &sizes)
+    }
+
+    /// Refuses arrays that are in the wrong place, or an `out` that cannot take a result of these `sizes`.
+    pub(super) fn check(&self, out: &Array<'_>, sizes: &[usize]) -> Result<()> {
         for (name, array) in self.inputs().chain([("out", out)]) {
             array.check_is_for(name, self.device)?;
             array.element_type(name)?;
@@ -175,7 +215,7 @@ impl<'a> Matmul<'a> {
                 return Err(Error::invalid(name, rule));
             }
         }
-        let (sizes, element) = (self.sizes()?, self.result_type()?);
+        let element = self.result_type()?;
         if !out.elements.axes.iter().map(|axis| axis.size).eq(sizes.iter().copied()) {
             let rule = format!("its shape is {:?}, but the result's is {sizes:?}", out.shape());
             return Err(Error::invalid("out", rule));
@@ -189,9 +229,6 @@ impl<'a> Matmul<'a> {
                 return Err(Error::invalid(name, rule));
             }
         }
-        out.check_takes_result(
-            self.inputs().filter(|(name, _)| *name != "c" || !self.adds_to(out)),
-        )?;
-        lowering::lower(self, out, &sizes)
+        out.check_takes_result(self.inputs().filter(|(name, _)| *name != "c" || !self.adds_to(out)))
     }
 }

@@ -24,13 +24,17 @@
 //! ```
 
 mod copy;
+pub mod grouped;
 mod job;
 mod launch;
 mod lowering;
 mod matmul;
+mod quantize;
 mod recipe;
 mod scales;
+mod shelf;
 pub mod sparse;
+mod staging;
 mod strided;
 
 use std::ffi::c_void;
@@ -40,6 +44,7 @@ use std::str::FromStr;
 pub use job::Job;
 pub use launch::Value;
 pub use matmul::Matmul;
+pub use quantize::Quantization;
 pub use recipe::Recipe;
 use strided::{Axis, MOST_AXES, Strided};
 

@@ -4,12 +4,13 @@
 //! each of which takes the best of those. So a new M compiles nothing, and its choice does not depend
 //! on what came before.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
+use super::shelf::{Key, Shelf};
 use crate::bench::Tuner;
+use crate::catalogue::Shape;
 use crate::engine::{Choice, Loaded, Request, Tuned};
 use crate::error::Result;
 use crate::layout::Layout::RowMajor;
@@ -19,8 +20,6 @@ use crate::ops::gemm::{Plan, row_counts};
 use crate::runtime::Device;
 use crate::threads::{self, PerProcess};
 
-/// Past this many, all are let go.
-const MOST_PLANS: usize = 16384;
 /// From here on the best kernel seldom changes.
 const MOST_ROWS: usize = 16384;
 
@@ -46,40 +45,22 @@ pub struct Recipe {
 
 type Class = Vec<(Choice, Arc<Loaded<Plan>>)>;
 
-struct Shelf<T> {
-    by_sizes: HashMap<[usize; 3], Vec<(Recipe, Arc<T>)>>,
-    count: usize,
-}
+type Shelves = (Shelf<Recipe, Plan>, Shelf<Recipe, Class>);
 
-impl<T> Default for Shelf<T> {
-    fn default() -> Self {
-        Self { by_sizes: HashMap::new(), count: 0 }
-    }
-}
-
-impl<T> Shelf<T> {
-    fn get(&self, recipe: &Recipe) -> Option<Arc<T>> {
-        let alike = self.by_sizes.get(&recipe.sizes())?;
-        alike.iter().find(|(known, _)| known.is_same(recipe)).map(|(_, it)| it.clone())
-    }
-
-    fn put(&mut self, recipe: &Recipe, value: T) -> Arc<T> {
-        /// As when an activation's number changes at each step.
-        const MOST_ALIKE: usize = 256;
-        if self.count >= MOST_PLANS {
-            *self = Self::default();
-        }
-        let (alike, value) = (self.by_sizes.entry(recipe.sizes()).or_default(), Arc::new(value));
-        alike.insert(0, (recipe.clone(), value.clone()));
-        alike.truncate(MOST_ALIKE);
-        self.count += 1;
-        value
-    }
-}
-
-fn shelves() -> MutexGuard<'static, (Shelf<Plan>, Shelf<Class>)> {
-    static SHELVES: PerProcess<Mutex<(Shelf<Plan>, Shelf<Class>)>> = PerProcess::new();
+fn shelves() -> MutexGuard<'static, Shelves> {
+    static SHELVES: PerProcess<Mutex<Shelves>> = PerProcess::new();
     SHELVES.get(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Key for Recipe {
+    fn shape(&self) -> Shape {
+        self.problem.shape()
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        (&self.problem, &self.kernel, &self.expression, self.device.identity())
+            == (&other.problem, &other.kernel, &other.expression, other.device.identity())
+    }
 }
 
 impl Recipe {
@@ -104,16 +85,6 @@ impl Recipe {
     /// Where it runs.
     pub fn device(&self) -> &Device {
         &self.device
-    }
-
-    fn sizes(&self) -> [usize; 3] {
-        let shape = self.problem.shape();
-        [shape.m, shape.n, shape.k]
-    }
-
-    fn is_same(&self, other: &Self) -> bool {
-        (&self.problem, &self.kernel, &self.expression, self.device.identity())
-            == (&other.problem, &other.kernel, &other.expression, other.device.identity())
     }
 
     pub(super) fn is_of(&self, plan: &Plan) -> bool {

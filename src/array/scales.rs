@@ -1,7 +1,10 @@
 //! Which elements share a scale, going by the shape of an array of them.
 
+use super::Array;
+use super::staging::Staging;
 use super::strided::{Axis, Strided};
 use crate::error::{Error, Result};
+use crate::numeric::ElementType::{E8M0, F32};
 use crate::ops::gemm::problem::Scales;
 
 /// An extent that covers any operand.
@@ -69,10 +72,9 @@ impl Table {
         let shape = Vec::from_iter(batch.iter().copied().chain(counts));
         let elements =
             elements.broadcast(&shape).ok_or_else(|| refuse(format!("the batch is {batch:?}")))?;
-        Ok(Self {
-            elements,
-            scales: Scales::per_block(channels, if counts[1] == 1 { ALL } else { depth }),
-        })
+        let scales = Scales::per_block(channels, if counts[1] == 1 { ALL } else { depth });
+        let are_powers = scales.along_k() && elements.dtype == E8M0.into();
+        Ok(Self { elements, scales: if are_powers { scales.powers_of_two() } else { scales } })
     }
 
     pub(super) fn has_one_row(scales: Scales) -> bool {
@@ -82,4 +84,17 @@ impl Table {
     pub(super) fn has_all_rows(scales: Scales) -> bool {
         scales.channels == 1
     }
+}
+
+/// The scale of a result.
+pub(super) fn one_number(scale: &Array<'_>, staging: &mut Staging) -> Result<Strided> {
+    let mut one = scale.elements.clone();
+    if one.axes.iter().any(|axis| axis.size != 1) {
+        return Err(Error::invalid(
+            "out_scale",
+            format!("it is one number, not {:?}", scale.shape()),
+        ));
+    }
+    one.axes = [Axis::ONE; 2].into_iter().collect();
+    Ok(staging.contiguous(one, F32.into(), |_| false))
 }

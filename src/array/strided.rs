@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Dtype;
 use crate::layout::Layout::{self, ColMajor, RowMajor};
+use crate::numeric::ElementType;
 
 pub(super) const MOST_AXES: usize = 16;
 
@@ -52,6 +53,10 @@ pub(super) struct Strided {
 impl Strided {
     pub(super) fn new(address: u64, dtype: Dtype) -> Self {
         Self { address, is_staged: false, dtype, axes: Axes::new() }
+    }
+
+    pub(super) fn element(&self) -> ElementType {
+        self.dtype.element_type().expect("the types have been checked")
     }
 
     pub(super) fn shape(&self) -> Vec<usize> {

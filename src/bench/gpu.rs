@@ -31,15 +31,7 @@ fn dense_vendor<'a>(
     timer: &mut Timer,
     d: &mut Buffer,
 ) -> Result<Side<'a>> {
-    let times = timer.race(
-        peer.choices(),
-        timing::CHOOSING,
-        || (),
-        |choice, stream| peer.run(choice, stream, &trial.a, &trial.b, d),
-    )?;
-    let by_time =
-        |left: &usize, right: &usize| times[*left].device.total_cmp(&times[*right].device);
-    peer.keep((0..times.len()).min_by(by_time).unwrap_or(0));
+    peer.keep_fastest(trial, timer, d)?;
     Ok(Side::new(peer.name(), move |stream, d| peer.run(0, stream, &trial.a, &trial.b, d)))
 }
 
@@ -98,7 +90,13 @@ pub(super) fn measure(
         dense_ratio: times.last().filter(|_| has_dense).map(|dense| dense.device / ours.device),
         launch_us: launch_us(ours),
         peer_launch_us: peer.and_then(launch_us),
-        ..Measurement::new(name, plan, kernel, ours.device, peer.map(|time| time.device))
+        ..Measurement::new(
+            name,
+            (device, problem, plan.workspace_bytes()),
+            kernel,
+            ours.device,
+            peer.map(|time| time.device),
+        )
     })
 }
 

@@ -1,7 +1,8 @@
 //! What a benchmark reports.
 
 use crate::numeric::ElementType;
-use crate::ops::gemm::Plan;
+use crate::ops::gemm::problem::Problem;
+use crate::runtime::Device;
 
 /// The result of timing one problem.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -15,6 +16,9 @@ pub struct Measurement {
     pub n: usize,
     /// K.
     pub k: usize,
+    /// Of a grouped product, whose M is the rows of them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<usize>,
     /// The type of A and B.
     pub dtype: ElementType,
     /// Our kernel.
@@ -23,7 +27,11 @@ pub struct Measurement {
     pub tflops: f64,
     /// The peer's, if it was asked for and takes the problem.
     pub peer_tflops: Option<f64>,
-    /// Ours over the peer's.
+    /// Our time.
+    pub microseconds: f64,
+    /// The peer's.
+    pub peer_microseconds: Option<f64>,
+    /// Our speed over the peer's.
     pub ratio: Option<f64>,
     /// Always true: a wrong result is an error, and is never timed.
     pub verified: bool,
@@ -31,10 +39,11 @@ pub struct Measurement {
     pub device: String,
     /// The median clock of the GPU's cores under this load, where it can be read.
     pub clock_mhz: Option<u32>,
-    /// On `cpu`, the peer that was fastest.
+    /// On `cpu`, the peer that was fastest; for a grouped product, what the peer did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peer: Option<String>,
-    /// On `cpu`, against a peer and for an M of up to 4: the time to read as many bytes as B has, over ours.
+    /// On `cpu`, against a peer and for an M of up to 4, or groups of 16 rows on average: the time to read as
+    /// many bytes as are used of B, over ours.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bandwidth_ratio: Option<f64>,
     /// With a 2:4 operand: our speed over the vendor's dense product of the same matrices.
@@ -54,32 +63,35 @@ pub struct Measurement {
 impl Measurement {
     pub(super) fn new(
         name: &str,
-        plan: &Plan,
+        (device, problem, workspace_bytes): (&Device, &Problem, usize),
         kernel: String,
         seconds: f64,
         peer_seconds: Option<f64>,
     ) -> Self {
-        let (problem, shape) = (plan.problem(), plan.problem().shape());
+        let shape = problem.shape();
         let tflops = |seconds: f64| problem.operations() / seconds.max(1e-9) / 1e12;
         Self {
             name: name.to_owned(),
             m: shape.m,
             n: shape.n,
             k: shape.k,
+            groups: None,
             dtype: problem.input_type(),
             kernel,
             tflops: tflops(seconds),
             peer_tflops: peer_seconds.map(tflops),
+            microseconds: 1e6 * seconds,
+            peer_microseconds: peer_seconds.map(|peer| 1e6 * peer),
             ratio: peer_seconds.map(|peer| peer / seconds),
             verified: true,
-            device: plan.device().to_string(),
+            device: device.to_string(),
             clock_mhz: None,
             peer: None,
             bandwidth_ratio: None,
             dense_ratio: None,
             launch_us: None,
             peer_launch_us: None,
-            workspace_bytes: plan.device().is_gpu().then(|| plan.workspace_bytes()),
+            workspace_bytes: device.is_gpu().then_some(workspace_bytes),
         }
     }
 }

@@ -8,6 +8,7 @@
 mod blas_lt;
 mod clock;
 mod gpu;
+mod grouped;
 mod host;
 mod measurement;
 mod report;
@@ -15,6 +16,7 @@ mod shapes;
 mod sparse_lt;
 mod tuner;
 
+pub use grouped::measure_grouped;
 pub use measurement::Measurement;
 pub use report::{to_csv, to_svg};
 pub use shapes::{NamedShape, read_shapes};

@@ -14,7 +14,7 @@ pub fn to_csv(measurements: &[Measurement]) -> String {
     };
     let mut table = csv::Writer::from_writer(Vec::new());
     let header = "name m n k dtype kernel tflops peer_tflops ratio verified device clock_mhz \
-        dense_ratio launch_us peer_launch_us workspace_bytes peer bandwidth_ratio";
+        dense_ratio launch_us peer_launch_us workspace_bytes peer bandwidth_ratio groups microseconds peer_microseconds";
     table.write_record(header.split(' ')).expect(IN_MEMORY);
     for it in measurements {
         let problem = (as_text(&it.name), it.m, it.n, it.k, it.dtype, &it.kernel);
@@ -22,7 +22,16 @@ pub fn to_csv(measurements: &[Measurement]) -> String {
             (it.tflops, it.peer_tflops, it.ratio, it.verified, as_text(&it.device), it.clock_mhz);
         let costs = (it.launch_us, it.peer_launch_us, it.workspace_bytes);
         let on_cpu = (&it.peer, it.bandwidth_ratio);
-        table.serialize((problem, result, it.dense_ratio, costs, on_cpu)).expect(IN_MEMORY);
+        table
+            .serialize((
+                problem,
+                result,
+                it.dense_ratio,
+                costs,
+                on_cpu,
+                (it.groups, it.microseconds, it.peer_microseconds),
+            ))
+            .expect(IN_MEMORY);
     }
     let bytes = table.into_inner().expect(IN_MEMORY);
     String::from_utf8_lossy(&bytes).into_owned()

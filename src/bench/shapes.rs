@@ -21,10 +21,12 @@ pub struct NamedShape {
     pub name: String,
     /// From the columns `m`, `n` and `k`.
     pub shape: Shape,
+    /// From the column `experts`, in a list of grouped products. That has `rows` in the place of `m`.
+    pub groups: Option<usize>,
 }
 
 /// Reads a table of up to 16 MiB with the columns `m`, `n`, `k` and perhaps `name`, in any order and
-/// letter case.
+/// letter case; or of grouped products, with `experts` and `rows` in the place of `m`.
 ///
 /// Tabs, commas, semicolons, bars or spaces separate them. Other columns, lines above the header,
 /// empty lines and lines that start with `#` are passed over.
@@ -39,7 +41,7 @@ pub fn read_shapes(path: impl AsRef<Path>) -> Result<Vec<NamedShape>> {
     let text = plain_lines(&encoding_rs::UTF_8.decode(&bytes).0);
     let parsed = SEPARATORS.iter().find_map(|&separator| parse(&text, separator));
     let no_header =
-        "no line names the columns m, n and k; start the list with `name,m,n,k`".to_owned();
+        "no line names the columns m, n and k; start the list with `name,m,n,k`, or for groups `name,experts,rows,n,k`".to_owned();
     parsed.unwrap_or(Err(no_header)).map_err(|rule| Error::invalid(path.display(), rule))
 }
 
@@ -51,7 +53,7 @@ fn is_comment(line: &str) -> bool {
     let mut cells = line.trim_start().split(['\t', ',', ';', '|']).map(str::trim);
     let first = cells.next().unwrap_or_default();
     let is_error = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"].contains(&first);
-    let is_column = first == "#" && cells.any(|cell| cell.eq_ignore_ascii_case("m"));
+    let is_column = first == "#" && cells.any(|cell| cell.eq_ignore_ascii_case("k"));
     first.starts_with("```") || first.starts_with('#') && !is_error && !is_column
 }
 
@@ -92,13 +94,22 @@ fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
     let column = |cells: &[String], name: &str| {
         cells.iter().position(|cell| cell.eq_ignore_ascii_case(name))
     };
-    let size_columns =
-        |cells: &[String]| Some([column(cells, "m")?, column(cells, "n")?, column(cells, "k")?]);
+    let size_columns = |cells: &[String]| {
+        let grouped = || Some((column(cells, "rows")?, Some(column(cells, "experts")?)));
+        let (m, groups) = column(cells, "m").map(|m| (m, None)).or_else(grouped)?;
+        Some(([m, column(cells, "n")?, column(cells, "k")?], groups))
+    };
     let mut rows = rows(text, separator);
     let (header, sizes) =
         rows.find_map(|(_, cells)| size_columns(&cells).map(|sizes| (cells, sizes)))?;
     let count = |name: &str| header.iter().filter(|cell| cell.eq_ignore_ascii_case(name)).count();
-    if let Some(name) = ["m", "n", "k"].into_iter().find(|name| count(name) > 1) {
+    if let Some(name) = sizes
+        .0
+        .iter()
+        .chain(&sizes.1)
+        .map(|index| header[*index].to_lowercase())
+        .find(|name| count(name) > 1)
+    {
         return Some(Err(format!("it has two columns called {name}; rename or remove one")));
     }
 
@@ -111,7 +122,7 @@ fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
                 "line {line} has more cells than the header; quote a name that holds the separator"
             ));
         }
-        let [m, n, k] = sizes.map(|index| {
+        let number = |index: usize| {
             let cell = cells.get(index).map_or("", String::as_str);
             whole_number(cell).ok_or_else(|| {
                 format!(
@@ -119,8 +130,9 @@ fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
                     header[index]
                 )
             })
-        });
-        let shape = Shape::new(m?, n?, k?);
+        };
+        let [m, n, k] = sizes.0.map(number);
+        let (shape, groups) = (Shape::new(m?, n?, k?), sizes.1.map(number).transpose()?);
         let name = column(&header, "name")
             .and_then(|index| cells.get(index))
             .filter(|name| !name.is_empty());
@@ -129,7 +141,7 @@ fn parse(text: &str, separator: u8) -> Option<Result<Vec<NamedShape>, String>> {
                 "line {line} looks like a spreadsheet's total; remove or rename it"
             ));
         }
-        Ok(NamedShape { name: name.cloned().unwrap_or(shape.to_string()), shape })
+        Ok(NamedShape { name: name.cloned().unwrap_or(shape.to_string()), shape, groups })
     };
     // Lists that were joined end to end repeat their header.
     let shapes: Result<Vec<_>, _> =

@@ -1,20 +1,20 @@
 use std::path::PathBuf;
 
-use crate::bench::{self, Against, Measurement};
+use crate::bench::{self, Against, Measurement, NamedShape};
 use crate::dispatch::Database;
-use crate::{Problem, Shape, toolchain};
+use crate::{Shape, grouped, toolchain};
 use rayon::prelude::*;
 
-use super::options::{Placement, check_apart, element_type};
+use super::options::{Placement, check_apart, element_type, refuse_flags};
 use super::workload::Workload;
 use super::{Outcome, terminal};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Peer {
     /// cuBLASLt or hipBLASLt: the best of its first eight choices. With --sparse: cuSPARSELt too.
-    /// On cpu: oneDNN, MKL or OpenBLAS
+    /// On cpu: oneDNN, MKL or OpenBLAS. For groups: one dense product of all the rows, or on cpu a loop
     Vendor,
-    /// Our own product without --bias and --activation
+    /// Our own product without --bias, --activation and --scales
     Plain,
 }
 
@@ -71,20 +71,37 @@ impl Bench {
             self.b_dtype.as_ref().map_or(Ok(input), |name| element_type(name, device.target()))?;
         let measure = if self.packed { bench::measure_packed } else { bench::measure };
         let problem = |shape| self.workload.problem(shape, types).b_type(b_type);
-        let problems: Vec<(String, Problem)> =
-            shapes.into_iter().map(|(name, shape)| (name, problem(shape))).collect();
-        problems.iter().try_for_each(|(_, problem)| problem.lengths().map(drop))?;
+        let is_grouped = shapes.iter().any(|it| it.groups.is_some());
+        refuse_flags([("--packed", self.packed && is_grouped)], "products with no groups")?;
+        let grouped = |it: &NamedShape| {
+            it.groups.map(|groups| grouped::Problem::new(problem(it.shape), groups))
+        };
+        shapes.iter().try_for_each(|it| {
+            grouped(it).map_or(problem(it.shape).lengths(), |it| it.lengths()).map(drop)
+        })?;
         let against = match self.against {
             None => Against::Nothing,
             Some(Peer::Vendor) => Against::Vendor,
             Some(Peer::Plain) => Against::Plain,
         };
         // The kernels compile side by side into the cache. A failure comes again in its turn.
-        problems.par_iter().for_each(|(_, problem)| drop(self.placement.plan(&device, *problem)));
+        shapes.par_iter().for_each(|it| match grouped(it) {
+            Some(grouped) => drop(self.placement.grouped_plan(&device, grouped)),
+            None => drop(self.placement.plan(&device, problem(it.shape))),
+        });
 
         let mut results = Vec::new();
-        for (name, problem) in problems {
-            let measured = measure(&name, &self.placement.plan(&device, problem)?, against)?;
+        for it in &shapes {
+            let measured = match grouped(it) {
+                Some(grouped) => bench::measure_grouped(
+                    &it.name,
+                    &self.placement.grouped_plan(&device, grouped)?,
+                    against,
+                ),
+                None => {
+                    measure(&it.name, &self.placement.plan(&device, problem(it.shape))?, against)
+                }
+            }?;
             if self.json {
                 terminal::json(&measured);
             } else {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::toolchain::is_same_file;
-use crate::{Device, DeviceName, ElementType, Fp8Encoding, Layout, Plan, Problem, Target};
+use crate::{Device, DeviceName, ElementType, Fp8Encoding, Layout, Plan, Problem, Target, grouped};
 
 use super::{Failure, Outcome};
 
@@ -75,6 +75,17 @@ impl Placement {
     /// Whether neither a device nor a kernel was named.
     pub fn is_free(&self) -> bool {
         self.kernel.is_none() && self.device.trim().eq_ignore_ascii_case("auto")
+    }
+
+    pub fn grouped_plan(
+        &self,
+        device: &Device,
+        problem: grouped::Problem,
+    ) -> crate::Result<grouped::Plan> {
+        self.kernel
+            .iter()
+            .fold(grouped::Plan::builder(device, problem), |it, name| it.kernel(name))
+            .build()
     }
 
     pub fn plan(&self, device: &Device, problem: Problem) -> crate::Result<Plan> {

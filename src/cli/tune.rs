@@ -104,7 +104,14 @@ impl Tune {
     }
 
     fn tune(&self, path: &PathBuf) -> Outcome {
-        let all = self.workload.shapes()?.into_iter();
+        let all = self.workload.shapes()?;
+        if all.iter().any(|it| it.groups.is_some()) {
+            return Err(Failure::Usage(
+                "grouped products are not tuned; `wavemma bench --kernel` times each candidate"
+                    .to_owned(),
+            ));
+        }
+        let all = all.into_iter().map(|it| (it.name, it.shape));
         let shapes: Vec<(String, Shape)> =
             all.skip(self.shard.0 - 1).step_by(self.shard.1).collect();
         let config = self.config.as_ref().filter(|file| !file.is_empty());

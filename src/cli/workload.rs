@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::bench::{self, NamedShape};
 use crate::sparse::Operand;
-use crate::{Activation, ElementType, Layout, Problem, Shape, Target, bench};
+use crate::{Activation, ElementType, Layout, Problem, Scales, Shape, Target};
 
 use super::options::{element_type, layouts};
 
@@ -14,13 +15,17 @@ pub(super) struct Workload {
     #[arg(long, value_name = "MxNxK", group = "work")]
     size: Option<Shape>,
 
-    /// A table with the columns name, m, n and k
+    /// A table with the columns name, m, n and k; or for `bench`, with experts and rows in the place of m
     #[arg(long, value_name = "FILE", group = "work")]
     pub shapes: Option<PathBuf>,
 
-    /// The type of A and B
-    #[arg(long, value_name = "TYPE", default_value = "f16")]
-    dtype: String,
+    /// The type of A and B [default: f16, or fp8 with --scales]
+    #[arg(long, value_name = "TYPE")]
+    dtype: Option<String>,
+
+    /// block (1x128 for A and 128x128 for B), or for both: tensor, channel, or a block such as 1x128
+    #[arg(long, value_name = "KIND", value_parser = scales)]
+    scales: Option<[Scales; 2]>,
 
     /// D's type [default: f16 for f16, bf16 for bf16 and fp8, else the accumulator's]
     #[arg(long, value_name = "TYPE")]
@@ -56,17 +61,27 @@ fn usual_output(input: ElementType) -> ElementType {
     }
 }
 
+fn scales(text: &str) -> crate::Result<[Scales; 2]> {
+    match text.trim().eq_ignore_ascii_case("block") {
+        true => Ok([1, 128].map(|channels| Scales::per_block(channels, 128))),
+        false => Ok([text.parse()?; 2]),
+    }
+}
+
 impl Workload {
     /// Each size, with its name.
-    pub fn shapes(&self) -> crate::Result<Vec<(String, Shape)>> {
+    pub fn shapes(&self) -> crate::Result<Vec<NamedShape>> {
         let listed = self.shapes.as_ref().map(bench::read_shapes).transpose()?.unwrap_or_default();
-        let listed = listed.into_iter().map(|it| (it.name, it.shape));
-        Ok(listed.chain(self.size.map(|it| (it.to_string(), it))).collect())
+        let named = |shape: Shape| NamedShape { name: shape.to_string(), shape, groups: None };
+        Ok(listed.into_iter().chain(self.size.map(named)).collect())
     }
 
     /// The types of A and D on `target`.
     pub fn types(&self, target: Option<Target>) -> crate::Result<[ElementType; 2]> {
-        let input = element_type(&self.dtype, target)?;
+        let input = element_type(
+            self.dtype.as_deref().unwrap_or(if self.scales.is_some() { "fp8" } else { "f16" }),
+            target,
+        )?;
         let named = self.out_dtype.as_ref().map(|name| element_type(name, target));
         Ok([input, named.transpose()?.unwrap_or(usual_output(input))])
     }
@@ -76,6 +91,8 @@ impl Workload {
             .output(output)
             .layouts(self.layout)
             .batches(self.batch)
+            .a_scales(self.scales.map(|it| it[0]))
+            .b_scales(self.scales.map(|it| it[1]))
             .bias(self.bias)
             .activation(self.activation);
         if self.sparse { problem.sparse(Operand::B) } else { problem }

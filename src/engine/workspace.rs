@@ -15,9 +15,16 @@ pub(crate) struct Workspace {
 }
 
 impl Workspace {
+    /// A small one holds a status, and starts as zeros.
     pub(crate) fn new(device: &Device, bytes: usize, allocates: bool) -> Result<Self> {
         let own = (allocates && bytes > 0)
-            .then(|| device.allocate(ElementType::U8, bytes))
+            .then(|| {
+                if bytes <= WORKSPACE_ALIGNMENT {
+                    device.zeros(ElementType::U8, bytes)
+                } else {
+                    device.allocate(ElementType::U8, bytes)
+                }
+            })
             .transpose()?;
         Ok(Self { bytes, own: own.map(Mutex::new) })
     }
@@ -38,6 +45,13 @@ impl Workspace {
             return memory.part(0..(8 * self.bytes).div_ceil(memory.element_type().bits()));
         };
         Err(Error::invalid("workspace", rule))
+    }
+
+    /// Calls `read` with the plan's own memory, if it has any.
+    pub(crate) fn inspect(&self, read: impl FnOnce(&Buffer) -> Result<()>) -> Result<()> {
+        self.own
+            .as_ref()
+            .map_or(Ok(()), |own| read(&own.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 
     /// Calls `queue` with the address of the plan's own memory, once work that it queues on `stream`

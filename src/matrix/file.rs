@@ -53,6 +53,16 @@ impl fmt::Display for MatrixFile {
     }
 }
 
+/// Matrices of one size.
+#[cfg(feature = "cli")]
+pub(crate) struct Stack {
+    /// Those of them all, row-major.
+    pub rows: Matrix,
+    pub shape: [usize; 3],
+    /// From matrix to matrix, and from row to row.
+    pub strides: [usize; 2],
+}
+
 impl MatrixFile {
     /// The file, without the tensor's name.
     pub fn path(&self) -> &Path {
@@ -67,6 +77,25 @@ impl MatrixFile {
             [rows, cols] => stored.read(&self.to_string(), [rows, cols], element),
             _ => Err(self.wrong_shape(&stored, "a matrix has two dimensions; reshape or index it")),
         }
+    }
+
+    /// Reads an array of three axes, as [`load`](Self::load) does one of two.
+    #[cfg(feature = "cli")]
+    pub(crate) fn load_stack(&self, element: Option<ElementType>) -> Result<Stack> {
+        let stored = self.open()?;
+        let [count, rows, cols] = stored.form.shape[..] else {
+            return Err(self
+                .wrong_shape(&stored, "the matrices of groups have three dimensions; stack them"));
+        };
+        let all = stored.read(&self.to_string(), [count.saturating_mul(rows), cols], element)?;
+        let shape @ [count, rows, cols] = [count, rows, cols].map(|size| size as usize);
+        // Where the first index runs fastest, the matrices' rows alternate.
+        let strides = if all.layout() == crate::Layout::RowMajor {
+            [rows.saturating_mul(cols), cols]
+        } else {
+            [cols, count.saturating_mul(cols)]
+        };
+        Ok(Stack { rows: all.into_layout(crate::Layout::RowMajor)?, shape, strides })
     }
 
     /// Reads a vector, or a matrix of one row or one column, as one row.

@@ -27,6 +27,8 @@ pub enum Data {
 impl Data {
     fn value(self, element: ElementType, bits: u64) -> f64 {
         match self {
+            Self::SmallIntegers if element == ElementType::E8M0 => (1 + bits % 2) as f64,
+            Self::Random if element == ElementType::E8M0 => ((bits % 7) as f64 - 3.0).exp2(),
             Self::SmallIntegers if matches!(element, ElementType::U8 | ElementType::U4) => {
                 (bits % 4) as f64
             }

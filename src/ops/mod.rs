@@ -1,4 +1,8 @@
 //! The operators, each a folder.
 
 pub(crate) mod gemm;
+pub mod grouped;
+mod quantize;
 pub mod sparse;
+
+pub use quantize::Quantizer;

@@ -114,6 +114,21 @@ impl Stream {
         buffer.fill_on(self.handle, byte)
     }
 
+    /// Queues zeroing memory that no buffer stands for.
+    ///
+    /// # Safety
+    /// So many bytes at `address` are this device's, and nothing else uses them meanwhile.
+    pub(crate) unsafe fn zero(&self, address: u64, bytes: usize) -> Result<()> {
+        // SAFETY: passed on from the caller; off a GPU the address is the host's.
+        unsafe {
+            match self.device.gpu() {
+                Some(gpu) => return gpu.fill(address, 0, bytes, self.handle),
+                None => (address as *mut u8).write_bytes(0, bytes),
+            }
+        }
+        Ok(())
+    }
+
     /// The point after all that has been queued so far.
     pub fn event(&self) -> Result<Event> {
         // SAFETY: the stream is this GPU's, and live.

@@ -10,7 +10,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyTuple};
 use wavemma::array::{self, Array};
-use wavemma::{Backend, Device, DeviceName, ElementType, OpenMp, Stream};
+use wavemma::{Backend, Device, DeviceName, ElementType, OpenMp, SliceMut, Stream};
 
 use crate::devices;
 use crate::errors::{Outcome, wrong_type, wrong_value};
@@ -315,6 +315,21 @@ impl Library {
             work(&stream)
                 .and_then(|()| if self.is_functional { stream.synchronize() } else { Ok(()) })
         })
+    }
+
+    /// The same, with so many bytes from the library's allocator, on the device of an array.
+    pub(crate) fn run_with_workspace(
+        &self,
+        device: &Device,
+        (like, bytes): (&Held<'_>, usize),
+        work: impl FnOnce(&Stream, &mut SliceMut<'_>) -> wavemma::Result<()> + Send,
+    ) -> Outcome {
+        let scratch =
+            (bytes > 0).then(|| self.empty(like, &[bytes], ElementType::U8)).transpose()?;
+        let first = scratch.as_ref().map_or(std::ptr::null_mut(), |it| it.array.as_raw());
+        // SAFETY: the memory is new, and its allocator reuses it only for later work on the same stream.
+        let mut workspace = unsafe { SliceMut::from_raw(device, first, ElementType::U8, bytes) }?;
+        self.run(like.object.py(), device, |stream| work(stream, &mut workspace))
     }
 
     /// NumPy gives a number, and not an array with no axes.

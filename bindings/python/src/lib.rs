@@ -4,6 +4,7 @@ mod arrays;
 mod devices;
 mod dispatch;
 mod errors;
+mod grouped;
 mod interrupt;
 mod kernel;
 mod matmul;
@@ -44,6 +45,8 @@ mod _native {
     use super::dispatch::{KernelSet, configured_kernels};
     #[pymodule_export]
     use super::errors::{CompileError, KernelFault};
+    #[pymodule_export]
+    use super::grouped::{grouped_matmul, quantize};
     #[pymodule_export]
     use super::kernel::Kernel;
     #[pymodule_export]

@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyString};
 use wavemma::array::{Job, Matmul, Recipe};
 use wavemma::bench::Tuner;
 use wavemma::dispatch::Database;
-use wavemma::{Activation, Device, ElementType, Plan, SliceMut};
+use wavemma::{Activation, Plan};
 
 use crate::arrays::{Held, Library};
 use crate::errors::{Outcome, extract, wrong_type, wrong_value};
@@ -62,11 +62,11 @@ fn set<'a>(
 }
 
 impl<'py> Call<'_, 'py> {
-    /// Calls `work` with the job and the array that it writes, and gives that array back too.
-    fn with_job<T>(
+    /// Calls `work` with the product, its `a`, and the `out` that was given.
+    pub(crate) fn with_product<T>(
         &self,
-        work: impl FnOnce(&Job<'_>, &Held<'py>) -> Outcome<T>,
-    ) -> Outcome<(T, Object<'py>)> {
+        work: impl FnOnce(Matmul<'_>, &Held<'py>, Option<&Held<'py>>) -> Outcome<T>,
+    ) -> Outcome<T> {
         let library = self.library;
         let (a, b) = (library.read_matrix("a", self.a)?, library.read_matrix("b", self.b)?);
         let (mut arrays, mut others) = (Vec::new(), Vec::new());
@@ -93,13 +93,23 @@ impl<'py> Call<'_, 'py> {
         for (name, value) in &others {
             set(&mut product, library, name.to_str()?, value)?;
         }
-        if let Some(out) = out {
-            return Ok((work(&product.job(&out.array)?, out)?, out.object.clone()));
-        }
-        let shape = product.shape()?;
-        let out = library.empty(&a, &shape, product.result_type()?)?;
-        let done = work(&product.job(&out.array)?, &out)?;
-        Ok((done, library.result(out, &shape)?))
+        work(product, &a, out)
+    }
+
+    /// Calls `work` with the job and the array that it writes, and gives that array back too.
+    fn with_job<T>(
+        &self,
+        work: impl FnOnce(&Job<'_>, &Held<'py>) -> Outcome<T>,
+    ) -> Outcome<(T, Object<'py>)> {
+        self.with_product(|product, a, out| {
+            if let Some(out) = out {
+                return Ok((work(&product.job(&out.array)?, out)?, out.object.clone()));
+            }
+            let shape = product.shape()?;
+            let out = self.library.empty(a, &shape, product.result_type()?)?;
+            let done = work(&product.job(&out.array)?, &out)?;
+            Ok((done, self.library.result(out, &shape)?))
+        })
     }
 
     pub(crate) fn recipe(&self) -> Outcome<Recipe> {
@@ -126,14 +136,11 @@ pub(crate) fn matmul<'py>(
     options: &Bound<'py, PyDict>,
 ) -> Outcome<Object<'py>> {
     let run = |job: &Job<'_>, out: &Held<'py>| {
-        let (plan, device): (_, &Device) = (plan(a.py(), job.recipe())?, job.recipe().device());
-        let bytes = job.workspace_bytes(&plan);
-        let scratch =
-            (bytes > 0).then(|| library.empty(out, &[bytes], ElementType::U8)).transpose()?;
-        let first = scratch.as_ref().map_or(std::ptr::null_mut(), |it| it.array.as_raw());
-        // SAFETY: the memory is new, and its allocator reuses it only for later work on the same stream.
-        let mut workspace = unsafe { SliceMut::from_raw(device, first, ElementType::U8, bytes) }?;
-        library.run(a.py(), device, |stream| job.run(&plan, stream, &mut workspace))
+        let plan = plan(a.py(), job.recipe())?;
+        let workspace = (out, job.workspace_bytes(&plan));
+        library.run_with_workspace(job.recipe().device(), workspace, |stream, workspace| {
+            job.run(&plan, stream, workspace)
+        })
     };
     Ok(Call { library, a, b, options }.with_job(run)?.1)
 }

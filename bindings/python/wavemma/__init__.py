@@ -5,6 +5,7 @@
 """
 
 from . import dispatch, sparse
+from ._grouped import grouped_matmul, quantize
 from ._kernel import Kernel
 from ._machine import include_dir, probe
 from ._native import VERSION as __version__
@@ -20,10 +21,12 @@ __all__ = [
     "__version__",
     "candidates",
     "dispatch",
+    "grouped_matmul",
     "include_dir",
     "linear",
     "matmul",
     "probe",
+    "quantize",
     "sparse",
     "tune",
 ]

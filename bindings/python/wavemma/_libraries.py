@@ -52,6 +52,12 @@ class Adapter:
     def stream(self, index: int) -> int:
         return 0
 
+    def is_watched(self, *values: Any) -> bool:
+        return False
+
+    def grouped_matmul(self, x: Any, w: Any, routing: Any, flags: tuple[bool, bool], options: Any) -> Any:
+        return _native.grouped_matmul(self.native, x, w, routing, flags, options)
+
 
 class _NumPy(Adapter):
     name, route = "NumPy", "numpy"
@@ -146,6 +152,11 @@ class _Torch(Adapter):
                     return True
         return False
 
+    def is_watched(self, *values: Any) -> bool:
+        """Whether a tracer, autograd or autocast has to see the call."""
+        is_traced = self.is_traced(*values) or getattr(values[0], "is_meta", False)
+        return is_traced or self.needs_gradient(*values) or self._torch._C._is_any_autocast_enabled()
+
     def _matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
         values = a, b, *options.values()
         is_traced = self.is_traced(*values) or getattr(a, "is_meta", False)
@@ -159,17 +170,24 @@ class _Torch(Adapter):
 
         return _ops
 
-    def unwatched_matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
-        torch = self._torch
-        if getattr(a, "dtype", None) is torch.float32 and "tf32" not in options and getattr(a, "is_cuda", False):
-            # Once the newer setting has been used, reading the older one is an error.
-            settings = torch.backends.cuda.matmul
-            allows = settings.fp32_precision == "tf32" if hasattr(settings, "fp32_precision") else settings.allow_tf32
-            options = {**options, "tf32": allows}
-        result = _native.matmul(self.native, a, b, options)
+    def _with_tf32(self, a: Any, options: dict[str, Any]) -> dict[str, Any]:
+        if getattr(a, "dtype", None) is not self._torch.float32 or "tf32" in options or not getattr(a, "is_cuda", False):
+            return options
+        # Once the newer setting has been used, reading the older one is an error.
+        settings = self._torch.backends.cuda.matmul
+        allows = settings.fp32_precision == "tf32" if hasattr(settings, "fp32_precision") else settings.allow_tf32
+        return {**options, "tf32": allows}
+
+    def _written(self, result: Any, options: dict[str, Any]) -> Any:
         if options and options.get("out") is not None and not result.is_inference():
-            torch.autograd.graph.increment_version(result)
+            self._torch.autograd.graph.increment_version(result)
         return result
+
+    def unwatched_matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
+        return self._written(_native.matmul(self.native, a, b, self._with_tf32(a, options)), options)
+
+    def grouped_matmul(self, x: Any, w: Any, routing: Any, flags: tuple[bool, bool], options: Any) -> Any:
+        return self._written(super().grouped_matmul(x, w, routing, flags, self._with_tf32(x, options)), options)
 
 
 _LIBRARIES: dict[str, tuple[Any, tuple[str, ...]]] = {

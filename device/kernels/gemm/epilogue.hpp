@@ -67,8 +67,8 @@ __device__ __forceinline__ Scalar expression([[maybe_unused]] Scalar x,
 
 // The first half, which loads all that it needs. Here and below, the tile's first element is (row,
 // col).
-template <class F>
-__device__ __forceinline__ auto affine(const F& sum, const problem& p, size_t batch, size_t row,
+template <class F, class Problem>
+__device__ __forceinline__ auto affine(const F& sum, const Problem& p, size_t batch, size_t row,
                                        size_t col) {
     using Values = typename F::template with_type<Scalar>;
     const bounds edge{p.m - row, p.n - col};
@@ -93,17 +93,20 @@ __device__ __forceinline__ auto affine(const F& sum, const problem& p, size_t ba
     return x;
 }
 
-// The second half.
 template <class F>
-__device__ __forceinline__ auto activated(const F& x, const problem& p, size_t batch, size_t row,
-                                          size_t col) {
+__device__ __forceinline__ F apply_activation(const F& x, const problem& p, size_t batch,
+                                              size_t row, size_t col) {
     const activation functions{Scalar(p.activation[0]), Scalar(p.activation[1])};
     const auto last = [&](int down, int across, Scalar value) {
         const size_t i = row + down, j = col + across;
         return expression(functions.ACTIVATION(value), batch, TRANSPOSED ? j : i,
                           TRANSPOSED ? i : j);
     };
-    auto result = transform_indexed(last, x);
+    return transform_indexed(last, x);
+}
+
+template <class F>
+__device__ __forceinline__ auto as_output(F result, [[maybe_unused]] const problem& p) {
 #if D_SCALE >= 0
     result = result * Scalar(*static_cast<const float*>(p.step_inputs[D_SCALE]));
 #endif
@@ -111,6 +114,13 @@ __device__ __forceinline__ auto activated(const F& x, const problem& p, size_t b
         return saturate<Output>(result);
     else
         return convert<Output>(result);
+}
+
+// The second half.
+template <class F>
+__device__ __forceinline__ auto activated(const F& x, const problem& p, size_t batch, size_t row,
+                                          size_t col) {
+    return as_output(apply_activation(x, p, batch, row, col), p);
 }
 
 // The tile of D whose accumulators are `sum`.

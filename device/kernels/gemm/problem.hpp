@@ -40,6 +40,11 @@ struct problem {
 #if STEP_INPUTS
     const void* step_inputs[STEP_INPUTS];  // each step's macro is its index here, or -1
 #endif
+
+    // Whose scales a row or a column of D takes. Those past the last repeat its scale, so that no
+    // load needs a branch.
+    __device__ size_t channel_of_a(size_t row) const { return row < m ? row : m - 1; }
+    __device__ size_t channel_of_b(size_t col) const { return col < n ? col : n - 1; }
 };
 
 // The accumulators of all of K. EXACT_DEPTH is zero, or the most terms that surely fit in an

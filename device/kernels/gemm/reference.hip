@@ -11,13 +11,15 @@ constexpr int tile = 64, depth = 16, side = 16, each = tile / side;
 struct operand {
     const INPUT_TYPE* first;
     size_t outer_step, depth_step, outer_count;
-    const float* scales;  // of the whole matrix, if they change along K
-    size_t first_channel, block_channels, block_depth, groups;
+    const void* scales;  // of the whole matrix, if they change along K
+    size_t first_channel, block_channels, block_depth, groups, has_exponents;
 
     __device__ double at(size_t outer, size_t k) const {
         const double value = wavemma::convert<double>(first[outer * outer_step + k * depth_step]);
         if (!scales) return value;
-        return value * scales[(first_channel + outer) / block_channels * groups + k / block_depth];
+        const size_t index = (first_channel + outer) / block_channels * groups + k / block_depth;
+        if (!has_exponents) return value * static_cast<const float*>(scales)[index];
+        return value * wavemma::convert<double>(static_cast<const wavemma::e8m0*>(scales)[index]);
     }
 };
 

@@ -2,22 +2,36 @@
 #pragma once
 
 // Each scale serves Channels by Depth of K, where zero means all.
-template <size_t Channels, size_t Depth, bool Exists = true>
+template <size_t Channels, size_t Depth, class Stored = float, bool Exists = true>
 struct scale_blocks {
+    using stored = Stored;
     static constexpr bool along_k = Depth > 0;
 
-    // If these scales are of the kind asked for, those at `k` of the Count channels from `first`
-    // on: Values, or one number where all share it. Otherwise 1.
-    template <bool AlongK, class Values, int Count>
-    __device__ __forceinline__ static auto load(const operand<const float>& table, size_t channels,
-                                                size_t batch, size_t first, size_t k) {
+    __device__ __forceinline__ static const Stored* table_of(const operand<const float>& tables,
+                                                             size_t batch) {
+        return reinterpret_cast<const Stored*>(tables.data) + batch * tables.batch_stride;
+    }
+
+    // An element's scale is so far into that: the sum of these two.
+    __device__ __forceinline__ static size_t offset_of(const operand<const float>& tables,
+                                                       size_t channel) {
+        return Channels ? channel / (Channels ? Channels : 1) * tables.stride : 0;
+    }
+    template <class Index>
+    __device__ __forceinline__ static Index offset_at(Index k) {
+        return Depth ? Index(k / (Depth ? Depth : 1)) : 0;
+    }
+
+    // If these scales are of the kind asked for, those at `k` of the Count lines from `first` on:
+    // Values, or one number where all share it. Otherwise 1.
+    template <bool AlongK, class Values, int Count, class ChannelOf>
+    __device__ __forceinline__ static auto load(const operand<const float>& tables,
+                                                const ChannelOf& channel_of, size_t batch,
+                                                size_t first, size_t k) {
         using T = typename Values::element_type;
-        constexpr size_t height = Channels ? Channels : 1, depth = Depth ? Depth : 1;
-        // Channels past the last repeat its scale, so that no load needs a branch.
-        [[maybe_unused]] const auto at = [&](size_t channel) {
-            const size_t inside = channel < channels ? channel : channels - 1;
-            return T(*table.at(row_major{}, batch, Channels ? inside / height : 0,
-                               Depth ? k / depth : 0));
+        [[maybe_unused]] const auto at = [&](size_t line) {
+            return convert<T>(
+                table_of(tables, batch)[offset_of(tables, channel_of(line)) + offset_at(k)]);
         };
         if constexpr (!Exists || along_k != AlongK)
             return T(1);
@@ -29,7 +43,7 @@ struct scale_blocks {
     }
 };
 
-using no_scales = scale_blocks<0, 0, false>;
+using no_scales = scale_blocks<0, 0, float, false>;
 using ScalesA = SCALES_A;
 using ScalesB = SCALES_B;
 constexpr bool scales_along_k = ScalesA::along_k || ScalesB::along_k;
@@ -54,13 +68,13 @@ struct tile_scales {
 
 // Those of a tile F that change along K, at `k`; or if not AlongK, the others. The tile's first
 // element is (row, col), which if AlongK are multiples of its sizes.
-template <bool AlongK, class F>
-__device__ __forceinline__ auto load_scales(const problem& p, size_t batch, size_t row, size_t col,
+template <bool AlongK, class F, class Problem>
+__device__ __forceinline__ auto load_scales(const Problem& p, size_t batch, size_t row, size_t col,
                                             size_t k = 0) {
     using T = typename F::element_type;
-    auto of_a =
-        ScalesA::load<AlongK, row_values<F::rows, T>, F::rows>(p.scales_a, p.m, batch, row, k);
-    auto of_b =
-        ScalesB::load<AlongK, col_values<F::cols, T>, F::cols>(p.scales_b, p.n, batch, col, k);
+    auto of_a = ScalesA::load<AlongK, row_values<F::rows, T>, F::rows>(
+        p.scales_a, [&](size_t line) { return p.channel_of_a(line); }, batch, row, k);
+    auto of_b = ScalesB::load<AlongK, col_values<F::cols, T>, F::cols>(
+        p.scales_b, [&](size_t line) { return p.channel_of_b(line); }, batch, col, k);
     return tile_scales<decltype(of_a), decltype(of_b)>{of_a, of_b};
 }

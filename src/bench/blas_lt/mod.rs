@@ -1,18 +1,21 @@
-//! cuBLASLt or hipBLASLt as the peer, for plain products.
+//! cuBLASLt or hipBLASLt as the peer, for plain and block-scaled products.
 
 mod api;
+mod block_scales;
 mod dialect;
 
 use std::ffi::c_int;
 
 pub(super) use api::untyped;
 use api::{Api, Object, call};
+use block_scales::BlockScales;
 pub(super) use dialect::CUBLAS;
 
+use crate::engine::timing::{self, Timer};
 use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::numeric::ElementType::U8;
-use crate::ops::gemm::problem::{Canonical, Problem, View};
+use crate::ops::gemm::problem::{Canonical, Operands, Problem, View};
 use crate::runtime::{Buffer, Device, DeviceName, Stream};
 
 const CHOICES: usize = 8;
@@ -35,6 +38,7 @@ pub(super) struct BlasLt {
     layouts: [Object; 3],
     algorithms: Vec<Vec<u64>>,
     workspace: Buffer,
+    scales: Option<BlockScales>,
 }
 
 impl BlasLt {
@@ -68,7 +72,11 @@ impl BlasLt {
             ],
             algorithms: Vec::new(),
             workspace: device.zeros(U8, WORKSPACE_BYTES)?,
+            scales: BlockScales::new(dialect, device, &problem)?,
         };
+        if problem.scales_along_k() && peer.scales.is_none() {
+            return Ok(None);
+        }
         let compute_type = dialect.compute_type(input);
         // SAFETY: each pointer is to a live value, and each attribute has its documented type.
         unsafe {
@@ -77,6 +85,12 @@ impl BlasLt {
             for (attribute, view) in dialect.transposes.into_iter().zip([problem.b, problem.a]) {
                 let operation = dialect.operations[usize::from(view.layout == Layout::ColMajor)];
                 set!(api, MatmulDescSetAttribute(peer.operation, attribute, operation))?;
+            }
+            for ([of_pointer, of_mode], address, mode) in
+                peer.scales.iter().flat_map(BlockScales::attributes)
+            {
+                set!(api, MatmulDescSetAttribute(peer.operation, of_pointer, address))?;
+                set!(api, MatmulDescSetAttribute(peer.operation, of_mode, mode))?;
             }
         }
         peer.algorithms = peer.heuristics()?;
@@ -118,13 +132,33 @@ impl BlasLt {
         self.api.dialect.name
     }
 
-    pub(super) fn choices(&self) -> usize {
+    fn choices(&self) -> usize {
         self.algorithms.len()
     }
 
     /// Drops all the choices but one, which becomes choice 0.
-    pub(super) fn keep(&mut self, choice: usize) {
+    fn keep(&mut self, choice: usize) {
         self.algorithms = vec![self.algorithms.swap_remove(choice)];
+    }
+
+    /// Takes in the scales of `operands`, and keeps the choice that is fastest on them.
+    pub(super) fn keep_fastest(
+        &mut self,
+        operands: &Operands<Buffer>,
+        timer: &mut Timer,
+        d: &mut Buffer,
+    ) -> Result<()> {
+        self.scales.iter_mut().try_for_each(|it| it.fill(&self.problem, operands))?;
+        let times = timer.race(
+            self.choices(),
+            timing::CHOOSING,
+            || (),
+            |choice, stream| self.run(choice, stream, &operands.a, &operands.b, d),
+        )?;
+        let by_time =
+            |left: &usize, right: &usize| times[*left].device.total_cmp(&times[*right].device);
+        self.keep((0..times.len()).min_by(by_time).unwrap_or(0));
+        Ok(())
     }
 
     /// The buffers are those of a plan for the same problem.

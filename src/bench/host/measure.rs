@@ -12,7 +12,7 @@ use crate::runtime::Buffer;
 /// Up to this M, a product is also held against the time that reading B takes.
 const FEW_ROWS: usize = 4;
 /// The streams that each thread reads in. The faster way counts.
-const STREAMS: [usize; 2] = [1, 4];
+pub(super) const STREAMS: [usize; 2] = [1, 4];
 
 /// It calls from a thread of rayon's pool, as a peer's caller is one of that peer's threads.
 pub(in crate::bench) fn measure(
@@ -88,6 +88,12 @@ fn measure_here(name: &str, plan: &Plan, against: Against, packed: bool) -> Resu
     Ok(Measurement {
         peer: fastest.map(|(peer, _)| peer.name.to_owned()),
         bandwidth_ratio: read.map(|read| read / seconds[0]),
-        ..Measurement::new(name, plan, kernel, seconds[0], fastest.map(|(_, seconds)| *seconds))
+        ..Measurement::new(
+            name,
+            (plan.device(), problem, 0),
+            kernel,
+            seconds[0],
+            fastest.map(|(_, seconds)| *seconds),
+        )
     })
 }

@@ -1,12 +1,14 @@
 //! Timing a GEMM on `cpu`, beside the fastest of oneDNN, MKL and OpenBLAS.
 
 mod blas;
+mod grouped;
 mod measure;
 mod onednn;
 mod timing;
 
 use std::ffi::c_int;
 
+pub(super) use grouped::measure_grouped;
 pub(super) use measure::measure;
 
 use crate::error::{Error, Result};

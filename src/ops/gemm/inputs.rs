@@ -5,7 +5,7 @@ use super::families::cpu;
 use super::packed::{Packed, PackedWeights};
 use super::problem::{Canonical, Operand, Operands, STEPS, Step, View};
 use crate::error::{Error, Result};
-use crate::runtime::{Borrower, Loan, Memory, Slice, Stream};
+use crate::runtime::{Borrower, Device, Loan, Memory, Slice, Stream};
 
 /// The memory that a GEMM reads, and the numbers that each run may have of its own.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ pub(super) enum Packing<'a> {
 /// Inputs that suit their problem, in its order.
 pub(super) type Loans<'a> = Operands<Loan<'a, Slice<'a>>>;
 
-fn any<'a, M: Memory + 'a>(memory: impl Into<Option<&'a M>>) -> Option<&'a dyn Memory> {
+pub(crate) fn any<'a, M: Memory + 'a>(memory: impl Into<Option<&'a M>>) -> Option<&'a dyn Memory> {
     memory.into().map(|memory| memory as _)
 }
 
@@ -136,22 +136,7 @@ impl<'a> Inputs<'a> {
         let device = plan.device();
         // A check takes a 2:4 operand with its zeros.
         stream.map_or(Ok(()), |_| plan.check_packed(self.packed))?;
-        let lend = |operand, memory: &'a dyn Memory, view| {
-            let mut loan = memory.lend(Borrower { operand, device, stream })?;
-            loan.slice = fitted(operand, loan.slice, view)?;
-            written.iter().try_for_each(|it| check_apart(*it, (operand, loan.slice)))?;
-            Ok(loan)
-        };
-        let optional =
-            |operand, memory: Option<_>, view: Option<View>, method: &str| match (memory, view) {
-                (Some(memory), Some(view)) => lend(operand, memory, view).map(Some),
-                (None, None) => Ok(None),
-                (None, _) => Err(Error::invalid(operand, "the problem has it, so it is needed")),
-                _ => Err(Error::invalid(
-                    operand,
-                    format!("the problem has none; plan it with `{method}`"),
-                )),
-            };
+        let lender = Lender { device, stream, written };
         let stated = problem.stated();
         let (given, scales) = (self.operands, stated.scale_views());
         let a = stated.convolution.map_or(stated.a, |it| it.stored(stated.a));
@@ -160,9 +145,9 @@ impl<'a> Inputs<'a> {
                 .packed
                 .filter(|_| stated.sparse == Some(operand) || self.panels().is_some())
             {
-                None => return lend(name, memory, view),
+                None => return lender.lend(name, memory, view),
                 Some(Packing::Ours(PackedWeights(Packed::Panels(_)))) => {
-                    return lend("A", memory, a);
+                    return lender.lend("A", memory, a);
                 }
                 Some(Packing::Ours(PackedWeights(Packed::Sparse(buffer, _)))) => buffer as _,
                 Some(Packing::Callers(memory)) => memory,
@@ -174,31 +159,92 @@ impl<'a> Inputs<'a> {
         let mut loans = Operands {
             a: side(Operand::A, "A", given.a, a)?,
             b: side(Operand::B, "B", given.b, stated.b)?,
-            c: match given.c {
-                _ if !problem.adds_c() || self.c_in_d => None,
-                Some(c) => Some(lend("C", c, stated.d)?),
-                None => {
-                    let rule = "beta is not zero, so it is needed; pass it, or set beta to 0";
-                    return Err(Error::invalid("C", rule));
-                }
-            },
-            bias: optional("bias", given.bias, stated.bias_view(), "bias(true)")?,
-            scales: [
-                optional("scales of A", given.scales[0], scales[0], "a_scales")?,
-                optional("scales of B", given.scales[1], scales[1], "b_scales")?,
-            ],
+            c: lender.c(&stated, given.c, self.c_in_d)?,
+            bias: lender.optional("bias", given.bias, stated.bias_view(), "bias(true)")?,
+            scales: lender.scales(given.scales, scales)?,
             steps: Default::default(),
         };
         for (index, step) in STEPS.iter().enumerate() {
             let view = stated.steps[index].then(|| step.view(stated.d));
-            loans.steps[index] = optional(step.name, given.steps[index], view, step.name)?;
+            loans.steps[index] = lender.optional(step.name, given.steps[index], view, step.name)?;
         }
         Ok(if problem.swapped { loans.transposed() } else { loans })
     }
 }
 
+/// Borrows the inputs of one run, once each is found fit for its view and clear of what is `written`.
+#[derive(Clone, Copy)]
+pub(crate) struct Lender<'a, 'b> {
+    pub device: &'a Device,
+    pub stream: Option<&'a Stream>,
+    pub written: &'b [(&'b str, Slice<'b>)],
+}
+
+type Optional<'a> = Option<Loan<'a, Slice<'a>>>;
+
+impl<'a> Lender<'a, '_> {
+    pub(crate) fn lend(
+        self,
+        operand: &'static str,
+        memory: &'a dyn Memory,
+        view: View,
+    ) -> Result<Loan<'a, Slice<'a>>> {
+        let mut loan =
+            memory.lend(Borrower { operand, device: self.device, stream: self.stream })?;
+        loan.slice = fitted(operand, loan.slice, view)?;
+        self.written.iter().try_for_each(|it| check_apart(*it, (operand, loan.slice)))?;
+        Ok(loan)
+    }
+
+    /// One that the problem has a `view` of only if it was planned with `method`.
+    pub(crate) fn optional(
+        self,
+        operand: &'static str,
+        memory: Option<&'a dyn Memory>,
+        view: Option<View>,
+        method: &str,
+    ) -> Result<Optional<'a>> {
+        match (memory, view) {
+            (Some(memory), Some(view)) => self.lend(operand, memory, view).map(Some),
+            (None, None) => Ok(None),
+            (None, _) => Err(Error::invalid(operand, "the problem has it, so it is needed")),
+            _ => Err(Error::invalid(
+                operand,
+                format!("the problem has none; plan it with `{method}`"),
+            )),
+        }
+    }
+
+    pub(crate) fn c(
+        self,
+        problem: &Canonical,
+        c: Option<&'a dyn Memory>,
+        c_in_d: bool,
+    ) -> Result<Optional<'a>> {
+        match c {
+            _ if !problem.adds_c() || c_in_d => Ok(None),
+            Some(c) => self.lend("C", c, problem.d).map(Some),
+            None => Err(Error::invalid(
+                "C",
+                "beta is not zero, so it is needed; pass it, or set beta to 0",
+            )),
+        }
+    }
+
+    pub(crate) fn scales(
+        self,
+        given: [Option<&'a dyn Memory>; 2],
+        views: [Option<View>; 2],
+    ) -> Result<[Optional<'a>; 2]> {
+        Ok([
+            self.optional("scales of A", given[0], views[0], "a_scales")?,
+            self.optional("scales of B", given[1], views[1], "b_scales")?,
+        ])
+    }
+}
+
 /// The part of `slice` that `view` spans, if it can hold it.
-pub(super) fn fitted<'a>(operand: &str, slice: Slice<'a>, view: View) -> Result<Slice<'a>> {
+pub(crate) fn fitted<'a>(operand: &str, slice: Slice<'a>, view: View) -> Result<Slice<'a>> {
     let (element, length) = (view.element, view.span());
     let rule = if slice.element_type() != element {
         format!(
@@ -217,7 +263,7 @@ pub(super) fn fitted<'a>(operand: &str, slice: Slice<'a>, view: View) -> Result<
 }
 
 /// Only raw pointers can overlap.
-pub(super) fn check_apart(written: (&str, Slice<'_>), other: (&str, Slice<'_>)) -> Result<()> {
+pub(crate) fn check_apart(written: (&str, Slice<'_>), other: (&str, Slice<'_>)) -> Result<()> {
     let [one, two] =
         [written.1, other.1].map(|it| it.address()..it.address() + it.size_bytes() as u64);
     if one.start.max(two.start) >= one.end.min(two.end) {

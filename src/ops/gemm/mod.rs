@@ -2,12 +2,12 @@
 
 mod builder;
 pub(crate) mod families;
-mod inputs;
+pub(crate) mod inputs;
 mod packed;
 mod plan;
 pub(crate) mod problem;
-mod reference;
-mod trial;
+pub(crate) mod reference;
+pub(crate) mod trial;
 
 pub use builder::PlanBuilder;
 pub(crate) use builder::row_counts;
@@ -90,30 +90,37 @@ pub fn matmul(device: &Device, a: &Matrix, b: &Matrix) -> Result<Matrix> {
 impl Problem {
     /// The plain product of these two matrices, with a row-major D.
     pub fn of(a: &Matrix, b: &Matrix) -> Result<Self> {
-        if a.cols() != b.rows() {
-            let way_out = match (a.cols() == b.cols(), a.rows() == b.rows()) {
+        let problem = Self::of_sizes(
+            [a, b].map(Matrix::element_type),
+            [a, b].map(|it| [it.rows(), it.cols()]),
+        )?;
+        Ok(problem.layouts([a.layout(), b.layout(), Layout::RowMajor]))
+    }
+
+    /// The same for row-major matrices of these types, rows and columns.
+    pub(crate) fn of_sizes(
+        [a, b]: [ElementType; 2],
+        [[m, k], [other_k, n]]: [[usize; 2]; 2],
+    ) -> Result<Self> {
+        if k != other_k {
+            let way_out = match (k == n, m == other_k) {
                 (true, _) => "; transposing B would make them fit",
                 (_, true) => "; transposing A would make them fit",
                 _ => "",
             };
-            let (m, k, other_k, n) = (a.rows(), a.cols(), b.rows(), b.cols());
             let rule = format!(
                 "A is {m} x {k} and B is {other_k} x {n}, but A must have as many columns as B has rows{way_out}"
             );
             return Err(Error::invalid("A and B", rule));
         }
-        let is_quantised =
-            matches!(b.element_type(), ElementType::I8 | ElementType::U8 | ElementType::I4);
-        let problem = Self::new(Shape::new(a.rows(), b.cols(), a.cols()), a.element_type())
-            .b_type(b.element_type());
-        if a.element_type() != b.element_type() && !(is_quantised && problem.lengths().is_ok()) {
+        let is_quantised = matches!(b, ElementType::I8 | ElementType::U8 | ElementType::I4);
+        let problem = Self::new(Shape::new(m, n, k), a).b_type(b);
+        if a != b && !(is_quantised && problem.lengths().is_ok()) {
             let rule = format!(
-                "A holds {} and B holds {}; convert both to one type, as --dtype and `Matrix::converted` do",
-                a.element_type(),
-                b.element_type()
+                "A holds {a} and B holds {b}; convert both to one type, as --dtype and `Matrix::converted` do"
             );
             return Err(Error::invalid("A and B", rule));
         }
-        Ok(problem.layouts([a.layout(), b.layout(), Layout::RowMajor]))
+        Ok(problem)
     }
 }

@@ -29,7 +29,7 @@ impl std::ops::Deref for Trial {
     }
 }
 
-fn filled(
+pub(crate) fn filled(
     device: &Device,
     element: ElementType,
     length: usize,

@@ -15,45 +15,12 @@ from .. import sparse
 from .._libraries import adapter_for, adapter_of
 from . import _gradients
 from ._activations import activate
+from ._definitions import autocast, check_no_tangent, composite, primitive, result_dtype
 from ._packing import packed
 
-_library = torch.library.Library("wavemma", "DEF")
 _adapter = adapter_for("torch")
 _needs_gradient = _adapter.needs_gradient
 ops = torch.ops.wavemma
-
-
-def _composite(schema: str, function: Callable[..., Tensor]) -> None:
-    _library.define(schema, tags=(torch.Tag.pt2_compliant_tag,))
-    _library.impl(schema.partition("(")[0], function, "CompositeImplicitAutograd")
-
-
-def _primitive(
-    schema: str,
-    function: Callable[..., Tensor],
-    fake: Callable[..., Tensor],
-    backward: Callable[..., Any],
-    keep: Callable[..., None] | None = _gradients.keep,
-) -> None:
-    name = schema.partition("(")[0]
-    _library.define(schema, tags=(torch.Tag.pt2_compliant_tag,))
-    _library.impl(name, function, "CompositeExplicitAutograd")
-    torch.library.register_fake(f"wavemma::{name}", fake, lib=_library)
-    torch.library.register_autograd(f"wavemma::{name}", backward, setup_context=keep, lib=_library)
-
-
-def _autocast(tensor: Any) -> Any:
-    if tensor is None or not torch._C._is_any_autocast_enabled():
-        return tensor
-    device = tensor.device.type
-    is_on = device in ("cpu", "cuda") and torch.is_autocast_enabled(device)
-    is_cast = is_on and tensor.dtype in (torch.float32, torch.float16, torch.bfloat16)
-    return tensor.to(torch.get_autocast_dtype(device)) if is_cast else tensor
-
-
-def _check_no_tangent(*values: Any) -> None:
-    if any(isinstance(it, Tensor) and torch.autograd.forward_ad.unpack_dual(it).tangent is not None for it in values):
-        raise NotImplementedError("wavemma has no forward-mode derivatives; use torch.matmul there")
 
 
 def _matmul(
@@ -71,9 +38,9 @@ def _matmul(
     product: Callable[..., Tensor] | None = None,
 ) -> Tensor:
     if product is None:
-        _check_no_tangent(a, b, bias, c)
+        check_no_tangent(a, b, bias, c)
         product = ops._product
-    a, b, c = _autocast(a), _autocast(b), c if out_dtype else _autocast(c)
+    a, b, c = autocast(a), autocast(b), c if out_dtype else autocast(c)
     if not _needs_gradient(a, b, bias, c, a_scales, b_scales):
         return product(a, b, bias, activation, out_dtype, alpha, c, beta, a_scales, b_scales)
     if a_scales is not None or b_scales is not None or a.dtype != b.dtype or a.element_size() == 1:
@@ -111,12 +78,6 @@ class _EagerProduct(torch.autograd.Function):  # type: ignore[misc]
     backward = staticmethod(_gradients.of_product)
 
 
-def _result_dtype(dtype: torch.dtype, is_scaled: bool = False) -> torch.dtype:
-    if dtype.is_floating_point:
-        return torch.bfloat16 if dtype.itemsize == 1 else dtype
-    return torch.float32 if is_scaled else torch.int32
-
-
 def _fake_product(a: Tensor, b: Tensor, _: Any, __: str, out_dtype: torch.dtype | None, *rest: Any) -> Tensor:
     torch._check_value(min(a.dim(), b.dim()) > 0, lambda: "a and b: each must have an axis")
     torch._check_value(
@@ -125,18 +86,18 @@ def _fake_product(a: Tensor, b: Tensor, _: Any, __: str, out_dtype: torch.dtype 
     )
     batch = torch.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     shape = (*batch, *a.shape[-2:-1], *(b.shape[-1:] if b.dim() > 1 else ()))
-    return a.new_empty(shape, dtype=out_dtype or _result_dtype(a.dtype, any(it is not None for it in rest[-2:])))
+    return a.new_empty(shape, dtype=out_dtype or result_dtype(a.dtype, any(it is not None for it in rest[-2:])))
 
 
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, activation: str = "none") -> Tensor:
     torch._check_value(weight.dim() == 2, lambda: "weight: it has two axes, N x K")
-    return _matmul(x, _autocast(weight).t(), bias, activation)
+    return _matmul(x, autocast(weight).t(), bias, activation)
 
 
 def _sparse_linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, activation: str = "none") -> Tensor:
     torch._check_value(weight.dim() == 2, lambda: "weight: it has two axes, N x K")
-    _check_no_tangent(x, weight, bias)
-    x, weight = _autocast(x), _autocast(weight)
+    check_no_tangent(x, weight, bias)
+    x, weight = autocast(x), autocast(weight)
     if not _needs_gradient(x, weight, bias):
         return ops._sparse_product(x, weight, bias, activation)
     return activate(ops._sparse_product(x, weight, bias, "none"), activation)
@@ -146,27 +107,27 @@ def _sparse_product(x: Tensor, weight: Tensor, bias: Tensor | None, activation: 
     return _adapter.unwatched_matmul(x, packed(weight).T, {"bias": bias, "activation": activation})
 
 
-_composite(
+composite(
     "matmul(Tensor a, Tensor b, Tensor? bias=None, str activation='none', ScalarType? out_dtype=None, "
     "float alpha=1.0, Tensor? c=None, float beta=1.0, Tensor? a_scales=None, Tensor? b_scales=None) -> Tensor",
     _matmul,
 )
-_composite("linear(Tensor x, Tensor weight, Tensor? bias=None, str activation='none') -> Tensor", _linear)
-_composite("sparse_linear(Tensor x, Tensor weight, Tensor? bias=None, str activation='none') -> Tensor", _sparse_linear)
-_primitive(
+composite("linear(Tensor x, Tensor weight, Tensor? bias=None, str activation='none') -> Tensor", _linear)
+composite("sparse_linear(Tensor x, Tensor weight, Tensor? bias=None, str activation='none') -> Tensor", _sparse_linear)
+primitive(
     "_product(Tensor a, Tensor b, Tensor? bias, str activation, ScalarType? out_dtype, "
     "float alpha, Tensor? c, float beta, Tensor? a_scales, Tensor? b_scales) -> Tensor",
     _product,
     _fake_product,
     _gradients.of_product,
 )
-_primitive(
+primitive(
     "_sparse_product(Tensor x, Tensor weight, Tensor? bias, str activation) -> Tensor",
     _sparse_product,
     lambda x, weight, bias, activation: _fake_product(x, weight.t(), bias, activation, None, None, None),
     _gradients.of_sparse_product,
 )
-_primitive(
+primitive(
     "prune(Tensor matrix, str method='strip') -> Tensor",
     sparse.prune,
     lambda matrix, method="strip": matrix.new_empty(matrix.shape),
@@ -191,7 +152,7 @@ def matmul(a: Any, b: Any, options: dict[str, Any], is_traced: bool) -> Any:
 def _without_operator(a: Any, b: Any, options: dict[str, Any], others: list[str]) -> Any:
     if adapter_of("a", a).name != _adapter.name:
         return adapter_of("a", a).matmul(a, b, options)
-    _check_no_tangent(a, b, *options.values())
+    check_no_tangent(a, b, *options.values())
     is_recorded = torch.jit.is_tracing() or get_proxy_mode()
     if is_recorded or _needs_gradient(a, b, *options.values()):
         name = others[0] if others else "a compressed or foreign operand"

@@ -39,6 +39,10 @@ WAVEMMA_DEVICE void barrier_arrive_expecting(word barrier, int bytes) {
                  : "memory");
 }
 
+WAVEMMA_DEVICE void barrier_arrive_after_copies(word barrier) {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(barrier) : "memory");
+}
+
 WAVEMMA_DEVICE void barrier_wait(word barrier, int parity) {
     asm volatile(
         "{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;"

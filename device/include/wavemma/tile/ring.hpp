@@ -35,10 +35,11 @@ class ring {
 public:
     using position = ring_position<Stages>;
 
-    // One thread of each block calls it, with the number of that block's waves that read a stage.
-    WAVEMMA_DEVICE void init(int consumer_waves) {
+    // One thread of each block calls it, with the number of that block's waves that read a stage,
+    // and of its threads that say when they have filled one.
+    WAVEMMA_DEVICE void init(int consumer_waves, int producers = 1) {
         for (int stage = 0; stage < Stages; ++stage) {
-            detail::hopper::barrier_init(address(full[stage]), 1);
+            detail::hopper::barrier_init(address(full[stage]), producers);
             detail::hopper::barrier_init(address(empty[stage]), consumer_waves * Team::size);
         }
         detail::hopper::barrier_publish();
@@ -55,6 +56,11 @@ public:
     WAVEMMA_DEVICE arrival expect(position at, int bytes) {
         detail::hopper::barrier_arrive_expecting(address(full[at.stage]), bytes);
         return landing(at);
+    }
+
+    // Another kind of producer arrives once its cp.async copies so far have landed.
+    WAVEMMA_DEVICE void arrive_after_copies(position at) {
+        detail::hopper::barrier_arrive_after_copies(address(full[at.stage]));
     }
 
     // What copies into the stage report to, in any block of the team.

@@ -60,9 +60,10 @@ struct crossed_pieces {
 // f16.
 //
 // A thread's share of a tile is `pieces` pieces. Each call takes one or all, so that a kernel may
-// spread them between its multiplies.
+// spread them between its multiplies. One that `Gathers` must be told where from, by `gather`.
 template <class Tile, class Layout, int Threads, int Alignment = 16,
-          class Ragged = ragged<true, true>, class Stored = typename Tile::element_type>
+          class Ragged = ragged<true, true>, class Stored = typename Tile::element_type,
+          bool Gathers = false>
 class tile_reader {
     using Type = typename Tile::element_type;
     using step = detail::step;
@@ -108,6 +109,22 @@ public:
           left(int(is_a ? extent.cols : extent.rows)),
           first_of_wave(word(uniform(detail::wave_x())) % waves * group * detail::wave_size) {}
 
+    // Takes row `i` of A, or that column of B, from `source_of(i)` on from `first`, within 2 GiB. A
+    // negative one reads as zero. Unless K is contiguous, each 16 must stay side by side.
+    template <class SourceOf>
+    WAVEMMA_DEVICE void gather(const SourceOf& source_of) {
+        static_assert(
+            Gathers && (is_straight || !is_along_k),
+            "wavemma: a tile_reader gathers if its last argument is true, and not from lines along K into a tile of the other layout.");
+        unroll<pieces * loads_across>([&](auto i) WAVEMMA_INLINE {
+            constexpr int piece = i.value / loads_across;
+            step at = cut::place(index_of(piece)) + step{0, i.value % loads_across * width};
+            int& outer = is_along_k ? at.row : at.col;
+            outer = has(piece) ? source_of(outer) : -1;
+            gathered[i.value] = outer < 0 ? outside : offset_of(at);
+        });
+    }
+
     // Moves on to the next tile. There may be none: all then reads as zero.
     WAVEMMA_DEVICE void advance() {
         start += depth * (is_along_k ? bytes : stride_bytes);
@@ -126,7 +143,7 @@ public:
             for (int i = 0; i < cut::run / width; ++i) {
                 const step at = origin + step{line, i * width};
                 held.loads[piece][line][i] = source().template load<width * bytes>(
-                    offset_of(at), has(piece) && is_inside(at));
+                    offset_of(at, piece, {line, i}), has(piece) && is_inside(at, piece, i));
             }
         }
     }
@@ -163,8 +180,8 @@ public:
             WAVEMMA_UNROLL
             for (int i = 0; i < group; ++i) {
                 const step at = cut::place(index_of(piece + i));
-                offsets[i] = offset_of(at);
-                wanted[i] = is_inside(at);
+                offsets[i] = offset_of(at, piece + i, {0, 0});
+                wanted[i] = is_inside(at, piece + i, 0);
             }
             const word first = first_of_wave + distance_to(piece);
             source().copy(reinterpret_cast<char*>(tile.data) + first * detail::chunk_bytes, offsets,
@@ -192,6 +209,10 @@ private:
     size_t stride_bytes;
     int outer_left, left;
     word first_of_wave;
+    // For each piece, or each of its loads where those differ in their row of A or column of B.
+    static constexpr int loads_across = is_along_k ? 1 : cut::run / width;
+    static constexpr word outside = 1u << 31;
+    word gathered[Gathers ? pieces * loads_across : 1];
 
     template <class Written, class Codes>
     WAVEMMA_DEVICE static Written for_tile(const Codes& codes) {
@@ -217,9 +238,22 @@ private:
     WAVEMMA_DEVICE word offset_of(step at) const {
         return word(at.row) * word(stride_bytes) + word(at.col) * bytes;
     }
-    WAVEMMA_DEVICE bool is_inside(step at) const {
+    // Here `within` is a line of the piece, and a load of that line.
+    WAVEMMA_DEVICE word offset_of(step at, int piece, step within) const {
+        if constexpr (!Gathers)
+            return offset_of(at);
+        else if constexpr (is_along_k)
+            return gathered[piece] + word(within.col * width * bytes);
+        else
+            return gathered[piece * loads_across + within.col] + offset_of({within.row, 0});
+    }
+    WAVEMMA_DEVICE bool is_inside(step at, int piece, int across) const {
         const step place = is_along_k ? at : at.swapped();
-        return (!Ragged::outer || place.row < outer_left) && (!Ragged::depth || place.col < left);
+        const bool has_depth = !Ragged::depth || place.col < left;
+        if constexpr (Gathers)
+            return gathered[piece * loads_across + across % loads_across] != outside && has_depth;
+        else
+            return (!Ragged::outer || place.row < outer_left) && has_depth;
     }
 };
 

@@ -14,7 +14,7 @@
 #include <wavemma/tile.hpp>
 
 #include "wavemma-internal/kernels/gemm/hopper/schedule.hpp"
-#include "wavemma-internal/kernels/gemm/problem.hpp"
+#include "wavemma-internal/kernels/gemm/hopper/staged_scales.hpp"
 #if SPARSE
 #include "wavemma-internal/kernels/gemm/sparse_operand.hpp"
 #endif
@@ -62,6 +62,9 @@ constexpr bool starts_at_zero = true;
 constexpr bool starts_at_zero = PROMOTES;
 #endif
 
+using Scales = staged_scales<bands, band_rows, tile_n>;
+constexpr int scale_waves = scales_along_k ? warp_group::waves - 1 : 0;
+
 struct stage {
     // Wider than the tile where the copies come in whole boxes or equal shares.
     shared_tile<tile_k, FETCHED_N, Input, LayoutB> b;
@@ -69,6 +72,9 @@ struct stage {
     sparse_tile<Input> a[bands * consumers];
 #else
     shared_tile<tile_m, tile_k, Input, LayoutA> a;
+#endif
+#if STAGES_SCALES
+    Scales scales;
 #endif
 
     __device__ __forceinline__ void start(Accumulators& acc, int band, int group,
@@ -91,6 +97,14 @@ __device__ __forceinline__ bool overlaps(const schedule& work) {
 struct job {
     int row, col, batch, matrix_of_d, first_k;
 };
+
+__device__ __forceinline__ job job_at(const schedule& work, unsigned index, int overlap) {
+    const place at = work[index];
+    return {int(at.row * Column::size + Column::index()) * tile_m,
+            int(at.col * Row::size + Row::index()) * (tile_n - overlap), int(at.batch),
+            int(at.batch * work.splits.value + at.part),
+            int((at.part + AlongK::index()) * work.steps) * tile_k};
+}
 
 // An 8-bit D goes only by rows or from registers, but the other queues must still have a type.
 using Queued = wavemma::detail::conditional_t<sizeof(Output) == 1, f16, Output>;
@@ -121,11 +135,7 @@ __device__ __forceinline__ void produce(shared& memory, const problem& p, const 
     ring_position<stages> position;
     for (unsigned index = blockIdx.x / cluster_size; index < work.count;
          index += gridDim.x / cluster_size) {
-        const place at = work[index];
-        const job own{int(at.row * Column::size + Column::index()) * tile_m,
-                      int(at.col * Row::size + Row::index()) * (tile_n - overlap), int(at.batch),
-                      int(at.batch * work.splits.value + at.part),
-                      int((at.part + AlongK::index()) * work.steps) * tile_k};
+        const job own = job_at(work, index, overlap);
         // A batch stride of zero repeats one matrix.
         const int batch_a = p.a.batch_stride ? own.batch : 0;
         const int batch_b = p.b.batch_stride ? own.batch : 0;
@@ -151,6 +161,23 @@ __device__ __forceinline__ void produce(shared& memory, const problem& p, const 
     }
     memory.barriers.drain(position);
 }
+
+#if STAGES_SCALES
+__device__ __forceinline__ void supply_scales(shared& memory, const problem& p,
+                                              const schedule& work) {
+    ring_position<stages> position;
+    for (unsigned index = blockIdx.x / cluster_size; index < work.count;
+         index += gridDim.x / cluster_size) {
+        const job own = job_at(work, index, 0);
+        Scales::supply<32 * scale_waves>(
+            memory.barriers, position,
+            [&](int index) -> Scales& { return memory.tiles[index].scales; }, p, own.batch,
+            own.first_k, work.steps, threadIdx.x - 32,
+            [&](int row) { return p.channel_of_a(own.row + row); },
+            [&](int col) { return p.channel_of_b(own.col + col); });
+    }
+}
+#endif
 
 // Finishes a wave's rows of D, and writes them piece by piece from left to right.
 struct writer {
@@ -297,12 +324,6 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
 
         Accumulators acc[bands];
         [[maybe_unused]] Accumulators part;
-        const auto scales_at = [&](int band, unsigned step) {
-            const unsigned k = own.first_k + step * tile_k;
-            return load_scales<true, Accumulators>(p, own.batch, row + band * band_rows, own.col,
-                                                   k < unsigned(p.k) ? k : 0);
-        };
-        [[maybe_unused]] auto next_scales = scales_at(0, 0);
         if constexpr (starts_at_zero) {
 #pragma unroll
             for (Accumulators& band : acc) fill_fragment(band, 0);
@@ -319,8 +340,6 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
 #pragma unroll
                 for (int band = 0; band < bands; ++band) {
                     const bool is_last = band + 1 == bands;
-                    const auto scales = next_scales;
-                    next_scales = scales_at((band + 1) % bands, step + is_last);
                     Accumulators& running = PROMOTES ? part : acc[band];
                     if (band == 0) memory.barriers.wait(previous);
                     memory.tiles[previous.stage].start(running, band, group, !PROMOTES && step > 0);
@@ -332,9 +351,18 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
                         if (is_last) warp_group::wait<1>(), memory.barriers.release(previous);
                     }
                     if (is_last && may_write) behind.write_one(out);
+#if STAGES_SCALES
+                    const Scales& scales = memory.tiles[position.stage].scales;
+                    const auto held = scales.read(band, 16 * wave);
+                    warp_group::wait_for(running);
+                    if (is_last && !Scales::is_read_late) memory.barriers.release(position);
+                    scales.add(acc[band], part, band, held);
+                    if (is_last && Scales::is_read_late) memory.barriers.release(position);
+#else
                     warp_group::wait_for(running);
                     if (is_last) memory.barriers.release(position);
-                    if constexpr (PROMOTES) acc[band] += scales.times(part);
+                    if constexpr (PROMOTES) acc[band] += part;
+#endif
                 }
             } else {
                 if (lead > 0 && step == yields_at) memory.turns.acquire(lap);
@@ -390,7 +418,7 @@ extern "C" __global__ void __launch_bounds__(threads, 1)
         if constexpr (route_of_d == route::columns)
             for (auto& meeting : memory.meetings) meeting.init();
 #endif
-        memory.barriers.init(consumer_waves);
+        memory.barriers.init(consumer_waves, 1 + scale_waves);
         if constexpr (lead > 0) memory.turns.init(warp_group::waves);
         if constexpr (AlongK::size > 1) memory.total.init();
     }
@@ -402,6 +430,9 @@ extern "C" __global__ void __launch_bounds__(threads, 1)
     if (group == 0) {
         if constexpr (consumers > 1) warp_group::lower_registers<consumers == 2 ? 40 : 32>();
         if (warp_group::wave() == 0 && elect_one()) produce(memory, p, work, a, b);
+#if STAGES_SCALES
+        if (warp_group::wave() > 0) supply_scales(memory, p, work);
+#endif
     } else {
         if constexpr (consumers > 1) warp_group::raise_registers<consumers == 2 ? 232 : 160>();
         consume(memory, p, work, d, group - 1);

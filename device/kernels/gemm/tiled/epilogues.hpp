@@ -9,10 +9,6 @@ struct place {
     int row, col;
 };
 
-__device__ __forceinline__ auto finish(const WarpAccumulators& acc, const problem& p, place at) {
-    return finish(fragment_cast<Accumulators>(acc), p, at.batch, at.row, at.col);
-}
-
 template <class F>
 __device__ __forceinline__ void store(const F& values, const problem& p, place at) {
     const bounds inside{RAGGED_M ? p.m - at.row : F::rows, RAGGED_N ? p.n - at.col : F::cols};
@@ -28,25 +24,29 @@ struct alignas(16) shuffle_room {
     Output data[WARP_M * pitch];
 };
 
+// Each stores `Cols` warp tiles in each of the wave's rows, which `tile_of_d(row, col, place)`
+// makes.
 namespace epilogue {
 
 // Tile Engine's `default`: each lane stores what it summed.
-__device__ __forceinline__ void direct(const wave_part& wave, const problem& p, place first,
-                                       void*) {
-    unroll<rows * cols>([&](auto tile) WAVEMMA_INLINE {
-        constexpr int row = tile.value / cols, col = tile.value % cols;
+template <int Cols, class TileOfD>
+__device__ __forceinline__ void direct(const wave_part&, const TileOfD& tile_of_d, const problem& p,
+                                       place first, void*) {
+    unroll<rows * Cols>([&](auto tile) WAVEMMA_INLINE {
+        constexpr int row = tile.value / Cols, col = tile.value % Cols;
         const place at{first.batch, first.row + row * WARP_M, first.col + col * WARP_N};
-        store(finish(wave.acc[row][col], p, at), p, at);
+        store(tile_of_d(row, col, at), p, at);
     });
 }
 
 // The results pass through shared memory, and come back with 16 bytes of a row in each lane.
-__device__ __forceinline__ void cshuffle(const wave_part& wave, const problem& p, place first,
-                                         void* shared) {
+template <int Cols, class TileOfD>
+__device__ __forceinline__ void cshuffle(const wave_part& wave, const TileOfD& tile_of_d,
+                                         const problem& p, place first, void* shared) {
     using one_wave = fragment_scheduler::coop_row_slice_2d<threads>;
     using Lines =
         fragment<accumulator, WARP_M, shuffle_room::length, 1, Output, row_major, one_wave>;
-    constexpr int groups = cols / SHUFFLED_COLS;
+    constexpr int groups = Cols / SHUFFLED_COLS;
     Output* room = static_cast<shuffle_room*>(shared)[wave.index].data;
     synchronize_shared();
     unroll<rows * groups>([&](auto group) WAVEMMA_INLINE {
@@ -55,8 +55,8 @@ __device__ __forceinline__ void cshuffle(const wave_part& wave, const problem& p
 #pragma unroll
         for (int i = 0; i < SHUFFLED_COLS; ++i) {
             const place own{at.batch, at.row, at.col + i * WARP_N};
-            store_matrix_sync(room + i * WARP_N, finish(wave.acc[row][col + i], p, own),
-                              shuffle_room::pitch, aligned<16>);
+            store_matrix_sync(room + i * WARP_N, tile_of_d(row, col + i, own), shuffle_room::pitch,
+                              aligned<16>);
         }
         Lines lines;
         load_matrix_sync(lines, room, shuffle_room::pitch, aligned<16>);

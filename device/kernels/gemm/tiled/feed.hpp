@@ -3,15 +3,23 @@
 
 #include "wave.hpp"
 
-template <class Tile, class Layout, int Alignment, bool RaggedOuter>
-using reader = tile_reader<Tile, Layout, threads, Alignment, ragged<RaggedOuter, RAGGED_K>, Input>;
-using ReaderA = reader<decltype(stage::a), LayoutA, VECTOR_BYTES_A, RAGGED_M>;
-using ReaderB = reader<decltype(stage::b), LayoutB, VECTOR_BYTES_B, RAGGED_N>;
+#if STAGES_SCALES
+#include "scale_reader.hpp"
+#endif
+
+template <class Tile, class Layout, int Alignment, bool RaggedOuter, bool Gathers>
+using reader =
+    tile_reader<Tile, Layout, threads, Alignment, ragged<RaggedOuter, RAGGED_K>, Input, Gathers>;
+using ReaderA = reader<decltype(stage::a), LayoutA, VECTOR_BYTES_A, RAGGED_M, GATHERS_A>;
+using ReaderB = reader<decltype(stage::b), LayoutB, VECTOR_BYTES_B, RAGGED_N, GATHERS_B>;
 
 // A thread's share of a stage, in registers.
 struct shares {
     ReaderA::share a;
     ReaderB::share b;
+#if STAGES_SCALES
+    scale_reader::share scales;
+#endif
 };
 
 // Past the end it supplies zeros, so no pipeline needs a tail.
@@ -19,6 +27,9 @@ struct feed {
     static constexpr int pieces = ReaderA::pieces + ReaderB::pieces;
     ReaderA a;
     ReaderB b;
+#if STAGES_SCALES
+    scale_reader scales;
+#endif
 
     // A direct copy needs a buffer that no wave is about to read.
     template <class Reader>
@@ -34,17 +45,26 @@ struct feed {
     __device__ __forceinline__ void fetch(shares& held) {
         if constexpr (!is_direct<ReaderA>) a.fetch(held.a), a.advance();
         if constexpr (!is_direct<ReaderB>) b.fetch(held.b), b.advance();
+#if STAGES_SCALES
+        scales.fetch(held.scales);
+#endif
     }
 
     // Puts the next stage in `to`, and fetches the one after.
     __device__ __forceinline__ void refill(stage& to, shares& held) {
         put(b, to.b, held.b);
         put(a, to.a, held.a);
+#if STAGES_SCALES
+        scales.store(to, held.scales);
+#endif
         fetch(held);
     }
 
     // The same for one piece. The pieces go in order.
     __device__ __forceinline__ void refill(stage& to, shares& held, int piece) {
+#if STAGES_SCALES
+        if (piece == 0) scales.store(to, held.scales), scales.fetch(held.scales);
+#endif
         if (piece < ReaderA::pieces)
             refill(a, to.a, held.a, piece);
         else

@@ -31,14 +31,26 @@ __device__ __forceinline__ void make_tile(const problem& p, const schedule& s, p
     const int part_depth = s.steps * TILE_K,
               k = (unsigned(at.batch) - batch * s.splits) * part_depth;
     const int depth = min(part_depth, int(p.k) - k);
-    feed source{{p.a.at(LayoutA{}, batch, at.row, k), p.a.stride, {p.m - at.row, depth}},
-                {p.b.at(LayoutB{}, batch, k, at.col), p.b.stride, {depth, p.n - at.col}}};
+    feed source{
+        {p.a.at(LayoutA{}, batch, at.row, k), p.a.stride, {p.m - at.row, depth}},
+        {p.b.at(LayoutB{}, batch, k, at.col), p.b.stride, {depth, p.n - at.col}},
+#if STAGES_SCALES
+        {{p.scales_a, batch, [&](int row) { return p.channel_of_a(at.row + row); }},
+         {p.scales_b, batch, [&](int col) { return p.channel_of_b(at.col + col); }},
+         unsigned(k),
+         unsigned(k + (depth > 0 ? depth : 0))},
+#endif
+    };
     stage* shared = &dynamic_shared<stage>();
 
     wave_part wave;
     pipeline::PIPELINE(wave, source, shared);
-    epilogue::EPILOGUE(wave, p, {at.batch, at.row + wave.first_row, at.col + wave.first_col},
-                       shared);
+    const auto tile_of_d = [&](int row, int col, place own) WAVEMMA_INLINE {
+        return finish(fragment_cast<Accumulators>(wave.acc[row][col]), p, own.batch, own.row,
+                      own.col);
+    };
+    epilogue::EPILOGUE<cols>(wave, tile_of_d, p,
+                             {at.batch, at.row + wave.first_row, at.col + wave.first_col}, shared);
 }
 
 extern "C" __global__ void __launch_bounds__(threads, OCCUPANCY)

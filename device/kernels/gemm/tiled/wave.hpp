@@ -17,7 +17,16 @@ using Staged = STAGED_TYPE;
 struct stage {
     operand_tile<matrix_a, TILE_M, TILE_K, Staged, operand_layout<matrix_a, Staged, LayoutA>> a;
     operand_tile<matrix_b, TILE_K, TILE_N, Staged, operand_layout<matrix_b, Staged, LayoutB>> b;
+#if STAGES_SCALES
+    alignas(16) float scales_a[TILE_M], scales_b[TILE_N];
+#endif
 };
+
+// Scales that are powers of two go to the instruction, where it takes them. A stage then holds
+// their codes. Other scales promote each product; and if the tile's columns share one, it is in the
+// rows'.
+constexpr bool scales_natively = SCALES_NATIVELY,
+               has_col_scales = !TILE_SHARES_SCALE || scales_natively;
 
 constexpr int edge = WARP_M == WARP_N ? WARP_M : 16;
 using Accumulators = fragment<accumulator, WARP_M, WARP_N, WARP_K, Accumulator, row_major,
@@ -56,11 +65,35 @@ __device__ __forceinline__ void copy(WarpAccumulators& to, const WarpAccumulator
     for (int i = 0; i < WarpAccumulators::num_elements; ++i) to.x[i] = from.x[i];
 }
 
+#if SCALES_NATIVELY
+using RowScales = warp_operand<scale_a, e8m0>;
+using ColScales = warp_operand<scale_b, e8m0>;
+#else
+using RowScales = row_values<WARP_M, float, element_order<edge>>;
+using ColScales = col_values<WARP_N, float, element_order<edge>>;
+#endif
+
+template <bool OfRows, class Values>
+__device__ __forceinline__ void read_scales(Values& to, const float* from) {
+    if constexpr (scales_natively) {
+        const auto code = [&](int row, int col, e8m0) WAVEMMA_INLINE {
+            return *reinterpret_cast<const e8m0*>(from + (OfRows ? row : col));
+        };
+        to = transform_indexed(code, Values{});
+    } else {
+        load_matrix_sync(to, from, 0, aligned<16>);
+    }
+}
+
 // What a wave multiplies in one slice.
 struct operands {
     static constexpr int pieces = cols + rows;
     carried_operand<matrix_a> a[rows];
     carried_operand<matrix_b> b[cols];
+#if STAGES_SCALES
+    RowScales of_a[rows];
+    ColScales of_b[cols];
+#endif
 };
 
 struct wave_part {
@@ -77,6 +110,12 @@ struct wave_part {
             read_operand(to.b[piece], from.b.from(0, first_col), k, piece * WARP_N);
         else
             read_operand(to.a[row], from.a.from(first_row, 0), row * WARP_M, k);
+#if STAGES_SCALES
+        if (piece >= cols)
+            read_scales<true>(to.of_a[row], from.scales_a + first_row + row * WARP_M);
+        else if constexpr (has_col_scales)
+            read_scales<false>(to.of_b[piece], from.scales_b + first_col + piece * WARP_N);
+#endif
     }
 
     __device__ __forceinline__ void read(operands& to, const stage& from, int slice) const {
@@ -87,14 +126,28 @@ struct wave_part {
     __device__ __forceinline__ void multiply(const operands& held, int row) {
         unroll<cols>([&](auto col) WAVEMMA_INLINE {
             WarpAccumulators& sum = acc[row][col.value];
+#if SCALES_NATIVELY
+            mma_sync(sum, held.a[row].get(), held.of_a[row], held.b[col.value].get(),
+                     held.of_b[col.value], sum);
+#elif STAGES_SCALES
+            Accumulators part{}, scales = broadcast<Accumulators>(held.of_a[row]);
+            mma_sync(part, held.a[row].get(), held.b[col.value].get(), part, allow_portable);
+            if constexpr (has_col_scales) scales *= broadcast<Accumulators>(held.of_b[col.value]);
+#pragma unroll
+            for (int i = 0; i < Accumulators::num_elements; ++i)
+                sum.x[i] += part.x[i] * scales.x[i];
+#elif WARP_M != WARP_N
+            mma_sync(sum, held.a[row].get(), held.b[col.value].get(), sum);
+#else
             if constexpr (sizeof(Accumulator) == 8 && target::is_nvidia) {
                 WarpAccumulators last, next;
                 copy(last, sum);
-                mma_sync(next, held.a[row].get(), held.b[col.value].get(), last);
+                mma_sync(next, held.a[row].get(), held.b[col.value].get(), last, allow_portable);
                 copy(sum, next);
             } else {
-                mma_sync(sum, held.a[row].get(), held.b[col.value].get(), sum);
+                mma_sync(sum, held.a[row].get(), held.b[col.value].get(), sum, allow_portable);
             }
+#endif
         });
     }
 

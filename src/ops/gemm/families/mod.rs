@@ -2,7 +2,7 @@
 
 pub(crate) mod cpu;
 mod general;
-mod hopper;
+pub(crate) mod hopper;
 pub(crate) mod kernels;
 pub(crate) mod tiled;
 

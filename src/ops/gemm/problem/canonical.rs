@@ -1,5 +1,6 @@
 //! A problem as kernels and references see it.
 
+use std::convert::Infallible;
 use std::ops::Deref;
 
 use super::{Features, Operand, STEPS, ScaleTable, View};
@@ -127,6 +128,12 @@ impl Canonical {
             .map(|(scales, operand)| scales.map(|scales| scales.table(operand)))
     }
 
+    /// Whether kernels that stage scales can reach them all with their 32-bit offsets.
+    pub(crate) fn has_near_scales(&self) -> bool {
+        let is_near = |table: &View| (table.rows as u128 * table.cols as u128) < 1 << 28;
+        !self.scales_along_k() || self.scale_views().iter().flatten().all(is_near)
+    }
+
     /// The scales of A and B, from the bytes of their whole buffers.
     pub(crate) fn scale_tables<'a>(
         &self,
@@ -181,16 +188,24 @@ impl<T> Operands<T> {
         }
     }
 
-    pub(crate) fn map<'a, U>(&'a self, change: impl Fn(&'a T) -> U) -> Operands<U> {
-        let optional = |operand: &'a Option<T>| operand.as_ref().map(&change);
-        Operands {
-            a: change(&self.a),
-            b: change(&self.b),
-            c: optional(&self.c),
-            bias: optional(&self.bias),
-            scales: self.scales.each_ref().map(optional),
-            steps: self.steps.each_ref().map(optional),
+    pub(crate) fn try_map<'a, U, E>(
+        &'a self,
+        change: impl Fn(&'a T) -> Result<U, E>,
+    ) -> Result<Operands<U>, E> {
+        let optional = |operand: &'a Option<T>| operand.as_ref().map(&change).transpose();
+        let mut all = Operands::new(change(&self.a)?, change(&self.b)?);
+        (all.c, all.bias) = (optional(&self.c)?, optional(&self.bias)?);
+        for (to, from) in
+            all.scales.iter_mut().zip(&self.scales).chain(all.steps.iter_mut().zip(&self.steps))
+        {
+            *to = optional(from)?;
         }
+        Ok(all)
+    }
+
+    pub(crate) fn map<'a, U>(&'a self, change: impl Fn(&'a T) -> U) -> Operands<U> {
+        let Ok(all) = self.try_map(|it| Ok::<_, Infallible>(change(it)));
+        all
     }
 
     /// Those of the transposed problem.

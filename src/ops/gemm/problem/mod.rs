@@ -233,6 +233,10 @@ impl Problem {
         self
     }
 
+    pub(crate) fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
     /// The same, claiming only the alignment that holds whatever M is.
     pub(crate) fn for_any_rows(mut self) -> Self {
         if self.layouts[0] == Layout::ColMajor && self.strides.is_none() {

@@ -7,7 +7,7 @@ use super::View;
 use crate::error::{Error, Result};
 use crate::numeric::{ElementType, packing};
 
-/// Which elements of A or B share one `f32` scale.
+/// Which elements of A or B share one scale, which is an `f32` unless it is a [power of two](Self::powers_of_two).
 ///
 /// A *channel* is a row of A or a column of B. Each matrix's scales are a row-major table with a row for
 /// each block of channels and a column for each block of K, and the batches' tables follow one another.
@@ -15,6 +15,7 @@ use crate::numeric::{ElementType, packing};
 pub struct Scales {
     pub(crate) channels: usize,
     pub(crate) depth: usize,
+    pub(crate) element: ElementType,
 }
 
 /// An extent that covers any operand.
@@ -29,7 +30,13 @@ impl Scales {
     /// One for each block of `channels` by `depth` of K: 1 by 128 for activations and 128 by 128 for
     /// weights are the usual ones. On a GPU the type is fp8, and `depth` a multiple of 128.
     pub const fn per_block(channels: usize, depth: usize) -> Self {
-        Self { channels, depth }
+        Self { channels, depth, element: ElementType::F32 }
+    }
+
+    /// The same blocks, with each scale stored as an e8m0. gfx950 and gfx1250 apply those in their matrix
+    /// instructions.
+    pub const fn powers_of_two(self) -> Self {
+        Self { element: ElementType::E8M0, ..self }
     }
 
     /// Whether they change along K, so that they cannot wait for the epilogue.
@@ -38,10 +45,22 @@ impl Scales {
     }
 
     pub(super) fn check(self, name: &str) -> Result<()> {
-        if self.channels > 0 && self.depth > 0 {
+        let rule = if self.channels == 0 || self.depth == 0 {
+            "a block is at least 1 by 1"
+        } else if self.element != ElementType::F32 && !self.along_k() {
+            "only blocks of K have powers of two; store these as f32"
+        } else {
             return Ok(());
-        }
-        Err(Error::invalid(format!("scales of {name}"), "a block is at least 1 by 1"))
+        };
+        Err(Error::invalid(format!("scales of {name}"), rule))
+    }
+
+    /// Whether `scales` have one value at each step along K for a run of `lines` channels, which starts on a
+    /// multiple of that.
+    pub(crate) fn are_shared_by(scales: Option<Self>, lines: usize) -> bool {
+        scales.is_none_or(|it| {
+            !it.along_k() || it.channels == ALL || it.channels.is_multiple_of(lines)
+        })
     }
 
     /// Their table for `operand`, whose rows are its channels.
@@ -55,7 +74,7 @@ impl Scales {
             } else {
                 rows * cols
             },
-            ..View::row_major(ElementType::F32, rows, cols)
+            ..View::row_major(self.element, rows, cols)
         }
     }
 }
@@ -71,17 +90,20 @@ pub(crate) struct ScaleTable<'a> {
 impl ScaleTable<'_> {
     pub(crate) fn at(&self, batch: usize, channel: usize, k: usize) -> f64 {
         let index = self.view.offset(batch, channel / self.scales.channels, k / self.scales.depth);
-        packing::value(self.bytes, ElementType::F32, index)
+        packing::value(self.bytes, self.scales.element, index)
     }
 }
 
-/// `tensor`, `channel`, or a block such as `1x128`.
+/// `tensor`, `channel`, or a block such as `1x128`; for powers of two, `1x128:e8m0`.
 impl fmt::Display for Scales {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::PER_TENSOR => f.pad("tensor"),
             Self::PER_CHANNEL => f.pad("channel"),
-            Self { channels, depth } => f.pad(&format!("{channels}x{depth}")),
+            Self { channels, depth, element: ElementType::F32 } => {
+                f.pad(&format!("{channels}x{depth}"))
+            }
+            Self { channels, depth, element } => f.pad(&format!("{channels}x{depth}:{element}")),
         }
     }
 }
@@ -91,6 +113,9 @@ impl FromStr for Scales {
 
     fn from_str(text: &str) -> Result<Self> {
         let word = text.trim().to_lowercase();
+        if let Some(blocks) = word.strip_suffix(":e8m0").filter(|it| !it.contains(':')) {
+            return blocks.parse().map(Self::powers_of_two);
+        }
         let block = word.split_once('x').and_then(|(channels, depth)| {
             Some(Self::per_block(channels.trim().parse().ok()?, depth.trim().parse().ok()?))
         });

@@ -88,7 +88,7 @@ impl View {
     }
 
     /// Refuses matrices that overlap.
-    pub(super) fn check_apart(&self, name: impl std::fmt::Display) -> Result<()> {
+    pub(crate) fn check_apart(&self, name: impl std::fmt::Display) -> Result<()> {
         let one = Self { batches: 1, ..*self }.span();
         if self.batches <= 1 || self.batch_stride as u128 >= one {
             return Ok(());
@@ -100,7 +100,7 @@ impl View {
         Err(Error::invalid(name, rule))
     }
 
-    pub(super) fn check(&self, name: &str) -> Result<()> {
+    pub(crate) fn check(&self, name: &str) -> Result<()> {
         let (length, line) =
             (self.line_length(), if self.layout == Layout::RowMajor { "row" } else { "column" });
         if self.stride < length {

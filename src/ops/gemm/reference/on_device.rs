@@ -28,7 +28,7 @@ fn operand(
     side: usize,
     batch: usize,
     channels: &Range<usize>,
-) -> [u64; 9] {
+) -> [u64; 10] {
     let address = |slice: Slice<'_>, view: View, row| {
         slice.address() as usize + view.offset(batch, row, 0) * view.element.bits() / 8
     };
@@ -52,6 +52,7 @@ fn operand(
         block_channels,
         block_depth,
         groups,
+        usize::from(problem.scales[side].is_some_and(|it| it.element == ElementType::E8M0)),
     ]
     .map(|it| it as u64)
 }

@@ -8,6 +8,7 @@ use super::kernel::{Conversion, DOT_LINES, DOT_ROWS, Dots};
 use super::memory::{carve, padded_stride};
 use super::pack::Block;
 use super::strategy::pieces;
+use crate::numeric::ElementType;
 
 /// The elements of each row that are packed at a time. It is fixed, since the accumulators depend on it.
 const DEPTH: usize = 4096;
@@ -120,6 +121,9 @@ impl Job<'_> {
         let offsets = right.view.stride | right.view.offset(right.batch, 0, 0);
         let is_on_bytes = right.view.element.bits() >= 8 || offsets.is_multiple_of(2);
         match right.scales.map(|table| table.scales.depth) {
+            _ if right.scales.is_some_and(|table| table.scales.element != ElementType::F32) => {
+                [0, 0]
+            }
             _ if !is_on_bytes || !right.is_dense() || depth.len() < per_vector => [0, 0],
             None => [1, depth.len() / per_vector * per_vector],
             Some(block)

@@ -15,6 +15,7 @@ mod memory;
 mod operand;
 mod pack;
 mod strategy;
+mod team;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -27,11 +28,12 @@ use job::Job;
 use machine::Machine;
 use operand::Operand;
 use strategy::{LONG_SEGMENT, Path, Schedule, Side, Strategy};
+pub(crate) use team::{Product, Team, Ungated};
 use weights::Form;
 pub(crate) use weights::Weights;
 
 use crate::error::Result;
-use crate::ops::gemm::problem::{Canonical, Operands, View};
+use crate::ops::gemm::problem::{Canonical, Operands, ScaleTable, View};
 use crate::progress;
 use crate::threads::OpenMp;
 
@@ -77,16 +79,25 @@ fn on_panels(machine: &Machine, problem: &Canonical) -> Strategy {
 
 impl Route {
     fn new(machine: &Machine, problem: &Canonical, packed: Option<&Form>, threads: usize) -> Self {
-        let mut strategy = match packed {
-            None => Strategy::choose(machine, sides(problem)),
+        let strategy = match packed {
+            None => Strategy::choose(machine, sides(problem), true),
             Some(form) if form.panels.is_some() => on_panels(machine, problem),
             Some(form) => {
                 let mut sides = sides(problem);
                 let weights = &mut sides[usize::from(!problem.swapped)].view;
                 *weights = View { batches: weights.batches, ..form.view };
-                Strategy::choose(machine, sides)
+                Strategy::choose(machine, sides, true)
             }
         };
+        Self::with(machine, problem, strategy, threads)
+    }
+
+    fn with(
+        machine: &Machine,
+        problem: &Canonical,
+        mut strategy: Strategy,
+        threads: usize,
+    ) -> Self {
         if problem.needs_wide_total() {
             strategy.segment = LONG_SEGMENT;
         }
@@ -140,50 +151,89 @@ impl Gemm {
         d: &mut [u8],
         team: Option<OpenMp>,
     ) -> Result<()> {
-        let (level, team) = (self.machine.level, team.filter(OpenMp::is_usable));
-        let threads = team.map_or_else(threads, |it| it.count().min(memory::MOST_THREADS));
-        memory::reserve_scratches(threads)?;
-        let Route { strategy, schedule } = if (problem.d, threads) == (self.problem.d, self.threads)
-        {
+        let Team { openmp, threads } = Team::of(team)?;
+        let route = if (problem.d, threads) == (self.problem.d, self.threads) {
             &self.routes[usize::from(weights.is_some())]
         } else {
             &Route::new(&self.machine, problem, weights.map(|it| &it.form), threads)
         };
-        let Some(schedule) = schedule else { return Ok(()) };
+        let scales = problem.scale_tables(operands.scales);
+        let Some(work) = Work::new(&self.machine, route, problem, operands, &scales, weights, d)
+        else {
+            return Ok(());
+        };
+        let (schedule, sizes) =
+            (work.schedule, [problem.d.batches, problem.d.rows, problem.d.cols, problem.a.cols]);
+        let is_long = sizes.iter().map(|&size| size as f64).product::<f64>() > LONG_WORK;
+        let progress = is_long.then(|| progress::Task::start("multiplying", schedule.tasks()));
+        threads::spread(schedule.tasks(), schedule.threads, openmp, |index, scratch| {
+            work.run(index, scratch);
+            progress.iter().for_each(|progress| progress.advance(1));
+        });
+        Ok(())
+    }
+}
+
+/// All that the tasks of one product share.
+struct Work<'a> {
+    machine: &'a Machine,
+    strategy: &'a Strategy,
+    schedule: &'a Schedule,
+    /// The left operand and the right, as are the next.
+    operands: [Operand<'a>; 2],
+    zero_points: [i32; 2],
+    weights: Option<&'a Weights>,
+    epilogue: Epilogue<'a>,
+}
+
+impl<'a> Work<'a> {
+    /// `None` if D is empty.
+    fn new(
+        machine: &'a Machine,
+        Route { strategy, schedule }: &'a Route,
+        problem: &'a Canonical,
+        operands: &'a Operands<&'a [u8]>,
+        scales: &'a [Option<ScaleTable<'a>>; 2],
+        weights: Option<&'a Weights>,
+        d: &'a mut [u8],
+    ) -> Option<Self> {
         let mut bytes = [operands.a, operands.b];
         if let Some(weights) = weights {
             bytes[usize::from(!problem.swapped)] = &weights.bytes;
         }
-        let scales = problem.scale_tables(operands.scales);
         let order = if strategy.transposed { [1, 0] } else { [0, 1] };
-        let sides = [0, 1].map(|side| Operand {
-            scales: scales[order[side]].as_ref().filter(|table| table.scales.along_k()),
-            windows: problem.convolution.as_ref().filter(|_| order[side] == 0),
-            ..Operand::new(strategy, side, bytes[order[side]])
-        });
-        let epilogue = Epilogue::new(level, problem, operands, &scales, d);
-        let sizes = [problem.d.batches, problem.d.rows, problem.d.cols, problem.a.cols];
-        let is_long = sizes.iter().map(|&size| size as f64).product::<f64>() > LONG_WORK;
-        let progress = is_long.then(|| progress::Task::start("multiplying", schedule.tasks()));
+        Some(Self {
+            machine,
+            strategy,
+            schedule: schedule.as_ref()?,
+            operands: [0, 1].map(|side| Operand {
+                scales: scales[order[side]].as_ref().filter(|table| table.scales.along_k()),
+                windows: problem.convolution.as_ref().filter(|_| order[side] == 0),
+                ..Operand::new(strategy, side, bytes[order[side]])
+            }),
+            zero_points: order.map(|operand| problem.zero_points[operand]),
+            weights,
+            epilogue: Epilogue::new(machine.level, problem, operands, scales, d),
+        })
+    }
 
-        threads::spread(schedule.tasks(), schedule.threads, team, |index, scratch| {
-            let task = schedule.task(index);
-            let job = Job {
-                level,
-                leads: self.machine.leads,
-                strategy,
-                depth: 0..problem.a.cols,
-                totals: &[],
-                step: schedule.depth,
-                operands: sides.map(|operand| Operand { batch: task.batch, ..operand }),
-                zero_points: order.map(|operand| problem.zero_points[operand]),
-                panels: weights.and_then(|weights| weights.panels(task.batch)),
-                epilogue: &epilogue,
-                task,
-            };
-            job.run(scratch);
-            progress.iter().for_each(|progress| progress.advance(1));
-        });
-        Ok(())
+    /// Each task is run once.
+    #[inline]
+    fn run(&self, index: usize, scratch: &mut [u8]) {
+        let task = self.schedule.task(index);
+        let job = Job {
+            level: self.machine.level,
+            leads: self.machine.leads,
+            strategy: self.strategy,
+            depth: 0..self.operands[0].view.cols,
+            totals: &[],
+            step: self.schedule.depth,
+            operands: self.operands.map(|operand| Operand { batch: task.batch, ..operand }),
+            zero_points: self.zero_points,
+            panels: self.weights.and_then(|weights| weights.panels(task.batch)),
+            epilogue: &self.epilogue,
+            task,
+        };
+        job.run(scratch);
     }
 }

@@ -157,14 +157,14 @@ impl<'a> Operand<'a> {
         }
     }
 
-    /// The scales of a line from the one at `depth` on, as far as they are stored.
+    /// The f32 scales of a line from the one at `depth` on, as far as they are stored.
     pub(super) fn scales_from(
         &self,
         table: &ScaleTable<'a>,
         line: usize,
         depth: usize,
     ) -> &'a [[u8; 4]] {
-        let Scales { channels, depth: block } = table.scales;
+        let Scales { channels, depth: block, .. } = table.scales;
         &table.bytes.as_chunks().0[table.view.offset(self.batch, line / channels, depth / block)..]
     }
 
@@ -182,8 +182,15 @@ impl<'a> Operand<'a> {
         let values: &mut [T] = bytemuck::cast_slice_mut(values);
         let (first, rest) = values.split_at_mut(values.len().min(block - start % block));
         let runs = std::iter::once(first).chain(rest.chunks_mut(block));
-        for (run, scale) in runs.zip(self.scales_from(table, line, depth).iter().step_by(stride)) {
-            run.iter_mut().for_each(|value| *value *= f32::from_le_bytes(*scale).into());
+        let first =
+            table.view.offset(self.batch, line / table.scales.channels, depth / table.scales.depth);
+        for (index, run) in runs.enumerate() {
+            let at = first + index * stride;
+            let scale = match table.scales.element {
+                F32 => f32::from_le_bytes(table.bytes.as_chunks().0[at]),
+                element => packing::value(table.bytes, element, at) as f32,
+            };
+            run.iter_mut().for_each(|value| *value *= scale.into());
         }
     }
 

@@ -67,12 +67,12 @@ pub(super) struct Strategy {
 
 impl Strategy {
     /// For A and B, in this order.
-    pub(super) fn choose(machine: &Machine, sides: [Side; 2]) -> Self {
+    pub(super) fn choose(machine: &Machine, sides: [Side; 2], allows_dots: bool) -> Self {
         let [a, b] = sides.map(|side| side.view);
         let is_contiguous = |view: View| view.layout == Layout::RowMajor;
         let larger = usize::from(b.rows >= a.rows);
         let (few, many) = (sides[1 - larger].view, sides[larger].view);
-        let (path, transposed) = if few.rows <= DOT_ROWS && is_contiguous(many) {
+        let (path, transposed) = if allows_dots && few.rows <= DOT_ROWS && is_contiguous(many) {
             (Path::Dots, larger == 0)
         } else if few.rows <= SHORT_ROWS && many.rows >= 4 * few.rows {
             // Whichever way leaves the large operand's order as it is.

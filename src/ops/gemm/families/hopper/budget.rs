@@ -1,6 +1,6 @@
 //! How a configuration spends its registers and its shared memory.
 
-use super::{GROUP_ROWS, Hopper, LINE_BYTES, SECTOR_BYTES, STAGES, SWIZZLE_LINES};
+use super::{GROUP_ROWS, Hopper, LINE_BYTES, SECTOR_BYTES, STAGES, SWIZZLE_LINES, Varying};
 use crate::layout::Layout;
 use crate::numeric::ElementType::{self, F64};
 use crate::ops::gemm::families::kernels::sparse_tiles;
@@ -31,10 +31,12 @@ impl Hopper {
         self.tile_n / 2 * (self.bands() + usize::from(Self::promotes(product)))
     }
 
-    /// For scales that change along K and differ between the tile's columns.
-    pub(super) fn scale_registers(self, product: &Canonical) -> usize {
-        let differ = |it: &Scales| it.along_k() && !it.channels.is_multiple_of(self.tile_n);
-        product.scales[1].filter(differ).map_or(0, |_| self.tile_n / 2)
+    pub(super) fn varying(self, product: &Canonical) -> Varying {
+        let lines = [self.tile_m / self.bands(), self.tile_n];
+        Varying::of(
+            product.scales_along_k(),
+            [0, 1].map(|side| Scales::are_shared_by(product.scales[side], lines[side])),
+        )
     }
 
     /// The type in which a finished tile waits.
@@ -53,9 +55,8 @@ impl Hopper {
         }
         let cols = Self::piece_cols(product);
         let stages_halves = route == Route::Lines && product.d.element.bits() == 16;
-        let used = self.accumulator_registers(product)
-            + self.scale_registers(product)
-            + if stages_halves { STAGING_REGISTERS } else { 0 };
+        let used =
+            self.accumulator_registers(product) + if stages_halves { STAGING_REGISTERS } else { 0 };
         let each = cols / 2 * Self::waiting_type(product).bits() / 32;
         // An epilogue in double precision needs the room itself.
         let spare = if product.has_epilogue() && product.scalar == F64 {
@@ -101,7 +102,8 @@ impl Hopper {
             None => GROUP_ROWS * LINE_BYTES,
             Some(_) => sparse_tiles::tile_bytes(product.a.element),
         };
-        (self.tile_m / GROUP_ROWS * of_group + self.fetched_n(product) * LINE_BYTES)
+        let scales = self.varying(product).bytes([self.tile_m, self.tile_n], self.bands());
+        (self.tile_m / GROUP_ROWS * of_group + self.fetched_n(product) * LINE_BYTES + scales)
             .next_multiple_of(SWIZZLE_LINES * LINE_BYTES)
     }
 

@@ -115,7 +115,9 @@ impl Rates {
         let multiply = if hopper.tile_n > 256 { self.wide_multiply } else { self.multiply };
         let halved = if product.sparse.is_some() { 0.5 } else { 1.0 };
         overlapped(&[
-            halved * (multiply * m * n + promotes * self.promote * n * bands * bands / m),
+            halved
+                * hopper.varying(product).slowdown()
+                * (multiply * m * n + promotes * self.promote * n * bands * bands / m),
             self.shared_line * (m * stored_share(product, Operand::A) + m / 64.0 * n),
             self.fetching(hopper, product, clusters),
             self.latency / (hopper.ring_stages(product) - 1) as f64,

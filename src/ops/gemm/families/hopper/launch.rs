@@ -14,6 +14,16 @@ const MOST_BOX_LINES: usize = 256;
 /// The rows of D in a band of tiles that are visited together.
 const BAND_ROWS: usize = 2048;
 
+/// The matrices of `view` at `address`, in boxes of so many lines.
+pub(crate) fn boxes_of(address: u64, view: View, box_lines: usize) -> TensorBoxes {
+    let element_bytes = view.element.bits() / 8;
+    // With one matrix the batch stride is not used, but must still be valid.
+    let batch_stride = if view.matrices() > 1 { view.batch_stride } else { view.stride };
+    let extents = [view.line_length(), view.lines(), view.matrices()];
+    let stride_bytes = [view.stride * element_bytes, batch_stride * element_bytes];
+    TensorBoxes { address, element_bytes, extents, stride_bytes, box_lines, is_streamed: false }
+}
+
 impl Hopper {
     /// Of A and B, whether L2 should drop it first: if no block will come back to what it has read. That
     /// spares L2's other contents, which may have to be written back; but on a long stream, wide fetches gain more.
@@ -40,19 +50,7 @@ impl Hopper {
         let streams = self.streams(product, count.div_ceil(resident), device.properties().l2_bytes);
         let map = |address, view: View, lines: usize, is_streamed| {
             let box_lines = if lines > MOST_BOX_LINES { lines / 2 } else { lines };
-            let element_bytes = view.element.bits() / 8;
-            // With one matrix the batch stride is not used, but must still be valid.
-            let batch_stride = if view.matrices() > 1 { view.batch_stride } else { view.stride };
-            let extents = [view.line_length(), view.lines(), view.matrices()];
-            let stride_bytes = [view.stride * element_bytes, batch_stride * element_bytes];
-            device.tensor_map(&TensorBoxes {
-                address,
-                element_bytes,
-                extents,
-                stride_bytes,
-                box_lines,
-                is_streamed,
-            })
+            device.tensor_map(&TensorBoxes { is_streamed, ..boxes_of(address, view, box_lines) })
         };
         let [lines_a, lines_b] = self.lines(product);
         let b = map(operands.b, product.b, lines_b / self.cluster_m, streams[1])?;

@@ -9,8 +9,11 @@ mod fitting;
 mod launch;
 mod name;
 mod schedule;
+mod staged_scales;
 
 use budget::Route;
+pub(crate) use launch::boxes_of;
+pub(crate) use staged_scales::Varying;
 
 use clusters::{LARGEST_CLUSTER, resident_clusters};
 
@@ -90,6 +93,7 @@ impl Hopper {
                 matches!(input, F16 | Bf16 | Tf32 | E4M3 | E5M2 | I8 | U8),
                 "wgmma takes f16, bf16, tf32, OCP fp8, i8 and u8",
             ),
+            (problem.has_near_scales(), "an operand has 2^28 scales or more"),
             (problem.d.element.bits() <= 32, "it cannot write an f64 D"),
             (self.cluster_size() <= LARGEST_CLUSTER, "a cluster has at most 8 blocks"),
             (
@@ -116,7 +120,6 @@ impl Hopper {
         let (depth, ring) = (Self::tile_k(problem), self.ring_stages(product));
         let (fewest_parts, [lines_a, lines_b]) = (problem.fewest_parts(depth), self.lines(product));
         let shares = [(lines_a, self.cluster_n), (lines_b, self.cluster_m)];
-        let registers = self.accumulator_registers(product) + self.scale_registers(product);
         let has_few_parts = self.splits == fewest_parts
             || parts.is_none_or(|it| it.padded_bytes() <= LARGEST_PARTS_BYTES);
         first_broken([
@@ -125,7 +128,7 @@ impl Hopper {
                 "the cluster's blocks cannot share a tile in runs of 8 lines",
             ),
             (
-                registers <= self.tile_registers(),
+                self.accumulator_registers(product) <= self.tile_registers(),
                 "its accumulators need more registers than there are",
             ),
             (STAGES.contains(&ring), "shared memory holds fewer than 3 of its stages"),
@@ -281,6 +284,7 @@ impl Configuration for Hopper {
                 "SLOW_EPILOGUE",
                 !product.activation.is_piecewise_linear() && self.cluster_k == 1,
             )
+            .define("SCALES_VARY", self.varying(product).cpp_name())
             .define("STEPS_PER_WAIT", Self::steps_per_wait(product))
             .define("DEFERRED", self.deferred(product))
             .define("ROUTE_OF_D", ["rows", "columns", "lines", "registers"][route as usize])

@@ -7,7 +7,7 @@ use crate::runtime::Argument;
 use crate::toolchain::Source;
 
 /// Refuses what a problem may ask for, but no kernel does.
-pub(super) fn check_features(problem: &Canonical) -> Result<()> {
+pub(crate) fn check_features(problem: &Canonical) -> Result<()> {
     let features = [
         (problem.a.element != problem.b.element, "a B of another type than A's"),
         (problem.zero_points != [0; 2], "zero points"),
@@ -39,12 +39,17 @@ pub(super) fn check_features(problem: &Canonical) -> Result<()> {
 }
 
 /// The part of a problem that is compiled in, with the user's `expression` if it fuses one.
-pub(super) fn with_macros(source: Source, problem: &Canonical, expression: Option<&str>) -> Source {
+pub(crate) fn with_macros(source: Source, problem: &Canonical, expression: Option<&str>) -> Source {
     // No matrix has 2^63 rows, so a larger block is one that covers them all.
     let extent = |extent: usize| if extent > isize::MAX as usize { 0 } else { extent };
     let [scales_a, scales_b] = problem.scales.map(|scales| {
         scales.map_or("no_scales".to_owned(), |it| {
-            format!("scale_blocks<{},{}>", extent(it.channels), extent(it.depth))
+            format!(
+                "scale_blocks<{},{},{}>",
+                extent(it.channels),
+                extent(it.depth),
+                it.element.cpp_name()
+            )
         })
     });
     // A file of its own, so that a comment or a stray bracket in it is reported there.
@@ -78,6 +83,7 @@ pub(super) fn with_macros(source: Source, problem: &Canonical, expression: Optio
         .define("ADDS_BIAS", problem.bias)
         .define("BIAS_PER_ROW", problem.bias_per_row)
         .define("TRANSPOSED", problem.swapped)
+        .define("STAGES_SCALES", u8::from(problem.scales_along_k()))
         .define("SCALES_A", scales_a)
         .define("SCALES_B", scales_b)
         .define("ACTIVATION", problem.activation.name())
@@ -105,7 +111,7 @@ impl Addresses {
     }
 
     /// Those of the transposed problem.
-    pub(super) fn transposed(self) -> Self {
+    pub(crate) fn transposed(self) -> Self {
         Self { a: self.b, b: self.a, scales: [self.scales[1], self.scales[0]], ..self }
     }
 }
@@ -142,9 +148,17 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn new(problem: &Canonical, at: Addresses) -> Self {
+        Self::with_tables(problem, at, problem.scale_views())
+    }
+
+    /// With its scales in these `tables`.
+    pub(crate) fn with_tables(
+        problem: &Canonical,
+        at: Addresses,
+        tables: [Option<View>; 2],
+    ) -> Self {
         let Shape { m, n, k } = problem.shape();
         let operands = [(at.a, problem.a), (at.b, problem.b), (at.c, problem.d), (at.d, problem.d)];
-        let tables = problem.scale_views();
         Self {
             sizes: [m, n, k, problem.d.batches].map(|size| size as u64),
             operands: operands.map(|(address, view)| Operand::new(address, view)),

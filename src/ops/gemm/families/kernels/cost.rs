@@ -4,7 +4,7 @@ use super::sparse_tiles;
 use crate::ops::gemm::problem::{Canonical, Operand, View};
 
 pub(crate) const LAUNCH: f64 = 6.1;
-const PER_BYTE_OF_MEMORY: f64 = 3.5e-7;
+pub(crate) const PER_BYTE_OF_MEMORY: f64 = 3.5e-7;
 
 /// The time of several things that overlap: the longest, and a little more where others come near.
 pub(crate) fn overlapped(times: &[f64]) -> f64 {

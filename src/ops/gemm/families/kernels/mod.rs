@@ -1,8 +1,8 @@
 //! What the families of GPU kernels share. Each states its [`Configuration`], and gets the rest: the
 //! epilogue, copies of operands, split K, and loading.
 
-pub(super) mod arguments;
-pub(super) mod cost;
+pub(crate) mod arguments;
+pub(crate) mod cost;
 mod pipeline;
 mod reduce;
 mod repack;

@@ -83,7 +83,8 @@ fn rows(target: Target, input_bytes: usize) -> &'static [Row] {
 
 fn config_of(row: &Row, problem: &Canonical, target: Target) -> Option<Tiled> {
     let (&([m, n, depth_bytes], [down, across], pipeline), input) = (row, problem.a.element);
-    let tile = Shape::new(m, n, depth_bytes * 8 / Tiled::mma_type(input, target).bits());
+    let depth = depth_bytes * 8 / Tiled::mma_type(input, target).bits();
+    let tile = Shape::new(m, n, if problem.scales_along_k() { depth.min(128) } else { depth });
     let with = |warp_tile: &Shape| Tiled {
         layouts: [problem.a.layout, problem.b.layout],
         pipeline,
@@ -127,30 +128,33 @@ fn most_accumulators(config: &Tiled, problem: &Canonical, target: Target) -> usi
     let is_transposed = target.vendor() == Vendor::Nvidia
         && config.input.bits() == 8
         && config.layouts != [Layout::RowMajor, Layout::ColMajor];
+    let promotes = problem.scales_along_k() && !config.scales_natively(problem, target);
     let words = match narrowest {
         // Each such load takes a register of its own.
         ..4 => return 64 * 64,
-        16 if !is_widened && !is_transposed => 128,
+        16 if !is_widened && !is_transposed && !promotes => 128,
         _ => 64,
     };
     words * config.wave_count() * target.wave_size() as usize * 32
         / config.input.accumulator().bits()
 }
 
+/// Those whose registers suit the problem, the largest first, each with all of K.
+pub(crate) fn unsplit(problem: &Canonical, target: Target) -> impl Iterator<Item = Tiled> {
+    let configs = rows(target, problem.a.element.bits() / 8)
+        .iter()
+        .filter_map(move |row| config_of(row, problem, target));
+    configs.filter(move |it| it.tile.m * it.tile.n <= most_accumulators(it, problem, target))
+}
+
 pub(super) fn all(problem: &Canonical, device: &Device, target: Target) -> Vec<Tiled> {
-    let input_bytes = problem.a.element.bits() / 8;
     // Hopper has faster kernels for all but f64.
-    if target.family() == Family::Sm90a && input_bytes != 8 {
+    if target.family() == Family::Sm90a && problem.a.element.bits() != 64 {
         return Vec::new();
     }
-    rows(target, input_bytes)
-        .iter()
-        .filter_map(|row| config_of(row, problem, target))
-        .filter(|config| {
-            config.tile.m * config.tile.n <= most_accumulators(config, problem, target)
-        })
+    unsplit(problem, target)
         .flat_map(|config| with_split(config, problem, device.compute_units()))
-        .filter(|config| config.fits(target).and(config.takes(problem)).is_ok())
+        .filter(|config| config.runs(problem, target).is_ok())
         .collect()
 }
 
@@ -167,7 +171,7 @@ fn slowness(target: Target, bytes: usize) -> f64 {
 }
 
 /// The microseconds that the blocks work, and that the sum of their parts takes.
-pub(super) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) -> (f64, f64) {
+pub(crate) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) -> (f64, f64) {
     /// For each product of one byte's depth; of f64; and for each byte that a block loads or stores.
     const MULTIPLY: f64 = 2.4e-7;
     const MULTIPLY_F64: f64 = 5.2e-7;

@@ -7,7 +7,7 @@ use super::{PipelineKind, SchedulerKind, Tiled, axes};
 use crate::catalogue::Shape;
 use crate::layout::Layout;
 use crate::numeric::ElementType::{self, *};
-use crate::ops::gemm::problem::{Canonical, View};
+use crate::ops::gemm::problem::Canonical;
 use crate::target::Family::*;
 use crate::target::{Target, Vendor};
 
@@ -167,26 +167,43 @@ impl Tiled {
         {
             return Err(Misfit::Varying(['m', 'n'][index]));
         }
-        if problem.scales_along_k() {
+        if problem
+            .scales
+            .iter()
+            .flatten()
+            .any(|it| it.along_k() && !it.depth.is_multiple_of(self.tile.k))
+        {
             return Err(Misfit::BlockScales);
         }
         let fewest_parts = problem.fewest_parts(self.tile.k);
         if self.splits < fewest_parts {
             return Err(Misfit::Wraps { fewest_parts });
         }
-        let is_near = |view: View, rows, cols| {
-            let bytes =
-                view.layout.span(rows, cols, view.stride) * (view.element.bits() / 8) as u128;
-            bytes <= LARGEST_NUMBER as u128
-        };
         // A part of a split K is summed by a second kernel, with a block for each 16 x 16.
         let summed = problem.d.rows.div_ceil(16) * problem.d.cols.div_ceil(16) * problem.d.batches;
         let is_small = axes(problem.shape()).iter().all(|size| *size <= LARGEST_NUMBER)
             && self.tiles(problem).saturating_mul(self.splits) <= MOST_TILES
             && (self.splits == 1 || summed <= MOST_TILES)
-            && is_near(problem.a, self.tile.m, self.tile.k)
-            && is_near(problem.b, self.tile.k, self.tile.n);
+            && problem.has_near_scales()
+            && self.is_near(problem);
         if is_small { Ok(()) } else { Err(Misfit::TooLarge) }
+    }
+
+    /// Whether 32 bits reach all of a tile of A and of B.
+    pub(crate) fn is_near(&self, problem: &Canonical) -> bool {
+        let Shape { m, n, k } = self.tile;
+        [(problem.a, m, k), (problem.b, k, n)].into_iter().all(|(view, rows, cols)| {
+            view.layout.span(rows, cols, view.stride) * (view.element.bits() / 8) as u128
+                <= LARGEST_NUMBER as u128
+        })
+    }
+
+    /// Whether it both [fits](Self::fits) and [takes](Self::takes), with the problem's scales in its stages.
+    pub(crate) fn runs(&self, problem: &Canonical, target: Target) -> Result<(), Misfit> {
+        self.fits(target)?;
+        self.takes(problem)?;
+        let (needed, limit) = (self.shared_bytes(problem, target), target.shared_bytes() as usize);
+        if needed > limit { Err(Misfit::SharedMemory { needed, limit }) } else { Ok(()) }
     }
 
     /// The tiles of D, in all its batches.
@@ -244,7 +261,10 @@ impl fmt::Display for Misfit {
             }
             Self::Sparse => write!(f, "the tiled family takes no 2:4 operand; use another kernel"),
             Self::BlockScales => {
-                write!(f, "it takes no scales that change along K; use a general kernel")
+                write!(
+                    f,
+                    "the scales change within a step along K; use a tile_k that divides their blocks"
+                )
             }
             Self::TooLarge => write!(
                 f,

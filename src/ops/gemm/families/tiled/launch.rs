@@ -1,14 +1,15 @@
 //! What follows from a configuration: its source's macros, its shared memory and its grid.
 
 use super::{EpilogueKind, PipelineKind, Tiled};
+use crate::catalogue::Shape;
 use crate::error::Result;
 use crate::layout::Layout;
 use crate::numeric::ElementType;
 use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes};
-use crate::ops::gemm::problem::{Canonical, View};
+use crate::ops::gemm::problem::{Canonical, Scales, View};
 use crate::runtime::{Kernel, Launch, Stream};
 use crate::target::{Family, Target, Vendor};
-use crate::toolchain::{Source, kernel_source};
+use crate::toolchain::Source;
 
 const VECTOR_BYTES: usize = 16;
 /// What `mem` keeps on its way from memory.
@@ -17,6 +18,21 @@ const MOST_BUFFERS: usize = 4;
 /// The most of a row that a wave passes through shared memory at once: a line of cache.
 const SHUFFLED_BYTES: usize = 128;
 const SIMDS_PER_CU: usize = 4;
+
+/// The most dies that blocks are dealt to.
+pub(crate) const DIES: usize = 8;
+
+/// Which lines a kernel on this main loop picks one by one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gathering {
+    pub rows: bool,
+    /// Warp tiles come in turn from two halves of B, and each pair makes one of D.
+    pub halves: bool,
+}
+
+impl Gathering {
+    pub(crate) const NONE: Self = Self { rows: false, halves: false };
+}
 
 /// The kernel's `schedule`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -43,7 +59,7 @@ impl Tiled {
     /// The type that the matrix cores get.
     pub(crate) fn mma_type(input: ElementType, target: Target) -> ElementType {
         let is_native = target.instructions().any(|it| it.a().element == input);
-        if is_native { input } else { ElementType::F16 }
+        if is_native || input.bits() > 8 || input.is_integer() { input } else { ElementType::F16 }
     }
 
     /// The type in shared memory. AMD's targets, whose copies pass through registers anyway, widen on
@@ -71,21 +87,47 @@ impl Tiled {
     }
 
     /// The warp tiles that `cshuffle` takes side by side.
-    fn shuffled_cols(&self, product: &Canonical) -> usize {
-        let cols = self.tile.n / self.waves.n / self.warp_tile.n;
+    fn shuffled_cols(&self, product: &Canonical, halves: bool) -> usize {
+        let cols = (self.tile.n / self.waves.n / self.warp_tile.n) >> u8::from(halves);
         let most = SHUFFLED_BYTES * 8 / product.d.element.bits() / self.warp_tile.n;
         (1..=most).rfind(|count| cols.is_multiple_of(*count)).unwrap_or(1)
     }
 
-    fn shared_bytes(&self, product: &Canonical, target: Target) -> usize {
-        let line = self.shuffled_cols(product) * self.warp_tile.n * product.d.element.bits() / 8;
+    /// Whether the matrix instructions apply the scales that change along K.
+    pub(super) fn scales_natively(&self, product: &Canonical, target: Target) -> bool {
+        product.scales_along_k()
+            && product
+                .scales
+                .iter()
+                .flatten()
+                .all(|it| !it.along_k() || it.element == ElementType::E8M0)
+            && matches!(target.family(), Family::Cdna4 | Family::Gfx1250)
+            && matches!(self.input, ElementType::E4M3 | ElementType::E5M2)
+            && self.warp_tile == Shape::new(16, 16, 128)
+    }
+
+    /// The depth that a wave multiplies at a time. Each such product is promoted by itself, so with scales it
+    /// is as deep as the registers allow.
+    fn warp_depth(&self, product: &Canonical, target: Target) -> usize {
+        let deepens = product.scales_along_k() && Self::mma_type(self.input, target) == self.input;
+        let deepest = if deepens { self.tile.k.min(2 * target.wave_size() as usize) } else { 0 };
+        deepest.max(self.warp_tile.k)
+    }
+
+    pub(crate) fn shared_bytes(&self, product: &Canonical, target: Target) -> usize {
+        /// The most that a tile in shared memory is aligned to.
+        const ALIGNMENT: usize = 1024;
+        let lines = if product.scales_along_k() { self.tile.m + self.tile.n } else { 0 };
+        let scales = (lines * size_of::<f32>()).next_multiple_of(ALIGNMENT);
+        let line =
+            self.shuffled_cols(product, false) * self.warp_tile.n * product.d.element.bits() / 8;
         let lines = match self.epilogue {
             EpilogueKind::CShuffle => self.wave_count() * self.warp_tile.m,
             EpilogueKind::Default => 0,
         };
         let shuffling = lines * (line.next_multiple_of(VECTOR_BYTES) + VECTOR_BYTES);
         let widening = self.staged(target).bits() / self.input.bits();
-        shuffling.max(self.buffers(target) * self.stage_bytes() * widening)
+        shuffling.max(self.buffers(target) * (self.stage_bytes() * widening + scales))
     }
 
     /// How many blocks a compute unit holds, as far as that can be told without compiling.
@@ -121,12 +163,19 @@ impl Tiled {
         ]
     }
 
-    pub(super) fn specialised(&self, product: &Canonical, target: Target) -> Source {
-        let mut source = kernel_source!("gemm/tiled/tiled.hip");
+    /// `source`, which includes the main loop, with that loop's macros.
+    pub(crate) fn specialised(
+        &self,
+        mut source: Source,
+        product: &Canonical,
+        target: Target,
+        gathering: Gathering,
+    ) -> Source {
+        let warp_tile =
+            Shape::new(self.warp_tile.m, self.warp_tile.n, self.warp_depth(product, target));
         for (index, axis) in ["M", "N", "K"].into_iter().enumerate() {
-            let [size, tile, waves, warp] =
-                [product.shape(), self.tile, self.waves, self.warp_tile]
-                    .map(|shape| super::axes(shape)[index]);
+            let [size, tile, waves, warp] = [product.shape(), self.tile, self.waves, warp_tile]
+                .map(|shape| super::axes(shape)[index]);
             source = source
                 .define(format!("TILE_{axis}"), tile)
                 .define(format!("WAVES_{axis}"), waves)
@@ -136,7 +185,7 @@ impl Tiled {
         let is_direct = self.epilogue == EpilogueKind::Default;
         let [vector_a, vector_b] = Self::vector_bytes(product);
         // The dies that blocks are dealt to, and the rows of tiles in a band.
-        let (dies, band) = if target.vendor() == Vendor::Amd { (8, 4) } else { (1, 8) };
+        let (dies, band) = if target.vendor() == Vendor::Amd { (DIES, 4) } else { (1, 8) };
         source
             .define("MMA_TYPE", Self::mma_type(self.input, target).cpp_name())
             .define("STAGED_TYPE", self.staged(target).cpp_name())
@@ -149,7 +198,16 @@ impl Tiled {
             .define("PERSISTENT", self.persistent)
             .define("PREFETCHES", BYTES_IN_FLIGHT.div_ceil(self.stage_bytes()).clamp(2, 8))
             .define("BUFFERS", self.buffers(target))
-            .define("SHUFFLED_COLS", self.shuffled_cols(product))
+            .define("GATHERS_A", u8::from(gathering.rows))
+            .define("GATHERS_B", u8::from(gathering.halves))
+            .define("SCALES_NATIVELY", u8::from(self.scales_natively(product, target)))
+            .define(
+                "TILE_SHARES_SCALE",
+                u8::from(
+                    !gathering.halves && Scales::are_shared_by(product.scales[1], self.tile.n),
+                ),
+            )
+            .define("SHUFFLED_COLS", self.shuffled_cols(product, gathering.halves))
             .define("SHARED_BYTES", self.shared_bytes(product, target))
             .define("OCCUPANCY", self.occupancy(target))
             .define("DIES", dies)

@@ -7,7 +7,9 @@ mod launch;
 mod name;
 mod options;
 
+pub(crate) use candidates::{microseconds, unsplit};
 pub(crate) use fit::{Misfit, warp_tiles, wave_grids};
+pub(crate) use launch::{DIES, Gathering};
 pub use options::{EpilogueKind, PipelineKind, SchedulerKind};
 
 use super::kernels::arguments::Addresses;
@@ -21,7 +23,7 @@ use crate::numeric::ElementType;
 use crate::ops::gemm::problem::Canonical;
 use crate::runtime::{Device, Kernel, Stream};
 use crate::target::{Fp8Encoding, Target};
-use crate::toolchain::Source;
+use crate::toolchain::{Source, kernel_source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tiled {
@@ -92,7 +94,7 @@ impl Configuration for Tiled {
     }
 
     fn refusal(self, problem: &Canonical, target: Target) -> Option<String> {
-        self.fits(target).and_then(|()| self.takes(problem)).err().map(|why| why.to_string())
+        self.runs(problem, target).err().map(|why| why.to_string())
     }
 
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
@@ -109,7 +111,7 @@ impl Configuration for Tiled {
     }
 
     fn source(self, product: &Canonical, target: Target) -> Source {
-        self.specialised(product, target)
+        self.specialised(kernel_source!("gemm/tiled/tiled.hip"), product, target, Gathering::NONE)
     }
 
     unsafe fn launch(

@@ -1,3 +1,5 @@
+mod grouped;
+
 use crate::sparse::{self, CompressedMatrix, Operand};
 use crate::{
     Activation, Buffer, Data, Device, DeviceName, ElementType, Inputs, Layout, Matrix, MatrixFile,
@@ -11,6 +13,7 @@ use super::{Failure, Outcome, terminal};
 const EXAMPLES: &str = "Examples:
   wavemma gemm x.npy model.safetensors:dense.weight --transpose-b --dtype f16 -o d.npy --verify
   wavemma gemm x.npy compressed.safetensors --transpose-b -o d.npy
+  wavemma gemm x.npy experts.npy --offsets ends.npy -o d.npy
   wavemma gemm --size 256x256x256 --dtype bf16 --device emu:gfx942";
 
 /// Compute D = activation(alpha * A * B + beta * C + bias)
@@ -35,6 +38,11 @@ pub(super) struct Gemm {
     /// Use the transpose of the second file, as for a linear layer's weights
     #[arg(long)]
     transpose_b: bool,
+
+    /// A vector with the row at which each group of A's rows ends. B is then groups x K x N, or with
+    /// --transpose-b groups x N x K, and the bias may be groups x N
+    #[arg(long, value_name = "ENDS", conflicts_with_all = ["size", "bias_per_row"])]
+    offsets: Option<MatrixFile>,
 
     /// A matrix of D's shape to add
     #[arg(long)]
@@ -147,6 +155,9 @@ impl Gemm {
             name.as_ref().map(|name| element_type(name, device.target())).transpose()
         };
         let (input, output) = (named(&self.dtype)?, named(&self.out_dtype)?);
+        if let (Some(a), Some(b), Some(offsets)) = (&self.a, &self.b, &self.offsets) {
+            return self.in_groups(device, [a, b, offsets], input, output);
+        }
         let (plan, output) = match (self.size, self.a.as_ref().zip(self.b.as_ref())) {
             (Some(shape), _) => (self.on_random_data(&device, shape, input, output)?, None),
             (_, Some((a, b))) => {
@@ -154,7 +165,8 @@ impl Gemm {
             }
             _ => return Err(Failure::Usage("name A and B, or pass --size".to_owned())),
         };
-        self.report(&plan, output.unwrap_or(plan.problem().output_type()));
+        let problem = plan.problem().output(output.unwrap_or(plan.problem().output_type()));
+        self.report(plan.device(), &problem, None, &plan.kernel_name());
         Ok(())
     }
 
@@ -215,6 +227,13 @@ impl Gemm {
             .map(|()| bias)
     }
 
+    fn check_beta(&self) -> Outcome {
+        match self.c.is_none() && self.beta.is_some_and(|beta| beta != 0.0) {
+            true => Err(Failure::Usage("--beta multiplies C; pass --c too".to_owned())),
+            false => Ok(()),
+        }
+    }
+
     /// Gives the plan that ran, and D's type.
     fn on_files(
         &self,
@@ -223,22 +242,14 @@ impl Gemm {
         input: Option<ElementType>,
         output: Option<ElementType>,
     ) -> Outcome<(Plan, ElementType)> {
-        if self.c.is_none() && self.beta.is_some_and(|beta| beta != 0.0) {
-            return Err(Failure::Usage("--beta multiplies C; pass --c too".to_owned()));
-        }
+        self.check_beta()?;
         let input = input.map_or_else(|| common_type(files), |named| Ok(Some(named)))?;
         let (a, compressed_a) = load(files[0], input, self.transpose_a)?;
         let (b, compressed_b) = load(files[1], input, self.transpose_b)?;
-        let is_mixed = a.element_type() != b.element_type();
-        let device = &if is_mixed && self.placement.is_free() {
-            Device::named(DeviceName::Cpu)?
-        } else {
-            device
-        };
+        let device = &self.device_for(device, [&a, &b])?;
         let asked = self.with_epilogue(Problem::of(&a, &b)?, output);
         let compressed = self.sparse_operand(device, compressed_a, compressed_b);
         let asked = compressed.as_ref().map_or(asked, |(operand, _)| asked.sparse(*operand));
-        let Shape { m, n, .. } = asked.shape();
         asked.lengths()?;
         self.output.iter().try_for_each(|file| file.check_savable(asked.output_type()))?;
         let (problem, c) = self.widened(asked)?;
@@ -273,13 +284,31 @@ impl Gemm {
         if self.verify {
             plan.verify(inputs, &d)?;
         }
-        let result = || d.to_matrix(m, n, Layout::RowMajor)?.rounded(asked.output_type());
+        self.keep(&d, asked)?;
+        Ok((plan, asked.output_type()))
+    }
+
+    /// Writes D, as it was `asked` for, if there is a file to write.
+    fn keep(&self, d: &Buffer, asked: Problem) -> Outcome {
+        let Shape { m, n, .. } = asked.shape();
         match &self.output {
-            Some(file) => file.save(result()?)?,
+            Some(file) => {
+                file.save(d.to_matrix(m, n, Layout::RowMajor)?.rounded(asked.output_type())?)?
+            }
             None if !self.verify => terminal::note("D was not kept; pass -o FILE to write it"),
             None => {}
         }
-        Ok((plan, asked.output_type()))
+        Ok(())
+    }
+
+    /// The device for this A and B: only `cpu` mixes types.
+    fn device_for(&self, device: Device, [a, b]: [&Matrix; 2]) -> crate::Result<Device> {
+        let is_mixed = a.element_type() != b.element_type();
+        if is_mixed && self.placement.is_free() {
+            Device::named(DeviceName::Cpu)
+        } else {
+            Ok(device)
+        }
     }
 
     /// The operand that is multiplied in its compressed form, if one can be.
@@ -303,25 +332,25 @@ impl Gemm {
         })
     }
 
-    fn report(&self, plan: &Plan, output: ElementType) {
-        let (problem, device, kernel) =
-            (plan.problem(), plan.device().to_string(), plan.kernel_name());
-        let (shape, input) = (problem.shape(), problem.input_type());
+    fn report(&self, device: &Device, problem: &Problem, groups: Option<usize>, kernel: &str) {
+        let (device, shape) = (device.to_string(), problem.shape());
+        let (input, output) = (problem.input_type(), problem.output_type());
         let (verified, file) =
             (self.verify || self.size.is_some(), self.output.as_ref().map(MatrixFile::to_string));
         if self.json {
             return terminal::json(&json!({
                 "m": shape.m, "n": shape.n, "k": shape.k, "batch": self.batch.unwrap_or(1), "dtype": input,
                 "out_dtype": output, "kernel": kernel, "device": device, "verified": verified, "output": file,
-                "sparse": problem.sparse_operand().map(|operand| operand.to_string()),
+                "sparse": problem.sparse_operand().map(|operand| operand.to_string()), "groups": groups,
             }));
         }
         let batch = self.batch.map(|count| format!("{count} x ")).unwrap_or_default();
         let verified = if verified { ", verified" } else { "" };
         let sparse = problem.sparse_operand().map(|it| format!(", {it} 2:4,")).unwrap_or_default();
+        let groups = groups.map(|count| format!(" in {count} groups")).unwrap_or_default();
         let written = file.map(|file| format!(", written to {file}")).unwrap_or_default();
         terminal::result(format_args!(
-            "{batch}{shape} {input} -> {output}{sparse} on {device} with {kernel}{verified}{written}"
+            "{batch}{shape}{groups} {input} -> {output}{sparse} on {device} with {kernel}{verified}{written}"
         ));
     }
 }
