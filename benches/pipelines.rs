@@ -1,4 +1,4 @@
-//! The evidence for the GEMMs that AMD's targets get for a large problem, in place of their speed.
+//! The evidence for the GEMMs and grouped products that AMD's targets get for a large problem, in place of their speed.
 //!
 //! `cargo bench --bench pipelines`. It reads each kernel's K loop from the compiler's assembly, and
 //! counts its bank conflicts on the emulator. It fails if a kernel misses a limit.
@@ -6,13 +6,16 @@
 mod assembly;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
 
 use assembly::{is_matrix, k_loop, matrix_count};
 use wavemma::Layout::{ColMajor, RowMajor};
 use wavemma::dispatch::Instance;
 use wavemma::emulator::{Checks, Options};
 use wavemma::toolchain::Emit;
-use wavemma::{Data, Device, ElementType, Inputs, Plan, Problem, Shape, Target};
+use wavemma::{
+    Activation, Data, Device, ElementType, Inputs, Plan, Problem, Scales, Shape, Target, grouped,
+};
 
 /// Each with the compute units of real cards, and the most other instructions that it may have for one
 /// matrix instruction.
@@ -102,32 +105,147 @@ fn report(
     let kernel = Instance::parse(&name, target)?;
     let tiling = kernel.tiling().ok_or("it is not a tiled kernel")?;
     let text = String::from_utf8(kernel.compile(Emit::Assembly)?)?;
-    let figure = |key: &str| -> usize {
-        let last = text.rsplit_once(&format!("; {key}: "));
-        last.and_then(|(_, rest)| rest.lines().next()?.parse().ok()).unwrap_or(0)
-    };
-    let body = k_loop(&text);
-    let (matrix, scratch, cover) = (matrix_count(&body), figure("ScratchSize"), least_cover(&body));
-    let others = (body.len() - matrix) as f64 / matrix as f64;
-    let is_copy = |it: &&&str| {
-        ["v_accvgpr", "v_mov", "v_pk_mov", "v_dual_mov"].iter().any(|copy| it.contains(copy))
-    };
-    let copies = body.iter().filter(is_copy).count();
-    let conflicts = conflicts(&device, &name, tiling.tile, input)?;
+    let figures = Figures::of(&text, conflicts(&device, &name, tiling.tile, input)?);
     println!(
-        "| {target} | {} | {input} | {} | {} | {} | {} | {scratch} | {copies} | {conflicts} | {matrix} | {cover} | {others:.2} |",
+        "| {target} | {} | {input} | {} | {} | {} | {figures} |",
         units.join(", "),
         tiling.pipeline,
         tiling.tile,
-        tiling.warp,
-        figure("NumVgprs") + figure("NumAgprs"),
+        tiling.warp
     );
-    Ok(scratch == 0 && copies == 0 && conflicts == 0 && cover > 0 && others <= limit)
+    Ok(figures.are_within(limit))
+}
+
+/// What a kernel's K loop is like.
+struct Figures {
+    registers: usize,
+    scratch: usize,
+    copies: usize,
+    conflicts: u64,
+    matrix: usize,
+    cover: usize,
+    others: f64,
+}
+
+impl Figures {
+    const HEADER: &str = "registers | scratch | copies | conflicts | matrix | cover | others";
+
+    fn of(assembly: &str, conflicts: u64) -> Self {
+        let figure = |key: &str| -> usize {
+            let last = assembly.rsplit_once(&format!("; {key}: "));
+            last.and_then(|(_, rest)| rest.lines().next()?.parse().ok()).unwrap_or(0)
+        };
+        let is_copy = |it: &&&str| {
+            ["v_accvgpr", "v_mov", "v_pk_mov", "v_dual_mov"].iter().any(|copy| it.contains(copy))
+        };
+        let body = k_loop(assembly);
+        let matrix = matrix_count(&body);
+        Self {
+            registers: figure("NumVgprs") + figure("NumAgprs"),
+            scratch: figure("ScratchSize"),
+            copies: body.iter().filter(is_copy).count(),
+            conflicts,
+            matrix,
+            cover: least_cover(&body),
+            others: (body.len() - matrix) as f64 / matrix as f64,
+        }
+    }
+
+    fn are_within(&self, limit: f64) -> bool {
+        (self.scratch, self.copies, self.conflicts) == (0, 0, 0)
+            && self.cover > 0
+            && self.others <= limit
+    }
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { registers, scratch, copies, conflicts, matrix, cover, others } = self;
+        write!(
+            f,
+            "{registers} | {scratch} | {copies} | {conflicts} | {matrix} | {cover} | {others:.2}"
+        )
+    }
+}
+
+const GROUPED_KINDS: [&str; 5] =
+    ["bf16", "bf16, fused", "bf16, along K", "fp8, f32 scales", "fp8, e8m0 scales"];
+
+fn grouped_problem(
+    kind: &str,
+    target: Target,
+    Shape { m, n, k }: Shape,
+    groups: usize,
+) -> grouped::Problem {
+    let fp8 = target.fp8().map_or(ElementType::E4M3, |it| it.types()[0]);
+    let [halves, bytes] = [ElementType::Bf16, fp8].map(|it| problem(Shape::new(m, n, k), it));
+    let scaled = |of: fn(Scales) -> Scales| {
+        bytes
+            .a_scales(Some(of(Scales::per_block(1, 128))))
+            .b_scales(Some(of(Scales::per_block(128, 128))))
+    };
+    match kind {
+        "bf16" => grouped::Problem::new(halves, groups),
+        "bf16, fused" => grouped::Problem::new(halves.activation(Activation::Silu), groups)
+            .gathering_from(m)
+            .gated(true)
+            .row_weights(true),
+        "bf16, along K" => {
+            grouped::Problem::along_k(halves.layouts([ColMajor, RowMajor, RowMajor]), groups)
+        }
+        "fp8, f32 scales" => grouped::Problem::new(scaled(|it| it), groups),
+        _ => grouped::Problem::new(scaled(Scales::powers_of_two), groups),
+    }
+}
+
+/// As [`conflicts`], for one group.
+fn grouped_conflicts(device: &Device, name: &str, kind: &str) -> Outcome<u64> {
+    let [short, long] = [256, 512].map(|k| -> Outcome<_> {
+        let problem = grouped_problem(kind, device.kernel_target()?, Shape::new(64, 64, k), 1);
+        let plan = grouped::Plan::builder(device, problem).kernel(name).build()?;
+        let ([a, b, _], input) = (problem.lengths()?, problem.product().input_type());
+        let (a, b, mut d) =
+            (device.zeros(input, a)?, device.zeros(input, b)?, plan.output_buffer()?);
+        let ends = device.upload(&[if kind.ends_with("K") { k as i32 } else { 64 }])?;
+        let some =
+            |is_used: bool, element| is_used.then(|| device.zeros(element, 1024)).transpose();
+        let scales = some(
+            input.bits() == 8,
+            if kind.contains("e8m0") { ElementType::E8M0 } else { ElementType::F32 },
+        )?;
+        let (indices, weights) = (
+            some(kind.ends_with("fused"), ElementType::I32)?,
+            some(kind.ends_with("fused"), ElementType::F32)?,
+        );
+        let inputs = grouped::Inputs::new(&a, &b, &ends)
+            .scales([scales.as_ref(); 2])
+            .indices(indices.as_ref())
+            .row_weights(weights.as_ref());
+        Ok(device.profile(|stream| plan.run(stream, inputs, &mut d))?.total())
+    });
+    Ok(long?.bank_conflicts - short?.bank_conflicts)
+}
+
+/// As [`report`], for the kernel of a large grouped product.
+fn report_grouped(target: Target, units: usize, kind: &str, limit: f64) -> Outcome<bool> {
+    let device =
+        Device::emulator(target, Options::default().compute_units(units).checks(Checks::All))?;
+    let plan = grouped::Plan::new(&device, grouped_problem(kind, target, LARGE, 8))?;
+    let (name, text) = (plan.kernel_name(), String::from_utf8(plan.compile(Emit::Assembly)?)?);
+    let figures = Figures::of(&text, grouped_conflicts(&device, &name, kind)?);
+    println!("| {target} | {kind} | {} | {figures} |", name.trim_start_matches("tiled_grouped_"));
+    // Transposing, and a promotion for each product, cost more than the limits allow.
+    Ok(if GROUPED_KINDS[..2].contains(&kind) {
+        figures.are_within(limit)
+    } else {
+        figures.scratch == 0
+    })
 }
 
 fn main() -> Outcome<()> {
     println!(
-        "| target | units | type | pipeline | tile | warp tile | registers | scratch | copies | conflicts | matrix | cover | others |\n|{}",
+        "| target | units | type | pipeline | tile | warp tile | {} |\n|{}",
+        Figures::HEADER,
         "---|".repeat(13)
     );
     let mut missed = Vec::new();
@@ -142,6 +260,18 @@ fn main() -> Outcome<()> {
                 if !report(target, input, kernel, limit)? {
                     missed.push(format!("{input} on {target}"));
                 }
+            }
+        }
+    }
+    println!(
+        "\n| target | grouped product | tile, waves, warp tile | {} |\n|{}",
+        Figures::HEADER,
+        "---|".repeat(10)
+    );
+    for (name, cards, limit) in &TARGETS[1..] {
+        for kind in GROUPED_KINDS {
+            if !report_grouped(name.parse()?, cards[cards.len() - 1], kind, *limit)? {
+                missed.push(format!("grouped {kind} on {name}"));
             }
         }
     }

@@ -61,6 +61,9 @@ inline void barrier_arrive_in_block(word barrier, int rank) {
     send(operation::barrier_arrive, barrier, 0, word(rank));
 }
 inline void barrier_arrive(word barrier) { barrier_arrive_in_block(barrier, cluster_rank()); }
+inline void copy_chunk(void* to, const void* from, word is_wanted) {
+    wavemma_emulator::start_copy(to, is_wanted ? from : nullptr);
+}
 inline void barrier_arrive_after_copies(word barrier) {
     wavemma_emulator::commit_copies();
     wavemma_emulator::wait_for_copies(0);

@@ -10,11 +10,10 @@ import pathlib
 import statistics
 
 import torch
+import wavemma
 from timing import compare, larger_than_l2, on_gpu
 from torch import Tensor
 from torch.nn import functional
-
-import wavemma
 
 SHAPES = pathlib.Path(__file__).parents[2] / "benches" / "grouped-shapes.tsv"
 TOKENS, HIDDEN, INNER, EXPERTS, CHOSEN = 4096, 2048, 768, 128, 8
@@ -63,12 +62,16 @@ def route(logits: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     return order // CHOSEN, weights.softmax(1).flatten()[order], ends_of(choices, EXPERTS), rows.view(-1, CHOSEN)
 
 
-def our_layer(x: Tensor, up: Tensor, down: Tensor, tokens: Tensor, weights: Tensor, ends: Tensor, rows: Tensor) -> Tensor:
+def our_layer(
+    x: Tensor, up: Tensor, down: Tensor, tokens: Tensor, weights: Tensor, ends: Tensor, rows: Tensor
+) -> Tensor:
     inner = wavemma.grouped_matmul(x, up.mT, ends, indices=tokens, gated=True, activation="silu", row_weights=weights)
     return wavemma.grouped_matmul(inner, down.mT, ends)[rows].sum(1)
 
 
-def peer_layer(x: Tensor, up: Tensor, down: Tensor, tokens: Tensor, weights: Tensor, ends: Tensor, rows: Tensor) -> Tensor:
+def peer_layer(
+    x: Tensor, up: Tensor, down: Tensor, tokens: Tensor, weights: Tensor, ends: Tensor, rows: Tensor
+) -> Tensor:
     gate, value = torch._grouped_mm(x[tokens], up.mT, ends).chunk(2, 1)
     inner = functional.silu(gate) * value * weights.bfloat16().unsqueeze(1)
     return torch._grouped_mm(inner, down.mT, ends)[rows].sum(1)
@@ -80,8 +83,14 @@ def time_layer() -> None:
     logits = popularity(EXPERTS).log() - torch.empty(TOKENS, EXPERTS, device="cuda").exponential_().log()
     routing = route(logits)
     check(our_layer(x, up, down, *routing), peer_layer(x, up, down, *routing), 2**-6)
-    compare("the experts of a layer", lambda: our_layer(x, up, down, *routing), lambda: peer_layer(x, up, down, *routing))
-    compare("  with its routing", lambda: our_layer(x, up, down, *route(logits)), lambda: peer_layer(x, up, down, *route(logits)))
+    compare(
+        "the experts of a layer", lambda: our_layer(x, up, down, *routing), lambda: peer_layer(x, up, down, *routing)
+    )
+    compare(
+        "  with its routing",
+        lambda: our_layer(x, up, down, *route(logits)),
+        lambda: peer_layer(x, up, down, *route(logits)),
+    )
 
 
 def main() -> None:

@@ -256,12 +256,17 @@ impl Case {
 
     #[track_caller]
     pub fn check_on(&self, plan: &Plan, data: &Data) {
+        self.compare(plan, data, &self.expected(data));
+    }
+
+    #[track_caller]
+    fn compare(&self, plan: &Plan, data: &Data, expected: &[f64]) {
         let (mut d, place) = (
             plan.output_buffer().unwrap(),
             format!("{} on {}: {self:?}", plan.kernel_name(), plan.device()),
         );
         self.run(plan, data, &mut d).unwrap_or_else(|error| panic!("{place}: {error}"));
-        let (found, expected) = (download(&d), self.expected(data));
+        let found = download(&d);
         let differs = |at: &usize| {
             found[*at] != expected[*at] && !(found[*at].is_nan() && expected[*at].is_nan())
         };
@@ -290,11 +295,14 @@ impl Case {
 
     #[track_caller]
     pub fn check_each_kernel(&self, device: &Device) {
+        let data = self.data();
+        let expected = self.expected(&data);
         for name in Plan::candidates(device, self.problem()).unwrap() {
             let plan = Plan::builder(device, self.problem()).kernel(&name).build();
-            self.check_on(
+            self.compare(
                 &plan.unwrap_or_else(|error| panic!("{name}, {self:?}: {error}")),
-                &self.data(),
+                &data,
+                &expected,
             );
         }
     }

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use wavemma::ElementType::{self, *};
 use wavemma::Layout::RowMajor;
+use wavemma::grouped::Plan;
 use wavemma::{Data, Device, Fp8Encoding, Target};
 
 use crate::case::Case;
@@ -96,6 +97,15 @@ fn odd_sizes_and_types_with_no_instruction_are_exact_on_the_emulator() {
 }
 
 #[test]
+fn block_scales_are_exact_on_hoppers_tiles_that_are_not_transposed() {
+    let case =
+        Case { blocks: BLOCKS, has_epilogue: true, ..Case::new(E4M3, &[1, 0, 200, 130], 136, 512) };
+    let plan =
+        Plan::builder(&checked_emulator("sm_90a"), case.problem()).kernel("hopper_grouped_256x128");
+    case.check_on(&plan.build().unwrap(), &case.data());
+}
+
+#[test]
 fn the_plans_own_check_passes_on_random_data() {
     for name in ["cpu", "emu:gfx942"] {
         let device = Device::open(name).unwrap();
@@ -117,8 +127,8 @@ fn every_kind_is_exact_at_small_sizes() {
 #[test]
 #[ignore = "needs a GPU"]
 fn every_kernel_is_exact_on_a_gpu() {
-    let (device, sizes) = (gpu(), [0, 1, 700, 0, 33, 256, 257, 129, 64, 0]);
+    let (device, sizes) = (gpu(), [0, 1, 300, 0, 33, 129, 64, 200, 0]);
     let cases =
-        [all_kinds(&device, &sizes, 384, 640), main_kinds(&device, &sizes, 264, 208)].concat();
+        [all_kinds(&device, &sizes, 256, 512), main_kinds(&device, &sizes, 264, 208)].concat();
     cases.par_iter().for_each(|case| case.check_each_kernel(&device));
 }

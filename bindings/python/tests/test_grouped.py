@@ -3,9 +3,8 @@ import hypothesis.strategies as st
 import numpy
 import pytest
 import torch
-from torch.nn import functional
-
 import wavemma
+from torch.nn import functional
 
 
 def integers(*shape, seed=0):
@@ -73,7 +72,9 @@ def test_an_emulator_takes_arrays():
 def test_bad_input_is_refused_before_any_write(change, words):
     out = numpy.full((4, 6), 7, numpy.float32)
     with pytest.raises(ValueError, match=words):
-        wavemma.grouped_matmul(**{"x": integers(4, 3), "w": integers(2, 3, 6), "offsets": numpy.array([2, 4])} | change, out=out)
+        wavemma.grouped_matmul(
+            **{"x": integers(4, 3), "w": integers(2, 3, 6), "offsets": numpy.array([2, 4])} | change, out=out
+        )
     assert (out == 7).all()
 
 
@@ -83,7 +84,9 @@ ENDS = [0, 5, 5, 70, 71]
 def layer(device, dtype, **options):
     shapes = {"x": (40, 32), "w": (5, 48, 32), "bias": (5, 48), "row_weights": (75,)}
     torch.manual_seed(0)
-    tensors = {name: (torch.randn(shape) / 2).to(device, dtype).requires_grad_(**options) for name, shape in shapes.items()}
+    tensors = {
+        name: (torch.randn(shape) / 2).to(device, dtype).requires_grad_(**options) for name, shape in shapes.items()
+    }
     indices = torch.randint(40, (75,), device=device)
     indices[71:] = 10**6
     return tensors, indices, torch.tensor(ENDS, device=device, dtype=torch.int32)
@@ -140,7 +143,9 @@ def test_a_product_of_quantised_operands_is_that_of_what_they_stand_for(device, 
     restored_x = x8.float() * of_x.float().repeat_interleave(128, 1)
     restored_w = w8.float() * of_w.float().repeat_interleave(128, 1).repeat_interleave(128, 2)[:, :200]
     assert (restored_x - x).abs().max() <= x.abs().max() / 16 and (restored_w - w).abs().max() <= w.abs().max() / 16
-    found = wavemma.grouped_matmul(x8, w8.mT, torch.tensor(ENDS, device=device), a_scales=of_x, b_scales=of_w.mT)
+    found = wavemma.grouped_matmul(
+        x8, w8.mT, torch.tensor(ENDS, device=device), a_scales=of_x, b_scales=of_w.mT, b_block=(128, 128)
+    )
     assert_near(found, looped(restored_x, restored_w.mT, ENDS), 1)
 
 

@@ -171,7 +171,11 @@ class _Torch(Adapter):
         return _ops
 
     def _with_tf32(self, a: Any, options: dict[str, Any]) -> dict[str, Any]:
-        if getattr(a, "dtype", None) is not self._torch.float32 or "tf32" in options or not getattr(a, "is_cuda", False):
+        if (
+            getattr(a, "dtype", None) is not self._torch.float32
+            or "tf32" in options
+            or not getattr(a, "is_cuda", False)
+        ):
             return options
         # Once the newer setting has been used, reading the older one is an error.
         settings = self._torch.backends.cuda.matmul

@@ -143,6 +143,23 @@ WAVEMMA_DEVICE auto saturate(const Fragment& from) {
                                     from);
 }
 
+namespace detail {
+
+// As `saturate`, by one instruction where there is one. A NaN may lose its sign.
+template <class To>
+WAVEMMA_DEVICE void saturate_pair(To* to, float first, float second) {
+#if WAVEMMA_INLINE_PTX && __CUDA_ARCH__ >= 890
+    if constexpr (is_same<To, e4m3>) {
+        unsigned short pair;
+        asm("cvt.rn.satfinite.e4m3x2.f32 %0, %2, %1;" : "=h"(pair) : "f"(first), "f"(second));
+        copy_bytes<2>(to, &pair);
+    } else
+#endif
+        to[0] = saturate<To>(first), to[1] = saturate<To>(second);
+}
+
+}  // namespace detail
+
 // Element by element, between two fragments or a fragment and a number.
 #define WAVEMMA_ARITHMETIC(symbol)                                                               \
     template <class Left, class Right, detail::when<detail::are_operands<Left, Right>> = 0>      \

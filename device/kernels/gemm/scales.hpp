@@ -5,6 +5,7 @@
 template <size_t Channels, size_t Depth, class Stored = float, bool Exists = true>
 struct scale_blocks {
     using stored = Stored;
+    static constexpr size_t depth = Depth;
     static constexpr bool along_k = Depth > 0;
 
     __device__ __forceinline__ static const Stored* table_of(const operand<const float>& tables,

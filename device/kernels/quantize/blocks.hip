@@ -48,8 +48,8 @@ extern "C" __global__ void __launch_bounds__(256)
                  own_team = (size_t(blockIdx.x) * blockDim.x + threadIdx.x) / team;
     // A wave's teams go round together, since they shuffle together.
     for (size_t first = 0; first < work.blocks; first += teams) {
-        const size_t block = first + own_team, top = block / work.across * BLOCK_ROWS;
-        const size_t col = block % work.across * team * run + threadIdx.x % team * run;
+        const size_t block = first + own_team, band = block / work.across, top = band * BLOCK_ROWS;
+        const size_t col = (block - band * work.across) * team * run + threadIdx.x % team * run;
         elements<From> held{};
         float largest = 0;
         for (int row = 0; row < BLOCK_ROWS; ++row) {
@@ -69,13 +69,14 @@ extern "C" __global__ void __launch_bounds__(256)
              ++row) {
             if constexpr (BLOCK_ROWS > 1) held = load(from, work, row, col);
             elements<To> narrow;
-#pragma unroll
-            for (int i = 0; i < run; ++i) {
+            const auto scaled = [&](int i) {
                 const float value = convert<float>(held.of[i]) * factor;
                 // An infinity must not pass for the largest number.
-                narrow.of[i] = saturate<To>(
-                    fabsf(value) <= 0x1.fffffep127f ? value : __uint_as_float(0x7FC00000));
-            }
+                return fabsf(value) <= 0x1.fffffep127f ? value : __uint_as_float(0x7FC00000);
+            };
+#pragma unroll
+            for (int i = 0; i < run; i += 2)
+                wavemma::detail::saturate_pair(narrow.of + i, scaled(i), scaled(i + 1));
             To* const place = to + row * work.cols + col;
             if constexpr (IS_ALIGNED) *reinterpret_cast<elements<To>*>(place) = narrow;
 #pragma unroll

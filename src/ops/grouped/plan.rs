@@ -6,9 +6,10 @@ use super::families::Status;
 use super::inputs::check_aligned;
 use super::{Inputs, Problem, Routed, Run};
 use crate::engine::{Choice, Loaded, Request, Workspace};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ops::gemm::inputs::{Lender, check_apart, fitted};
 use crate::runtime::{Borrower, Buffer, Device, Memory, MemoryMut, Slice, SliceMut, Stream};
+use crate::toolchain::{self, Emit};
 
 /// One grouped product, ready to run on one device any number of times, with any routing.
 #[derive(Debug)]
@@ -79,6 +80,20 @@ impl Plan {
     /// The name of the kernel that was chosen.
     pub fn kernel_name(&self) -> String {
         self.kernel.name.clone()
+    }
+
+    /// That kernel, compiled for the device's target: as assembly, for instance.
+    pub fn compile(&self, emit: Emit) -> Result<Vec<u8>> {
+        let (target, choice) = (self.device.kernel_target()?, Choice::named(self.kernel_name()));
+        let source = Request::<Self>::new(&self.routed, &self.device)
+            .named(&choice)?
+            .source(&self.routed, target);
+        toolchain::compile(
+            &source
+                .ok_or_else(|| Error::invalid("the plan", "it runs on `cpu`, and has no kernel"))?,
+            target,
+            emit,
+        )
     }
 
     /// The device memory that a run needs: a few bytes on a GPU, and on `cpu` room for what is fused.

@@ -212,7 +212,7 @@ impl Routed {
             (self.weighs_rows, " row_weights"),
         ];
         let words = String::from_iter(words.into_iter().filter(|it| it.0).map(|it| it.1));
-        format!("{} groups={}{words}", self.canonical.tuning_key(), self.groups)
+        format!("grouped {} groups={}{words}", self.canonical.tuning_key(), self.groups)
     }
 
     /// How the scales of A and B lie in their buffers.

@@ -60,7 +60,9 @@ def _grouped_matmul(x: Tensor, w: Tensor, offsets: Tensor, *rest: Any) -> Tensor
     if w.dim() == 2:
         return activate(ops._grouped_product(x, w, offsets, *(given | {"activation": "none"}).values()), activation)
     if given["check"] and indices is not None:
-        ops._grouped_product(x.detach(), w.detach(), offsets, *(_DEFAULTS | {"indices": indices, "check": True}).values())
+        ops._grouped_product(
+            x.detach(), w.detach(), offsets, *(_DEFAULTS | {"indices": indices, "check": True}).values()
+        )
     # What lies past the last end is not read, and must reach no gradient.
     is_used = torch.arange((x if indices is None else indices).shape[0], device=x.device) < offsets.max()
     if indices is not None:
@@ -88,7 +90,12 @@ def _keep(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
     x, w, offsets, *rest = inputs
     given = _named(tuple(rest))
     ctx.save_for_backward(x if w.requires_grad else None, w if x.requires_grad else None, offsets)
-    ctx.dtype, ctx.alpha, ctx.is_along_k, ctx.is_turned = x.dtype, given["alpha"], w.dim() == 2, w.stride(-2) < w.stride(-1)
+    ctx.dtype, ctx.alpha, ctx.is_along_k, ctx.is_turned = (
+        x.dtype,
+        given["alpha"],
+        w.dim() == 2,
+        w.stride(-2) < w.stride(-1),
+    )
     ctx.bias = None if given["bias"] is None else (given["bias"].shape, given["bias"].dtype)
     fused = [given[it] for it in ("indices", "row_weights", "a_scales", "b_scales")]
     ctx.is_fused = given["activation"] != "none" or given["gated"] or any(it is not None for it in fused)
@@ -113,13 +120,17 @@ def _backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
     if len(needs) > 3 and needs[3]:
         # Eight columns of ones are as aligned as the fastest kernels need.
         ones, wide = of_d.new_ones(of_d.shape[0], 8), torch.promote_types(ctx.dtype, torch.float32)
-        of_bias = ops.grouped_matmul(ones.mT, of_d, offsets, out_dtype=wide)[:, 0].sum_to_size(ctx.bias[0]).to(ctx.bias[1])
+        of_bias = (
+            ops.grouped_matmul(ones.mT, of_d, offsets, out_dtype=wide)[:, 0].sum_to_size(ctx.bias[0]).to(ctx.bias[1])
+        )
     return (of_x, of_w, None, of_bias, *[None] * len(_DEFAULTS))[: len(needs)]
 
 
 def _fake_quantize(x: Tensor, dtype: torch.dtype, block: list[int], powers_of_two: bool) -> tuple[Tensor, Tensor]:
     table = [*x.shape[:-2], *((size + each - 1) // each for size, each in zip(x.shape[-2:], block))]
-    return x.new_empty(x.shape, dtype=dtype), x.new_empty(table, dtype=torch.float8_e8m0fnu if powers_of_two else torch.float32)
+    return x.new_empty(x.shape, dtype=dtype), x.new_empty(
+        table, dtype=torch.float8_e8m0fnu if powers_of_two else torch.float32
+    )
 
 
 _OPERANDS = "Tensor x, Tensor w, Tensor offsets"
@@ -155,7 +166,12 @@ def quantize(x: Tensor, dtype: Any, block: tuple[int, int], powers_of_two: bool)
 def grouped_matmul(x: Any, w: Any, offsets: Any, options: dict[str, Any]) -> Any:
     """`wavemma.grouped_matmul`, where autograd, autocast or a tracer has to see the call."""
     given = {name: value for name, value in options.items() if value is not None}
-    tensors = [x, w, offsets, *(it for name, it in given.items() if name in _PARAMETERS and _PARAMETERS[name][0] == "Tensor?")]
+    tensors = [
+        x,
+        w,
+        offsets,
+        *(it for name, it in given.items() if name in _PARAMETERS and _PARAMETERS[name][0] == "Tensor?"),
+    ]
     others = [name for name in given if name not in _PARAMETERS]
     if not others and all(isinstance(it, Tensor) for it in tensors):
         return ops.grouped_matmul(x, w, offsets, **given)
@@ -166,5 +182,7 @@ def grouped_matmul(x: Any, w: Any, offsets: Any, options: dict[str, Any]) -> Any
 def _without_operator(x: Any, w: Any, offsets: Any, options: dict[str, Any], others: list[str]) -> Any:
     check_no_tangent(x, w, *options.values())
     if others and (torch.jit.is_tracing() or get_proxy_mode() or _adapter.needs_gradient(x, w, *options.values())):
-        raise ValueError(f"{others[0]}: with it the product has no gradient and no trace; call it under torch.no_grad()")
+        raise ValueError(
+            f"{others[0]}: with it the product has no gradient and no trace; call it under torch.no_grad()"
+        )
     return _run(x, w, offsets, options)

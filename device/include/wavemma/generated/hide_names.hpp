@@ -289,6 +289,8 @@
 #undef FromStorage
 #pragma push_macro("Function")
 #undef Function
+#pragma push_macro("Gathers")
+#undef Gathers
 #pragma push_macro("GetDataLayout")
 #undef GetDataLayout
 #pragma push_macro("GetDataLayout_t")
@@ -631,6 +633,8 @@
 #undef SizeM
 #pragma push_macro("SizeN")
 #undef SizeN
+#pragma push_macro("SourceOf")
+#undef SourceOf
 #pragma push_macro("Spacing")
 #undef Spacing
 #pragma push_macro("Sparse")
@@ -947,6 +951,8 @@
 #undef arrival
 #pragma push_macro("arrivals")
 #undef arrivals
+#pragma push_macro("arrive_after_copies")
+#undef arrive_after_copies
 #pragma push_macro("as_shared_tile")
 #undef as_shared_tile
 #pragma push_macro("asicRevision")
@@ -1035,6 +1041,8 @@
 #undef barrier
 #pragma push_macro("barrier_arrive")
 #undef barrier_arrive
+#pragma push_macro("barrier_arrive_after_copies")
+#undef barrier_arrive_after_copies
 #pragma push_macro("barrier_arrive_expecting")
 #undef barrier_arrive_expecting
 #pragma push_macro("barrier_arrive_in_block")
@@ -1419,6 +1427,8 @@
 #undef copy_by_elements
 #pragma push_macro("copy_bytes")
 #undef copy_bytes
+#pragma push_macro("copy_chunk")
+#undef copy_chunk
 #pragma push_macro("copy_pipeline")
 #undef copy_pipeline
 #pragma push_macro("copy_whole")
@@ -1949,6 +1959,8 @@
 #undef further
 #pragma push_macro("gather")
 #undef gather
+#pragma push_macro("gathered")
+#undef gathered
 #pragma push_macro("gcnArchName")
 #undef gcnArchName
 #pragma push_macro("ge")
@@ -2069,6 +2081,8 @@
 #undef has_boxes
 #pragma push_macro("has_carry")
 #undef has_carry
+#pragma push_macro("has_depth")
+#undef has_depth
 #pragma push_macro("has_fp8_fnuz")
 #undef has_fp8_fnuz
 #pragma push_macro("has_fp8_ocp")
@@ -2997,6 +3011,8 @@
 #undef loaded
 #pragma push_macro("loads")
 #undef loads
+#pragma push_macro("loads_across")
+#undef loads_across
 #pragma push_macro("localSizeBytes")
 #undef localSizeBytes
 #pragma push_macro("log")
@@ -3479,6 +3495,8 @@
 #undef output
 #pragma push_macro("outputs")
 #undef outputs
+#pragma push_macro("outside")
+#undef outside
 #pragma push_macro("overflows")
 #undef overflows
 #pragma push_macro("overlap")
@@ -3565,6 +3583,8 @@
 #undef pending
 #pragma push_macro("per_col")
 #undef per_col
+#pragma push_macro("per_lane")
+#undef per_lane
 #pragma push_macro("per_register")
 #undef per_register
 #pragma push_macro("per_row")
@@ -3657,6 +3677,8 @@
 #undef producer_acquire
 #pragma push_macro("producer_commit")
 #undef producer_commit
+#pragma push_macro("producers")
+#undef producers
 #pragma push_macro("product")
 #undef product
 #pragma push_macro("projected")
@@ -3931,6 +3953,8 @@
 #undef same_tile
 #pragma push_macro("saturate")
 #undef saturate
+#pragma push_macro("saturate_pair")
+#undef saturate_pair
 #pragma push_macro("saturates")
 #undef saturates
 #pragma push_macro("sb")
@@ -4143,6 +4167,8 @@
 #undef source
 #pragma push_macro("source_and_type")
 #undef source_and_type
+#pragma push_macro("source_of")
+#undef source_of
 #pragma push_macro("spacing")
 #undef spacing
 #pragma push_macro("sparse")

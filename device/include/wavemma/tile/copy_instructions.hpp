@@ -140,6 +140,14 @@ WAVEMMA_DEVICE Byte* settled(Byte* address) {
 #endif
 }
 
+// Keeps `value` in a vector register. Else one that all lanes share is moved there for each use.
+WAVEMMA_DEVICE word per_lane(word value) {
+#if WAVEMMA_BUFFER_LOADS
+    asm("" : "+v"(value));
+#endif
+    return value;
+}
+
 #if WAVEMMA_TARGET_NVIDIA
 // ldmatrix: each eight lanes name the rows of 16 bytes of one matrix, and every lane gets a word of
 // each of the four.

@@ -39,6 +39,15 @@ WAVEMMA_DEVICE void barrier_arrive_expecting(word barrier, int bytes) {
                  : "memory");
 }
 
+// Starts a copy of 16 bytes to shared memory, or of zeros where `is_wanted` is zero.
+WAVEMMA_DEVICE void copy_chunk(void* to, const void* from, word is_wanted) {
+    asm volatile(
+        "{ .reg .pred skip; setp.eq.u32 skip, %2, 0; cp.async.cg.shared.global.L2::128B [%0], [%1], 16, skip; }" ::
+            "r"(shared_address(to)),
+        "l"(from), "r"(is_wanted)
+        : "memory");
+}
+
 WAVEMMA_DEVICE void barrier_arrive_after_copies(word barrier) {
     asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(barrier) : "memory");
 }

@@ -11,12 +11,21 @@
 enum class varying { nothing, rows, cols, both };
 constexpr varying scales_vary = varying::SCALES_VARY;
 
+struct alignas(16) four {
+    float of[4];
+};
+
 // One side's scales for `Count` lines and `Steps` steps. A line's are neighbours in its table, so
 // loading several at once fetches each sector once.
 template <class Scales, int Count, int Steps>
 class scale_loads {
     const typename Scales::stored* table;
     unsigned offsets[Count];
+    // Whether each four of a line are 16 aligned bytes. Lines lie far apart, so a load costs the
+    // same at any width.
+    bool has_vectors;
+    static constexpr bool may_have_vectors =
+        Steps % 4 == 0 && Scales::depth == 128 && sizeof(*table) == 4;
 
 public:
     float values[Count][Steps];
@@ -24,13 +33,26 @@ public:
     template <class ChannelOf>
     __device__ __forceinline__ scale_loads(const operand<const float>& tables, int batch,
                                            const ChannelOf& channel_of)
-        : table(Scales::table_of(tables, batch)) {
+        : table(Scales::table_of(tables, batch)),
+          has_vectors(may_have_vectors && (tables.stride % 4 | size_t(table) % 16) == 0) {
 #pragma unroll
         for (int i = 0; i < Count; ++i)
             offsets[i] = Scales::along_k ? unsigned(Scales::offset_of(tables, channel_of(i))) : 0;
     }
 
     __device__ __forceinline__ void load(unsigned k, unsigned depth) {
+        if constexpr (may_have_vectors) {
+            if (has_vectors && k % 512 == 0) {
+#pragma unroll
+                for (int i = 0; i < Count * Steps / 4; ++i) {
+                    const unsigned line = i % Count, step = i / Count * 4,
+                                   along = min(k + 128 * step, depth - 1) / 512;
+                    const four loaded = reinterpret_cast<const four*>(table + offsets[line])[along];
+                    memcpy(values[line] + step, &loaded, sizeof(loaded));
+                }
+                return;
+            }
+        }
 #pragma unroll
         for (int step = 0; step < Steps; ++step) {
             const unsigned along = Scales::offset_at(min(k + 128 * step, depth - 1));
@@ -119,9 +141,6 @@ public:
     template <class Accumulators>
     __device__ __forceinline__ void add(Accumulators& total, const Accumulators& part, int band,
                                         of_rows held) const {
-        struct alignas(16) four {
-            float of_col[4];
-        };
 #pragma unroll
         for (int block = 0; block < Accumulators::cols / 16; ++block) {
             four scales{{1, 1, 1, 1}};
@@ -131,7 +150,7 @@ public:
 #pragma unroll
             for (int i = 0; i < 8; ++i) {
                 const float of_row = i & 2 ? held.lower : held.upper,
-                            of_col = scales.of_col[i / 4 * 2 + i % 2];
+                            of_col = scales.of[i / 4 * 2 + i % 2];
                 total.x[8 * block + i] += part.x[8 * block + i] * (by_rows   ? of_row
                                                                    : by_cols ? of_col
                                                                              : of_row * of_col);

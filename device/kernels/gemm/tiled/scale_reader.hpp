@@ -22,6 +22,7 @@ public:
             offsets[i] = Scales::along_k
                              ? bytes * unsigned(Scales::offset_of(tables, channel_of(line(i))))
                              : 0;
+        offsets[0] = wavemma::detail::per_lane(offsets[0]);
     }
 
     // Threads past the last line repeat another's work, which spares them a branch.

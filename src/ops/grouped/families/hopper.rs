@@ -1,4 +1,4 @@
-//! The host's side of `grouped/hopper.hip`. Here M is the weights' side, and N the rows'.
+//! The host's side of `grouped/hopper/hopper.hip`.
 
 use std::fmt;
 
@@ -18,24 +18,30 @@ use crate::toolchain::{Source, kernel_source};
 
 const LINE_BYTES: usize = TensorBoxes::LINE_BYTES;
 const BAND_ROWS: usize = 128;
+/// What one wave stores.
+const WAVE_ROWS: usize = 16;
 const THREADS: u32 = 384;
-/// The kernel's `window_place::size`.
-const WINDOW: usize = 256;
 /// What a tile in shared memory is aligned to, and what the barriers take with that.
 const ALIGNMENT: usize = 1024;
 const MOST_STAGES: usize = 12;
-/// A window starts so many lines before its matrix, which must still be an address.
-const LARGEST_STRIDE_BYTES: usize = 1 << 24;
+const LARGEST_STRIDE_BYTES: usize = 1 << 40;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hopper {
     bands: usize,
     tile_n: usize,
+    /// Whether the weights are wgmma's A, and the rows its columns.
+    transposed: bool,
 }
 
 impl fmt::Display for Hopper {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("hopper_grouped_{}x{}", self.bands * BAND_ROWS, self.tile_n))
+        f.pad(&format!(
+            "hopper_grouped_{}x{}{}",
+            self.bands * BAND_ROWS,
+            self.tile_n,
+            if self.transposed { "_t" } else { "" }
+        ))
     }
 }
 
@@ -54,8 +60,7 @@ fn takes(problem: &Routed) -> bool {
     let is_mappable = |view: View| {
         view.alignment() == TensorBoxes::ALIGNMENT
             && view.span() > 0
-            && bytes(view, view.stride) < LARGEST_STRIDE_BYTES
-            && bytes(view, view.batch_stride) < 1 << 40
+            && bytes(view, view.stride.max(view.batch_stride)) < LARGEST_STRIDE_BYTES
     };
     let is_whole = |view: View, count| bytes(view, count).is_multiple_of(TensorBoxes::ALIGNMENT);
     let tiles = (problem.rows() / 64 + problem.groups) as u128
@@ -75,17 +80,24 @@ fn takes(problem: &Routed) -> bool {
 }
 
 impl Hopper {
-    /// What a tile's width is a multiple of.
-    fn granule(self) -> usize {
-        if self.tile_n > 192 { 32 } else { 16 }
+    /// What the kernel sees.
+    fn product(self, problem: &Routed) -> Canonical {
+        if self.transposed { problem.canonical.transposed() } else { problem.canonical }
     }
 
-    fn box_lines(self) -> usize {
-        self.tile_n / 4
+    /// The most of a group's rows that a tile has, and its columns of D.
+    fn tile(self, problem: &Routed) -> [usize; 2] {
+        let height = if problem.is_gated { BAND_ROWS } else { self.bands * BAND_ROWS };
+        if self.transposed { [self.tile_n, height] } else { [height, self.tile_n] }
     }
 
-    fn rows_of_d(self, problem: &Routed) -> usize {
-        if problem.is_gated { BAND_ROWS } else { self.bands * BAND_ROWS }
+    /// What the rows that a tile multiplies are a multiple of, and those of a box.
+    fn granules(self) -> [usize; 2] {
+        if self.transposed {
+            [if self.tile_n > 192 { 32 } else { 16 }, self.tile_n / 4]
+        } else {
+            [BAND_ROWS / 2; 2]
+        }
     }
 
     fn varying(self, problem: &Routed) -> Varying {
@@ -94,9 +106,11 @@ impl Hopper {
         // The second half's bands start where the first half ends.
         let is_split =
             problem.is_gated && of_weights.is_some() && !product.d.cols.is_multiple_of(BAND_ROWS);
+        let [by_rows, by_weights] =
+            [of_rows.is_none(), Scales::are_shared_by(of_weights, BAND_ROWS) && !is_split];
         Varying::of(
             product.scales_along_k(),
-            [Scales::are_shared_by(of_weights, BAND_ROWS) && !is_split, of_rows.is_none()],
+            if self.transposed { [by_weights, by_rows] } else { [by_rows, by_weights] },
         )
     }
 
@@ -126,55 +140,71 @@ impl Configuration for Hopper {
             return Vec::new();
         }
         let widest = if promotes(problem) { 192 } else { 256 };
-        let suits = |it: &Self| {
-            (!problem.is_gated || it.bands == 2)
-                && (problem.source_rows.is_none() || it.tile_n <= 128)
+        let gathers = problem.source_rows.is_some();
+        let suits = |it: &Self| match it.transposed {
+            true => (!problem.is_gated || it.bands == 2) && (!gathers || it.tile_n <= 128),
+            false => {
+                !problem.is_gated
+                    && !gathers
+                    && problem.canonical.scales[0].is_some_and(|it| it.along_k())
+            }
         };
-        let all = [(1, widest), (2, 128), (1, 128), (2, 64), (1, 64)];
-        all.into_iter().map(|(bands, tile_n)| Self { bands, tile_n }).filter(suits).collect()
+        let all =
+            [(1, widest, true), (2, 128, true), (1, 128, true), (2, 128, false), (1, 128, false)];
+        all.into_iter()
+            .map(|(bands, tile_n, transposed)| Self { bands, tile_n, transposed })
+            .filter(suits)
+            .collect()
     }
 
     fn microseconds(self, problem: &Routed, device: &Device) -> f64 {
-        /// For each element of a tile in each stage, each line of a stage, and each byte of D.
-        const MULTIPLY: f64 = 1.75e-5;
-        const LINE: f64 = 1.3e-3;
+        /// For each element of a tile in each stage, each line of a stage, each byte of D, and each tile.
+        const MULTIPLY: f64 = 1.85e-5;
+        const LINE: f64 = 1.9e-3;
         const STORE: f64 = 2.5e-5;
-        let (d, rows) = (problem.canonical.d, problem.rows() as f64);
-        let (depth, down) =
-            (tile_k(problem) as f64, d.cols.div_ceil(self.rows_of_d(problem)) as f64);
-        let (strips, width, steps) = if problem.is_along_k {
+        const TILE: f64 = 0.3;
+        /// What memory idles between tiles, which the stages divide.
+        const REFILL: f64 = 0.2;
+        let (d, rows, [strip, channels]) =
+            (problem.canonical.d, problem.rows() as f64, self.tile(problem));
+        let (depth, across) = (tile_k(problem) as f64, d.cols.div_ceil(channels) as f64);
+        let (strips, height, steps) = if problem.is_along_k {
             let groups = problem.groups as f64;
-            (
-                groups * d.rows.div_ceil(self.tile_n) as f64,
-                self.tile_n as f64,
-                rows / groups / depth + 0.5,
-            )
+            (groups * d.rows.div_ceil(strip) as f64, strip as f64, rows / groups / depth + 0.5)
         } else {
-            let strips = strips(problem, self.tile_n);
+            let strips = strips(problem, strip);
+            let spare = if self.transposed { 0.5 } else { 1.0 } * self.granules()[0] as f64;
             (
                 strips,
-                rows / strips + 0.5 * self.granule() as f64,
+                (rows / strips + spare).min(strip as f64),
                 (problem.canonical.a.cols as f64 / depth).ceil(),
             )
         };
-        let height = (self.bands * BAND_ROWS) as f64;
-        let step = overlapped(&[MULTIPLY * height * width, LINE * (height + width)]);
-        let storing =
-            STORE * self.rows_of_d(problem) as f64 * width * (d.element.bits() / 8) as f64;
-        let (tiles, units) = (strips * down, device.compute_units() as f64);
-        let (tile, memory) = (steps * step + storing, traffic(problem) * PER_BYTE_OF_MEMORY);
+        let weights = (channels << u8::from(problem.is_gated)) as f64;
+        let step = overlapped(&[
+            self.varying(problem).slowdown() * MULTIPLY * weights * height,
+            LINE * (weights + height),
+        ]);
+        let tile =
+            steps * step + STORE * channels as f64 * height * (d.element.bits() / 8) as f64 + TILE;
+        let (tiles, units) = (strips * across, device.compute_units() as f64);
+        let memory =
+            traffic(problem) * PER_BYTE_OF_MEMORY * (1.0 + REFILL / self.budget(problem).0 as f64);
         // Blocks draw their tiles, so they end within about half a tile of each other.
-        overlapped(&[tile * tiles / units, memory]) * (1.0 + 0.5 * units / tiles)
+        overlapped(&[
+            tile * (tiles / units + 0.5).max(1.0),
+            memory * (1.0 + 0.1 * (units / tiles).min(1.0)),
+        ])
     }
 
     fn source(self, problem: &Routed, _: Target) -> Source {
         let (stages, d_buffers, shared_bytes) = self.budget(problem);
-        with_macros(kernel_source!("grouped/hopper.hip"), &problem.canonical.transposed(), None)
+        with_macros(kernel_source!("grouped/hopper/hopper.hip"), &self.product(problem), None)
             .define("BANDS", self.bands)
             .define("TILE_N", self.tile_n)
             .define("STAGES", stages)
-            .define("GRANULE", self.granule())
-            .define("BOX_LINES", self.box_lines())
+            .define("GRANULE", self.granules()[0])
+            .define("BOX_LINES", self.granules()[1])
             .define("D_BUFFERS", d_buffers)
             .define("PROMOTES", u8::from(promotes(problem)))
             .define("SCALES_VARY", self.varying(problem).cpp_name())
@@ -189,35 +219,42 @@ impl Configuration for Hopper {
         operands: Addresses,
         route: Route,
     ) -> Result<()> {
-        let (device, product, at) =
-            (stream.device(), problem.canonical.transposed(), operands.transposed());
-        let windows = |address: u64, view: View, box_lines| {
-            let boxes = boxes_of(address, view, box_lines);
-            let stride = boxes.stride_bytes[0];
-            let address = address.wrapping_sub((WINDOW * stride) as u64);
+        let (device, product, [of_rows, of_weights]) =
+            (stream.device(), self.product(problem), problem.scale_views());
+        let (at, tables) = if self.transposed {
+            (operands.transposed(), [of_weights, of_rows])
+        } else {
+            (operands, [of_rows, of_weights])
+        };
+        let windows = |address: u64, view: View, lines| {
+            let boxes = boxes_of(address, view, lines);
             TensorBoxes {
-                address,
-                extents: [view.line_length(), WINDOW, view.lines() + 1],
-                stride_bytes: [stride; 2],
+                extents: [view.line_length(), lines, view.lines()],
+                stride_bytes: [boxes.stride_bytes[0]; 2],
                 ..boxes
             }
         };
-        let (depth, piece) = (tile_k(problem), LINE_BYTES * 8 / product.d.element.bits());
-        let [a, b, d] = match problem.is_along_k {
-            true => [
+        let (depth, piece, [_, box_lines]) =
+            (tile_k(problem), LINE_BYTES * 8 / product.d.element.bits(), self.granules());
+        let [a, b, d] = match (problem.is_along_k, self.transposed) {
+            (true, _) => [
                 windows(at.a, product.a, depth),
                 windows(at.b, product.b, depth),
                 boxes_of(at.d, product.d, piece),
             ],
-            false => [
+            (_, true) => [
                 boxes_of(at.a, product.a, product.a.layout.by_line(BAND_ROWS, depth).0),
-                windows(at.b, product.b, self.box_lines()),
+                boxes_of(at.b, product.b, box_lines),
                 windows(at.d, product.d, piece),
+            ],
+            _ => [
+                boxes_of(at.a, product.a, box_lines),
+                boxes_of(at.b, product.b, self.tile_n),
+                boxes_of(at.d, product.d, WAVE_ROWS),
             ],
         };
         let [a, b, d] = [device.tensor_map(&a)?, device.tensor_map(&b)?, device.tensor_map(&d)?];
-        let [of_rows, of_weights] = problem.scale_views();
-        let arguments = Arguments::with_tables(&product, at, [of_weights, of_rows]);
+        let arguments = Arguments::with_tables(&product, at, tables);
         let launch = Launch::new(device.compute_units() as u32, THREADS)
             .shared_bytes(self.budget(problem).2 as u32);
         let arguments = [
@@ -227,8 +264,8 @@ impl Configuration for Hopper {
             by_bytes(&b),
             by_bytes(&d),
         ];
-        // SAFETY: these are the kernel's parameters. It clamps the ends, and asks for no line of a window that lies
-        // before its group's first.
+        // SAFETY: these are the kernel's parameters. It clamps the ends, and asks for no line of a window
+        // that lies past them.
         unsafe { kernel.launch(stream, launch, &arguments) }
     }
 }

@@ -113,11 +113,12 @@ impl Rates {
         let others = (hopper.cluster_m * hopper.cluster_n - 1) as f64;
         let promotes = f64::from(u8::from(Hopper::promotes(product)));
         let multiply = if hopper.tile_n > 256 { self.wide_multiply } else { self.multiply };
+        // Measured: scales cost three consumers more than two.
+        let scaling = hopper.varying(product).slowdown()
+            * if product.scales_along_k() && hopper.consumers() > 2 { 1.05 } else { 1.0 };
         let halved = if product.sparse.is_some() { 0.5 } else { 1.0 };
         overlapped(&[
-            halved
-                * hopper.varying(product).slowdown()
-                * (multiply * m * n + promotes * self.promote * n * bands * bands / m),
+            halved * scaling * (multiply * m * n + promotes * self.promote * n * bands * bands / m),
             self.shared_line * (m * stored_share(product, Operand::A) + m / 64.0 * n),
             self.fetching(hopper, product, clusters),
             self.latency / (hopper.ring_stages(product) - 1) as f64,

@@ -32,6 +32,6 @@ impl Varying {
 
     /// How much longer a stage takes for them.
     pub(crate) fn slowdown(self) -> f64 {
-        [1.0, 1.0, 1.05, 1.2][self as usize]
+        [1.0, 1.0, 1.4, 1.55][self as usize]
     }
 }

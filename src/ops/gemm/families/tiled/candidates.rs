@@ -85,9 +85,15 @@ fn config_of(row: &Row, problem: &Canonical, target: Target) -> Option<Tiled> {
     let (&([m, n, depth_bytes], [down, across], pipeline), input) = (row, problem.a.element);
     let depth = depth_bytes * 8 / Tiled::mma_type(input, target).bits();
     let tile = Shape::new(m, n, if problem.scales_along_k() { depth.min(128) } else { depth });
+    let promotes = problem.scales_along_k() && !Tiled::may_scale_natively(problem, target);
     let with = |warp_tile: &Shape| Tiled {
         layouts: [problem.a.layout, problem.b.layout],
-        pipeline,
+        // A promotion needs the registers of a second set of operands, and its scales come through registers.
+        pipeline: if promotes && pipeline == CompV4 && target.vendor() == Vendor::Amd {
+            CompV3
+        } else {
+            pipeline
+        },
         // Only K's check costs anything in the loop.
         pad: [true, true, !problem.a.cols.is_multiple_of(tile.k)],
         ..Tiled::new(input, tile, Shape::new(down, across, 1), *warp_tile)

@@ -93,8 +93,8 @@ impl Tiled {
         (1..=most).rfind(|count| cols.is_multiple_of(*count)).unwrap_or(1)
     }
 
-    /// Whether the matrix instructions apply the scales that change along K.
-    pub(super) fn scales_natively(&self, product: &Canonical, target: Target) -> bool {
+    /// Whether the target has matrix instructions that apply the scales that change along K.
+    pub(super) fn may_scale_natively(product: &Canonical, target: Target) -> bool {
         product.scales_along_k()
             && product
                 .scales
@@ -102,15 +102,22 @@ impl Tiled {
                 .flatten()
                 .all(|it| !it.along_k() || it.element == ElementType::E8M0)
             && matches!(target.family(), Family::Cdna4 | Family::Gfx1250)
-            && matches!(self.input, ElementType::E4M3 | ElementType::E5M2)
-            && self.warp_tile == Shape::new(16, 16, 128)
+            && matches!(product.a.element, ElementType::E4M3 | ElementType::E5M2)
+    }
+
+    pub(super) fn scales_natively(&self, product: &Canonical, target: Target) -> bool {
+        Self::may_scale_natively(product, target) && self.warp_tile == Shape::new(16, 16, 128)
     }
 
     /// The depth that a wave multiplies at a time. Each such product is promoted by itself, so with scales it
     /// is as deep as the registers allow.
     fn warp_depth(&self, product: &Canonical, target: Target) -> usize {
-        let deepens = product.scales_along_k() && Self::mma_type(self.input, target) == self.input;
-        let deepest = if deepens { self.tile.k.min(2 * target.wave_size() as usize) } else { 0 };
+        let bytes = Self::mma_type(self.input, target).bits() / 8;
+        let deepest = if product.scales_along_k() {
+            self.tile.k.min(2 * target.wave_size() as usize / bytes)
+        } else {
+            0
+        };
         deepest.max(self.warp_tile.k)
     }
 
