@@ -87,6 +87,9 @@ mod manual {
     #[doc = include_str!("../docs/gemm.md")]
     struct Gemm;
 
+    #[doc = include_str!("../docs/grouped.md")]
+    struct Grouped;
+
     #[doc = include_str!("../docs/sparsity.md")]
     struct Sparsity;
 

@@ -103,9 +103,10 @@ print(os.wait()[1])
     assert python("-c", script, timeout=120) == "0\n"
 
 
-def test_the_manual_s_examples_run():
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL)
-    assert len(examples) >= 4
+@pytest.mark.parametrize("page", ["python.md", "grouped.md"])
+def test_the_manual_s_examples_run(page):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    assert len(examples) >= 2
     for example in examples:
         exec(example, {})  # noqa: S102
 

@@ -61,8 +61,8 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     plan.run(&stream, trial.inputs(), &mut d)?;
     trial.check(plan, &[(&kernel, &d)])?;
     let has_peers = has_peers && problem.product().operations() > 0.0;
-    // SAFETY: the buffers outlive the peers, which run one at a time.
     let loops_on = |trial: &Trial, d: &mut Buffer| {
+        // SAFETY: the buffers outlive the peers, which run one at a time.
         if has_peers { unsafe { loops(plan, trial, d) } } else { Ok(Vec::new()) }
     };
     // Without VNNI the peers saturate on large integers, and only small ones can show them right.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::problem::Group;
 use super::{Inputs, Plan, ranges, routing};
 use crate::error::{Error, Result};
@@ -11,6 +13,7 @@ use crate::ops::gemm::problem::{Operands, Step, View};
 use crate::ops::gemm::reference;
 use crate::ops::gemm::trial::filled;
 use crate::runtime::{Buffer, Memory, Slice};
+use crate::threads;
 use crate::verify::Verifier;
 
 impl Plan {
@@ -61,7 +64,7 @@ impl Plan {
             (operands.map(|it| it.slice), routing.map(|it| it.slice).read(problem)?);
         let target = device.target().filter(|_| !device.multiplies_on_cpu());
         let verifier = Verifier::of(target, device.is_gpu(), problem.canonical.a.element);
-        for (index, rows) in groups.iter().enumerate() {
+        let check_group = |(index, rows): (usize, &Range<usize>)| {
             let Group { problem, operands, first_of_d } =
                 problem.group(&all, index, rows.clone())?;
             let parts = results
@@ -78,8 +81,14 @@ impl Plan {
                     Err(Error::WrongResult { detail: format!("in group {index}, {detail}") })
                 }
                 outcome => outcome,
-            }?;
-        }
+            }
+        };
+        // The host's reference shares out rows, of which a group may have few.
+        let outcomes = match device.is_gpu() {
+            true => Vec::from_iter(groups.iter().enumerate().map(check_group)),
+            false => threads::run(|| groups.par_iter().enumerate().map(check_group).collect()),
+        };
+        outcomes.into_iter().collect::<Result<()>>()?;
         let rest = if problem.is_along_k { 0..0 } else { groups[groups.len() - 1].end..d.rows };
         results.iter().try_for_each(|(name, result)| check_zero(name, *result, d, rest.clone()))
     }

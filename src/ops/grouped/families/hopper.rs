@@ -158,11 +158,11 @@ impl Configuration for Hopper {
     }
 
     fn microseconds(self, problem: &Routed, device: &Device) -> f64 {
-        /// For each element of a tile in each stage, each line of a stage, each byte of D, and each tile.
+        /// For each element of a tile in each stage, each line of a stage, each byte of D, and each band.
         const MULTIPLY: f64 = 1.85e-5;
         const LINE: f64 = 1.9e-3;
         const STORE: f64 = 2.5e-5;
-        const TILE: f64 = 0.3;
+        const BAND: f64 = 0.9;
         /// What memory idles between tiles, which the stages divide.
         const REFILL: f64 = 0.2;
         let (d, rows, [strip, channels]) =
@@ -185,8 +185,9 @@ impl Configuration for Hopper {
             self.varying(problem).slowdown() * MULTIPLY * weights * height,
             LINE * (weights + height),
         ]);
-        let tile =
-            steps * step + STORE * channels as f64 * height * (d.element.bits() / 8) as f64 + TILE;
+        let tile = steps * step
+            + STORE * channels as f64 * height * (d.element.bits() / 8) as f64
+            + BAND * self.bands as f64;
         let (tiles, units) = (strips * across, device.compute_units() as f64);
         let memory =
             traffic(problem) * PER_BYTE_OF_MEMORY * (1.0 + REFILL / self.budget(problem).0 as f64);

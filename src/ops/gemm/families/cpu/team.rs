@@ -62,9 +62,12 @@ impl Team {
         let (inputs, results): (Vec<_>, Vec<_>) = products
             .into_iter()
             .map(|Product { problem, operands, d }| {
-                // Dot products add floats in another order than tiles do.
-                let strategy =
-                    Strategy::choose(&machine, sides(&problem), problem.accumulator_type() == I32);
+                // Dot products add floats in another order than tiles do, and integers slower than the matrix unit.
+                let strategy = Strategy::choose(
+                    &machine,
+                    sides(&problem),
+                    problem.accumulator_type() == I32 && !machine.amx,
+                );
                 let sharers = ((weight(&problem) / each).round() as usize).clamp(1, self.threads);
                 (
                     (
