@@ -25,6 +25,7 @@ pub mod build;
 pub mod catalogue;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[allow(rustdoc::invalid_html_tags, reason = "its comments are the text of --help")]
 pub mod cli;
 mod codegen;
 pub mod emulator;
