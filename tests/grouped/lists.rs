@@ -58,6 +58,12 @@ fn each_product_is_exact_on_a_gpu() {
 }
 
 #[test]
+#[ignore = "needs a GPU; it is small enough for a simulator"]
+fn a_short_list_is_exact_on_a_gpu() {
+    check(&gpu(), &[[70, 72, 40], [3, 8, 136]]);
+}
+
+#[test]
 fn problems_that_differ_in_more_than_size_are_refused() {
     let (device, shape) = (Device::open("cpu").unwrap(), Shape::new(2, 2, 2));
     let refusal =

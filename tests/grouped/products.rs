@@ -116,6 +116,18 @@ fn the_plans_own_check_passes_on_random_data() {
 }
 
 #[test]
+#[ignore = "needs a GPU; it is small enough for a simulator"]
+fn the_main_kinds_are_exact_on_a_gpu() {
+    let device = gpu();
+    let powers =
+        Case { blocks: BLOCKS, powers_of_two: true, ..Case::new(fp8(&device), &SIZES, 72, 144) };
+    main_kinds(&device, &SIZES, 72, 144)
+        .iter()
+        .chain([&powers])
+        .for_each(|case| case.check(&device));
+}
+
+#[test]
 #[ignore = "takes minutes: on a GPU, or on the emulator of the target that TARGET names"]
 fn every_kind_is_exact_at_small_sizes() {
     let device = std::env::var("TARGET").map_or_else(|_| gpu(), |name| checked_emulator(&name));
