@@ -95,7 +95,7 @@ __device__ __forceinline__ auto affine(const F& sum, const Problem& p, size_t ba
 
 template <class F>
 __device__ __forceinline__ auto apply_activation(const F& x, const problem& p, size_t batch,
-                                              size_t row, size_t col) {
+                                                 size_t row, size_t col) {
     const activation functions{Scalar(p.activation[0]), Scalar(p.activation[1])};
     const auto last = [&](int down, int across, Scalar value) {
         const size_t i = row + down, j = col + across;
