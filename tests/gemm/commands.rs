@@ -130,7 +130,8 @@ fn bench_prints_one_object_a_line_with_the_documented_keys() {
         folder.run("bench --shapes shapes.csv --dtype bf16 --device emu:gfx942 --json").succeeded();
     let lines: Vec<serde_json::Map<_, _>> =
         report.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let keys = "clock_mhz device dtype k kernel m n name peer_tflops ratio tflops verified";
+    let keys = "clock_mhz device dtype k kernel m microseconds n name peer_microseconds \
+        peer_tflops ratio tflops verified";
     assert!(
         lines.len() == 2
             && lines.iter().all(|line| line.keys().eq(keys.split(' ')) && line["verified"] == true)
