@@ -5,7 +5,8 @@
 //! - [`Device`] compiles a [`Source`] and launches it, on a GPU or on an emulator of any [`Target`].
 //! - [`matmul`] and [`Plan`] multiply matrices with kernels of our own.
 //! - [`grouped`] has the products of mixtures of experts.
-//! - [`array`](mod@array) does both on arrays that other libraries own, in any strides.
+//! - [`quantized`] multiplies by weights of 4 to 8 bits, and reads them from checkpoints.
+//! - [`array`](mod@array) does all these on arrays that other libraries own, in any strides.
 //! - [`Geometry`] and [`fragment`] say what a target can multiply, and which lane holds what.
 //! - [`build`] compiles your kernels in `build.rs`, for the targets that `GPU_TARGETS` chooses.
 //! - [`probe`](mod@probe) says what this machine has, and [`bench`](mod@bench) how fast it is.
@@ -56,7 +57,7 @@ pub use matrix::{Matrix, MatrixFile};
 pub use numeric::{Element, ElementType, bf16, f16};
 pub use ops::gemm::problem::{Activation, Convolution, Problem, Scales};
 pub use ops::gemm::{Inputs, PackedWeights, Plan, PlanBuilder, matmul};
-pub use ops::{Quantizer, grouped, sparse};
+pub use ops::{Quantizer, grouped, quantized, sparse};
 pub use runtime::*;
 pub use target::{Fp8Encoding, Target, TargetChoice, Vendor, chosen_types as on};
 pub use threads::OpenMp;

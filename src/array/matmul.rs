@@ -25,9 +25,9 @@ pub struct Matmul<'a> {
     pub bias: Option<&'a Array<'a>>,
     /// This and the next two have the result's type, and broadcast to it. This one may be the result.
     pub c: Option<&'a Array<'a>>,
-    /// On `cpu`.
+    /// It multiplies the activation's result.
     pub gate: Option<&'a Array<'a>>,
-    /// On `cpu`.
+    /// It is added after that.
     pub residual: Option<&'a Array<'a>>,
     /// Of `a` and `b`: one number; a vector for the rows of `a` or the columns of `b`; or an array like
     /// its operand, with one element for each block of it.
@@ -42,7 +42,7 @@ pub struct Matmul<'a> {
     pub beta: Option<f64>,
     /// None by default.
     pub activation: Activation,
-    /// Of `a` and `b`, on `cpu`.
+    /// Of `a` and `b`.
     pub zero_points: [i32; 2],
     /// Whether f32 may be multiplied as tf32.
     pub allows_tf32: bool,

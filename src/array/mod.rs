@@ -30,12 +30,14 @@ mod launch;
 mod lowering;
 mod matmul;
 mod quantize;
+pub mod quantized;
 mod recipe;
 mod scales;
 mod shelf;
 pub mod sparse;
 mod staging;
 mod strided;
+mod transfer;
 
 use std::ffi::c_void;
 use std::fmt;

@@ -4,10 +4,7 @@ use std::ffi::c_void;
 
 use super::Array;
 use super::copy::copy;
-use super::strided::Strided;
 use crate::error::{Error, Result};
-use crate::layout::Layout::RowMajor;
-use crate::matrix::Matrix;
 use crate::numeric::ElementType;
 use crate::ops::gemm::families::kernels::sparse_tiles;
 use crate::ops::gemm::problem::View;
@@ -28,28 +25,16 @@ impl Array<'_> {
         Ok(Borrowed { address: self.elements.address, element, rows: rows.size, cols: cols.size })
     }
 
-    fn row_major_at(&self, address: u64) -> Strided {
-        Strided { address, ..self.elements.packed(self.dtype(), RowMajor, |_| false) }
-    }
-
     fn is_plain(&self) -> bool {
         let address = self.elements.address;
         self.elements == self.row_major_at(address) && address.is_multiple_of(View::ALIGNED as u64)
-    }
-
-    /// A copy of an array on the host.
-    fn to_matrix(&self, stream: &Stream, place: Borrowed) -> Result<Matrix> {
-        let mut matrix = Matrix::zeros(place.element, place.rows, place.cols, RowMajor)?;
-        let copied = self.row_major_at(matrix.bytes_mut().as_mut_ptr() as u64);
-        // SAFETY: the matrix is new, and of this size.
-        unsafe { copy(stream, &self.elements, &copied) }.map(|()| matrix)
     }
 }
 
 /// Queues writing `matrix` to `out`, with zeros for what pruning drops. `out` is row-major, and starts on
 /// 16 bytes, as a new array does.
 pub fn prune(stream: &Stream, matrix: &Array<'_>, method: Pruning, out: &Array<'_>) -> Result<()> {
-    let (from, to) = (matrix.as_matrix("matrix")?, out.as_matrix("out")?);
+    let to = matrix.as_matrix("matrix").and_then(|_| out.as_matrix("out"))?;
     [("matrix", matrix), ("out", out)]
         .iter()
         .try_for_each(|(name, it)| stream.device().check_owns(name, it.device))?;
@@ -66,7 +51,7 @@ pub fn prune(stream: &Stream, matrix: &Array<'_>, method: Pruning, out: &Array<'
             return copy(stream, &matrix.elements, &out.elements)
                 .and_then(|()| to.prune(stream, method));
         }
-        let mut pruned = matrix.to_matrix(stream, from)?;
+        let mut pruned = matrix.to_matrix(stream)?;
         sparse::prune(&mut pruned, method)?;
         copy(stream, &out.row_major_at(pruned.bytes().as_ptr() as u64), &out.elements)
     }
@@ -77,7 +62,7 @@ pub fn check(stream: &Stream, matrix: &Array<'_>) -> Result<()> {
     let (place, device) = (matrix.as_matrix("matrix")?, stream.device());
     device.check_owns("matrix", matrix.device)?;
     if !device.is_gpu() {
-        return Ok(sparse::check(&matrix.to_matrix(stream, place)?)?);
+        return Ok(sparse::check(&matrix.to_matrix(stream)?)?);
     }
     let own = (!matrix.is_plain())
         .then(|| device.allocate(place.element, place.rows * place.cols))

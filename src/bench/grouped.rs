@@ -6,9 +6,7 @@ use super::{Against, Measurement, host};
 use crate::engine::timing::{self, Timer};
 use crate::error::{Error, Result};
 use crate::matrix::random::Data;
-use crate::ops::gemm::reference;
 use crate::ops::grouped::{Plan, Trial};
-use crate::verify::Verifier;
 
 /// Verifies and times `plan`, with its rows dealt to the groups at random, by log-normal weights of a deviation
 /// of 0.5.
@@ -20,7 +18,7 @@ pub fn measure_grouped(name: &str, plan: &Plan, against: Against) -> Result<Meas
     let is_plain = !product.canonical()?.has_epilogue()
         && (plan.device().is_gpu() || product.plain() == *product);
     if against == Against::Plain
-        || against == Against::Vendor && (!is_plain || plan.routed.is_along_k)
+        || against == Against::Vendor && (!is_plain || plan.routed().is_along_k)
     {
         let rule =
             "its peers are other libraries, on plain products of grouped rows; leave out --against";
@@ -40,21 +38,12 @@ fn on_gpu(name: &str, plan: &Plan, has_peer: bool) -> Result<Measurement> {
     let _current = device.enter()?;
     let mut peer = if has_peer { BlasLt::new(device, product)? } else { None };
     let (mut timer, trial, mut d) =
-        (Timer::new(device)?, Trial::new(plan, Data::Random)?, plan.output_buffer()?);
+        (Timer::new(device)?, Trial::new(plan.device(), plan.routed(), Data::Random)?, plan.output_buffer()?);
     plan.run(&timer.stream, trial.inputs(), &mut d)?;
     trial.check(plan, &[(&kernel, &d)])?;
     let operands = &trial.operands;
     if let Some(peer) = &mut peer {
-        d.fill_bytes(0xFF)?;
-        peer.keep_fastest(operands, &mut timer, &mut d)?;
-        let verifier = Verifier::of(device.target(), true, product.input_type());
-        reference::check(
-            &verifier,
-            &product.canonical()?,
-            &operands.map(|it| it.whole()),
-            &[(peer.name(), d.whole())],
-            false,
-        )?;
+        peer.keep_fastest_verified(product, operands, &mut timer, &mut d)?;
     }
     let mut clock = Clock::of(device);
     let times = timer.race(

@@ -21,6 +21,9 @@ pub struct Measurement {
     pub groups: Option<usize>,
     /// The type of A and B.
     pub dtype: ElementType,
+    /// The format of B, if that is quantised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weights: Option<String>,
     /// Our kernel.
     pub kernel: String,
     /// Our speed, in 10^12 operations a second.
@@ -76,6 +79,7 @@ impl Measurement {
             n: shape.n,
             k: shape.k,
             groups: None,
+weights: None,
             dtype: problem.input_type(),
             kernel,
             tflops: tflops(seconds),

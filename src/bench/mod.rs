@@ -11,6 +11,7 @@ mod gpu;
 mod grouped;
 mod host;
 mod measurement;
+mod quantized;
 mod report;
 mod shapes;
 mod sparse_lt;
@@ -18,6 +19,7 @@ mod tuner;
 
 pub use grouped::measure_grouped;
 pub use measurement::Measurement;
+pub use quantized::measure_quantized;
 pub use report::{to_csv, to_svg};
 pub use shapes::{NamedShape, read_shapes};
 pub use tuner::Tuner;

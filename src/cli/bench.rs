@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::bench::{self, Against, Measurement, NamedShape};
 use crate::dispatch::Database;
-use crate::{Shape, grouped, toolchain};
+use crate::{Shape, grouped, quantized, toolchain};
 use rayon::prelude::*;
 
 use super::options::{Placement, check_apart, element_type, refuse_flags};
@@ -12,7 +12,7 @@ use super::{Outcome, terminal};
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Peer {
     /// cuBLASLt or hipBLASLt: the best of its first eight choices. With --sparse: cuSPARSELt too.
-    /// On cpu: oneDNN, MKL or OpenBLAS. For groups: one dense product of all the rows, or on cpu a loop
+    /// On cpu: oneDNN, MKL or OpenBLAS. For groups: one dense product of all the rows, or on cpu a loop. With --weights: its dense product
     Vendor,
     /// Our own product without --bias, --activation and --scales
     Plain,
@@ -28,9 +28,17 @@ pub(super) struct Bench {
     #[command(flatten)]
     workload: Workload,
 
-    /// Another type for B, on cpu: i8 against u8, or i8 or i4 weights against floats
+    /// Another type for B: i8 against u8, or i8 or i4 weights against floats
     #[arg(long, value_name = "TYPE")]
     b_dtype: Option<String>,
+
+    /// B is quantised: int4, uint4, i8, fp8, mxfp4, nvfp4, q4_0, q4_k, q6_k or q8_0; int4:32 sets the group
+    #[arg(long, value_name = "FORMAT", conflicts_with_all = ["b_dtype", "packed", "sparse", "scales"])]
+    weights: Option<quantized::Format>,
+
+    /// With --weights: round each row of A to 8 bits within the product
+    #[arg(long, requires = "weights")]
+    dynamic_int8: bool,
 
     /// Pack B beforehand, on cpu, and let the peers do so too
     #[arg(long)]
@@ -76,8 +84,14 @@ impl Bench {
         let grouped = |it: &NamedShape| {
             it.groups.map(|groups| grouped::Problem::new(problem(it.shape), groups))
         };
-        shapes.iter().try_for_each(|it| {
-            grouped(it).map_or(problem(it.shape).lengths(), |it| it.lengths()).map(drop)
+        let quantized = |it: &NamedShape| {
+            let (format, product) = (self.weights?, problem(it.shape));
+            let own = grouped(it).map_or(quantized::Problem::new(product, format), |it| quantized::Problem::grouped(it, format));
+            Some(own.dynamic_int8(self.dynamic_int8))
+        };
+        shapes.iter().try_for_each(|it| match (quantized(it), grouped(it)) {
+            (Some(quantized), _) => quantized.check(),
+            (_, grouped) => grouped.map_or(problem(it.shape).lengths(), |it| it.lengths()).map(drop),
         })?;
         let against = match self.against {
             None => Against::Nothing,
@@ -85,29 +99,32 @@ impl Bench {
             Some(Peer::Plain) => Against::Plain,
         };
         // The kernels compile side by side into the cache. A failure comes again in its turn.
-        shapes.par_iter().for_each(|it| match grouped(it) {
-            Some(grouped) => drop(self.placement.grouped_plan(&device, grouped)),
-            None => drop(self.placement.plan(&device, problem(it.shape))),
+        shapes.par_iter().for_each(|it| match (quantized(it), grouped(it)) {
+            (Some(quantized), _) => drop(self.placement.quantized_plan(&device, quantized)),
+            (_, Some(grouped)) => drop(self.placement.grouped_plan(&device, grouped)),
+            _ => drop(self.placement.plan(&device, problem(it.shape))),
         });
 
         let mut results = Vec::new();
         for it in &shapes {
-            let measured = match grouped(it) {
-                Some(grouped) => bench::measure_grouped(
+            let measured = match (quantized(it), grouped(it)) {
+                (Some(quantized), _) => bench::measure_quantized(&it.name, &self.placement.quantized_plan(&device, quantized)?, against),
+                (_, Some(grouped)) => bench::measure_grouped(
                     &it.name,
                     &self.placement.grouped_plan(&device, grouped)?,
                     against,
                 ),
-                None => {
-                    measure(&it.name, &self.placement.plan(&device, problem(it.shape))?, against)
+                _ => {
+ measure(&it.name, &self.placement.plan(&device, problem(it.shape))?, against)
                 }
             }?;
             if self.json {
                 terminal::json(&measured);
             } else {
                 if results.is_empty() {
+let by = self.weights.map(|format| format!(" by {format}")).unwrap_or_default();
                     terminal::result(format_args!(
-                        "{input} -> {output} on {device}; every result is verified"
+                        "{input}{by} -> {output} on {device}; every result is verified"
                     ));
                     terminal::result(row(HEADER.map(str::to_owned)));
                 }

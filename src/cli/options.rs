@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::toolchain::is_same_file;
-use crate::{Device, DeviceName, ElementType, Fp8Encoding, Layout, Plan, Problem, Target, grouped};
+use crate::{Device, DeviceName, ElementType, Fp8Encoding, Layout, Plan, Problem, Target, grouped, quantized};
 
 use super::{Failure, Outcome};
 
@@ -86,6 +86,10 @@ impl Placement {
             .iter()
             .fold(grouped::Plan::builder(device, problem), |it, name| it.kernel(name))
             .build()
+    }
+
+    pub fn quantized_plan(&self, device: &Device, problem: quantized::Problem) -> crate::Result<quantized::Plan> {
+        self.kernel.iter().fold(quantized::Plan::builder(device, problem), |it, name| it.kernel(name)).build()
     }
 
     pub fn plan(&self, device: &Device, problem: Problem) -> crate::Result<Plan> {

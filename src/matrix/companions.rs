@@ -70,7 +70,7 @@ impl MatrixFile {
         }
         let rule = format!(
             "it is quantised, and means nothing without {companions}, which cannot be applied here; \
-             apply them, and save the weight as bf16 or f32"
+             only a product's B can be such a layer, so apply them, and save it as bf16 or f32"
         );
         Err(Error::invalid(self, rule))
     }

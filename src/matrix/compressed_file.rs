@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::file::open_regular;
 use super::{CompressedMatrix, MatrixFile, safetensors};
 use crate::error::{Error, Result};
 
@@ -22,7 +23,7 @@ impl MatrixFile {
     }
 
     fn check_whole(&self) -> Result<()> {
-        if self.is_safetensors && self.tensor.is_none() {
+        if self.is_safetensors() && self.tensor.is_none() {
             return Ok(());
         }
         let rule =
@@ -35,7 +36,7 @@ impl MatrixFile {
         self.check_whole()?;
         let refuse = |rule: String| Error::invalid(self, rule);
         let Some(metadata) = metadata(&self.path) else {
-            safetensors::check_header(&self.file()?, &self.to_string())?;
+            safetensors::check_header(&open_regular(&self.path)?, &self.to_string())?;
             return Err(refuse("it is not compressed; `wavemma sparse compress` does that".into()));
         };
         let field = |name: &str| metadata.get(name).map_or("", String::as_str);

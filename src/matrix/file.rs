@@ -5,45 +5,67 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{fmt, io};
 
-use super::stored::{Form, Stored};
-use super::{Matrix, npy, safetensors};
+use super::stored::{Form, Stored, read_up_to};
+use super::{Matrix, gguf, npy, safetensors};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType;
 
-/// `FILE.npy`, or `FILE.safetensors:TENSOR`.
+/// `FILE.npy`, `FILE.safetensors:TENSOR` or `FILE.gguf:TENSOR`.
 ///
-/// A `.safetensors` file with one tensor needs no name after it.
+/// A file with one tensor needs no name after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MatrixFile {
     pub(super) path: PathBuf,
     pub(super) tensor: Option<String>,
-    pub(super) is_safetensors: bool,
+    pub(super) container: Container,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Container {
+    Npy,
+    Safetensors,
+    Gguf,
 }
 
 impl FromStr for MatrixFile {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        const EXTENSION: &str = ".safetensors";
         let lower = text.to_ascii_lowercase();
+        let after = |extension: &str| lower.find(extension).map(|start| start + extension.len() - 1);
         // Model hubs' caches keep files under their hashes, with no extension.
-        let colon =
-            lower.find(".safetensors:").map(|start| start + EXTENSION.len()).or_else(|| {
-                text.rfind(':').filter(|&colon| {
-                    !Path::new(text).exists() && Path::new(&text[..colon]).is_file()
-                })
-            });
+        let colon = after(".safetensors:").or(after(".gguf:")).or_else(|| {
+            text.rfind(':').filter(|&colon| !Path::new(text).exists() && Path::new(&text[..colon]).exists())
+        });
         Ok(match colon {
-            Some(colon) => Self {
-                path: text[..colon].into(),
-                tensor: Some(text[colon + 1..].to_owned()),
-                is_safetensors: true,
-            },
+            Some(colon) => Self::tensor_in(&text[..colon], &text[colon + 1..]),
             None => {
-                Self { path: text.into(), tensor: None, is_safetensors: lower.ends_with(EXTENSION) }
+                let named = [(".safetensors", Container::Safetensors), (".gguf", Container::Gguf)];
+                let container = named.iter().find(|it| lower.ends_with(it.0)).map_or(Container::Npy, |it| it.1);
+                Self { path: text.into(), tensor: None, container }
             }
         })
     }
+}
+
+pub(super) fn open_regular(path: &Path) -> Result<File> {
+    let not_a_file = || io::Error::other("it is not a regular file");
+    let opened = fs::metadata(path).and_then(|found| if found.is_file() { File::open(path) } else { Err(not_a_file()) });
+    opened.map_err(Error::io("read", path))
+}
+
+/// The error for a `name` that is none of `names`, or for no name at all.
+pub(super) fn not_among(subject: &str, kind: &'static str, name: Option<&str>, mut names: Vec<String>) -> Error {
+    names.sort();
+    let rule = match name {
+        Some(name) => Error::unknown(kind, name, names.iter().map(String::as_str)).to_string(),
+        None => format!(
+            "it holds {} {kind}s; name one after a colon, such as {}",
+            names.len(),
+            names[..names.len().min(5)].join(", ")
+        ),
+    };
+    Error::invalid(subject, rule)
 }
 
 impl fmt::Display for MatrixFile {
@@ -64,6 +86,17 @@ pub(crate) struct Stack {
 }
 
 impl MatrixFile {
+    /// The tensor, or the [layer](Self::load_weights), of this name in a GGUF or safetensors file.
+    pub fn tensor_in(path: impl Into<PathBuf>, name: &str) -> Self {
+        let path: PathBuf = path.into();
+        let is_gguf = match path.extension() {
+            Some(extension) => extension.eq_ignore_ascii_case("gguf"),
+            None => open_regular(&path).is_ok_and(|file| read_up_to(&file, 4).is_ok_and(|it| it == b"GGUF")),
+        };
+        let container = if is_gguf { Container::Gguf } else { Container::Safetensors };
+        Self { path, tensor: Some(name.to_owned()), container }
+    }
+
     /// The file, without the tensor's name.
     pub fn path(&self) -> &Path {
         &self.path
@@ -96,6 +129,16 @@ impl MatrixFile {
             [cols, count.saturating_mul(cols)]
         };
         Ok(Stack { rows: all.into_layout(crate::Layout::RowMajor)?, shape, strides })
+    }
+
+    /// Reads an array of any number of axes, as [`load`](Self::load) does one of two. The last is the columns.
+    pub fn load_rows(&self, element: Option<ElementType>) -> Result<Matrix> {
+        let stored = self.open()?;
+        let (cols, others) = stored.form.shape.split_last().unwrap_or((&1, &[]));
+        if others.len() > 1 && stored.form.layout == crate::Layout::ColMajor {
+            return Err(self.wrong_shape(&stored, "it is in Fortran's order; save it in C's"));
+        }
+        stored.read(&self.to_string(), [others.iter().fold(1, |rows, it| it.saturating_mul(rows)), *cols], element)
     }
 
     /// Reads a vector, or a matrix of one row or one column, as one row.
@@ -138,23 +181,20 @@ impl MatrixFile {
         Error::invalid(self, format!("its shape is {:?}, but {rule}", stored.form.shape))
     }
 
-    pub(super) fn file(&self) -> Result<File> {
-        let not_a_file = || io::Error::other("it is not a regular file");
-        let opened = fs::metadata(&self.path).and_then(|found| {
-            if found.is_file() { File::open(&self.path) } else { Err(not_a_file()) }
-        });
-        opened.map_err(Error::io("read", &self.path))
+    pub(super) fn is_safetensors(&self) -> bool {
+        self.container == Container::Safetensors
     }
 
     pub(super) fn open(&self) -> Result<Stored> {
-        let file = self.file()?;
+        let (file, subject) = (open_regular(&self.path)?, self.to_string());
         if self.is_compressed() {
             let rule = "it is a compressed 2:4 matrix; `wavemma sparse expand` makes it dense";
             return Err(Error::invalid(self, rule));
         }
-        match self.is_safetensors {
-            true => safetensors::open(file, self.tensor.as_deref(), &self.to_string()),
-            false => npy::open(file, &self.to_string()),
+        match self.container {
+            Container::Npy => npy::open(file, &subject),
+            Container::Safetensors => safetensors::open(file, self.tensor.as_deref(), &subject),
+            Container::Gguf => gguf::Tensor::open(&self.path, self.tensor.as_deref(), &subject)?.stored(&subject),
         }
     }
 }

@@ -8,6 +8,7 @@ use std::path::Path;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 
+use super::file::not_among;
 use super::stored::{Form, Stored};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::*;
@@ -76,25 +77,11 @@ pub(super) fn metadata(path: &Path) -> Option<HashMap<String, String>> {
 /// With no `tensor` named, the file must hold exactly one.
 pub(super) fn open(file: File, tensor: Option<&str>, subject: &str) -> Result<Stored> {
     let (length, metadata) = check_header(&file, subject)?;
-    let mut names = metadata.offset_keys();
-    names.sort();
-    let name = match (tensor, names.as_slice()) {
-        (Some(name), _) => name,
-        (None, [only]) => only,
-        (None, _) => {
-            let first: Vec<&str> = names.iter().take(5).map(String::as_str).collect();
-            let rule = format!(
-                "it holds {} tensors; name one after a colon, such as {}",
-                names.len(),
-                first.join(", ")
-            );
-            return Err(Error::invalid(subject, rule));
-        }
+    let names = metadata.offset_keys();
+    let name = tensor.or(names.first().filter(|_| names.len() == 1).map(String::as_str));
+    let Some((name, info)) = name.and_then(|name| Some((name, metadata.info(name)?))) else {
+        return Err(not_among(subject, "tensor", tensor, names));
     };
-    let info = metadata.info(name).ok_or_else(|| {
-        let unknown = Error::unknown("tensor", name, names.iter().map(String::as_str));
-        Error::invalid(subject, unknown.to_string())
-    })?;
     let &(_, number) = TYPES.iter().find(|(dtype, _)| *dtype == info.dtype).ok_or_else(|| {
         let rule =
             format!("it holds {}, which cannot be read; save it as float32, say", info.dtype);

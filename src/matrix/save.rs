@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 
+use super::file::open_regular;
 use super::stored::Form;
 use super::{Matrix, MatrixFile, compressed_file, npy, safetensors};
 use crate::error::{Error, Result};
@@ -76,7 +77,7 @@ impl MatrixFile {
     pub(crate) fn save_array(&self, form: &Form, bytes: &[u8], layout: Layout) -> Result<()> {
         let tensor = self.output_tensor();
         self.check_replaces_only(form.number, &[tensor])?;
-        let form = if self.is_safetensors {
+        let form = if self.is_safetensors() {
             Form::new(form.number, form.shape.clone())
         } else {
             form.clone()
@@ -84,7 +85,7 @@ impl MatrixFile {
         let bytes = form.arranged(bytes, layout)?;
         let metadata = safetensors::metadata(&self.path)
             .filter(|_| compressed_file::metadata(&self.path).is_none());
-        self.replace(|file| match self.is_safetensors {
+        self.replace(|file| match self.is_safetensors() {
             true => safetensors::write(file, &[(tensor, form, &bytes)], metadata),
             false => file.write_all(&npy::header(&form)).and_then(|()| file.write_all(&bytes)),
         })
@@ -101,7 +102,7 @@ impl MatrixFile {
     /// Refuses a file that cannot hold `number`, or that now holds more than these `tensors`.
     pub(super) fn check_replaces_only(&self, number: Number, tensors: &[&str]) -> Result<()> {
         let extension = self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let rule = match (self.is_safetensors, npy::type_code(number), safetensors::dtype(number)) {
+        let rule = match (self.is_safetensors(), npy::type_code(number), safetensors::dtype(number)) {
             (false, None, Some(_)) => format!("NumPy has no {number}; write a .safetensors file"),
             (false, None, _) | (true, _, None) => {
                 format!(
@@ -134,7 +135,7 @@ impl MatrixFile {
             let others = header
                 .offset_keys()
                 .iter()
-                .filter(|name| !self.is_safetensors || !tensors.contains(&name.as_str()))
+                .filter(|name| !self.is_safetensors() || !tensors.contains(&name.as_str()))
                 .count();
             return (others > 0).then(|| format!("{others} other tensors"));
         }
@@ -143,11 +144,11 @@ impl MatrixFile {
             .unwrap_or_default();
         // An archive, or safetensors with a header that cannot be read.
         let may_be_many = start.starts_with(b"PK") || start.get(8) == Some(&b'{');
-        match self.file().and_then(|file| npy::open(file, "")) {
+        match open_regular(&self.path).and_then(|file| npy::open(file, "")) {
             Ok(stored) if stored.present_bytes() > stored.form.bytes() => {
                 Some("several arrays".to_owned())
             }
-            Ok(_) if !self.is_safetensors => None,
+            Ok(_) if !self.is_safetensors() => None,
             Err(_) if is_named_npy && !may_be_many => None,
             _ => Some("something that cannot be read as this one array".to_owned()),
         }

@@ -10,7 +10,7 @@ use crate::engine::shared_kernel;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{self, *};
 use crate::numeric::packing;
-use crate::runtime::{Argument, Borrower, Device, Kernel, Launch, Memory, MemoryMut, Stream};
+use crate::runtime::{ON_HOST, Argument, Borrower, Device, Kernel, Launch, Memory, MemoryMut, Stream};
 use crate::threads;
 use crate::toolchain::kernel_source;
 
@@ -126,7 +126,6 @@ impl Quantizer {
             return Ok(());
         }
         let Some(aligned) = &self.aligned else {
-            const ON_HOST: &str = "the cpu's memory is the host's";
             let (to, table) =
                 (to.slice.host_bytes(rows * cols), table.slice.host_bytes(down * across));
             self.on_host(

@@ -198,24 +198,13 @@ impl Buffer {
 
     /// Replaces the bytes from `offset` on.
     pub fn write_bytes(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
-        let (range, address) =
-            (self.whole().byte_range(offset, bytes.len())?, self.address() + offset as u64);
+        let (range, address) = (self.whole().byte_range(offset, bytes.len())?, self.address() + offset as u64);
         self.device.synchronize()?;
-        match (self.device.gpu(), &mut self.memory) {
-            (_, Memory::Host { storage, start, .. }) => {
-                let written = &mut storage[*start..][range];
-                prefer_huge_pages(written);
-                written.copy_from_slice(bytes);
-            }
-            // SAFETY: the range lies within this buffer.
-            (Some(gpu), _) if !range.is_empty() => unsafe {
-                gpu.upload(address, bytes.as_ptr(), bytes.len())?;
-                // The copy may still be under way, and a non-blocking stream would not wait for it.
-                gpu.wait_for_stream(0)?;
-            },
-            _ => {}
+        if let Memory::Host { storage, start, .. } = &mut self.memory {
+            prefer_huge_pages(&mut storage[*start..][range]);
         }
-        Ok(())
+        // SAFETY: the range lies within this buffer.
+        unsafe { SliceMut::from_raw(&self.device, address as _, ElementType::U8, bytes.len()) }?.write_bytes(bytes)
     }
 
     /// The address for a kernel that reads.

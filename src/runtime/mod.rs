@@ -23,6 +23,7 @@ pub use kernel::Kernel;
 pub use launch::{Argument, Dim3, Launch};
 pub(crate) use memory::{Borrower, LendMut, Loan};
 pub use memory::{Memory, MemoryMut};
+pub(crate) use slice::ON_HOST;
 pub use slice::{Slice, SliceMut};
 pub use stream::{Event, Stream};
 pub use tensor::Tensor;

@@ -197,6 +197,22 @@ impl<'a> SliceMut<'a> {
         SliceMut(self.0, PhantomData)
     }
 
+    /// Copies `bytes` to its start, and waits until they are there.
+    pub(crate) fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        let range = self.0.byte_range(0, bytes.len())?;
+        match self.0.device.gpu() {
+            None => self.host_bytes(usize::MAX).expect(ON_HOST)[range].copy_from_slice(bytes),
+            // SAFETY: the range lies within this slice.
+            Some(gpu) if !range.is_empty() => unsafe {
+                gpu.upload(self.0.address, bytes.as_ptr(), bytes.len())?;
+                // The copy may still be under way, and a non-blocking stream would not wait for it.
+                gpu.wait_for_stream(0)?;
+            },
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
     /// The first `len` elements, or all if there are fewer.
     pub(crate) fn host_bytes(&mut self, len: usize) -> Option<&mut [u8]> {
         let first = Slice { len: len.min(self.0.len), ..self.0 };
@@ -204,3 +220,6 @@ impl<'a> SliceMut<'a> {
         first.host_pointer().map(|bytes| unsafe { &mut *bytes })
     }
 }
+
+/// Why a slice on `cpu` has [`host_bytes`](Slice::host_bytes).
+pub(crate) const ON_HOST: &str = "the cpu's memory is the host's";

@@ -16,6 +16,7 @@ mod guest;
 mod installs;
 mod math;
 mod memory;
+mod mixed;
 mod narrow_output;
 mod plans;
 mod runtime;

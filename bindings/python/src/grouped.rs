@@ -4,54 +4,52 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wavemma::Scales;
 use wavemma::array::Quantization;
-use wavemma::array::grouped::GroupedMatmul;
+use wavemma::array::grouped::{GroupedMatmul, Job, Recipe, Routed};
 
-use crate::arrays::Library;
+use crate::arrays::{Held, Library};
 use crate::errors::{Outcome, extract};
-use crate::interrupt;
-use crate::matmul::Call;
+use crate::matmul::{Call, planned};
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// `routing` is the offsets, the indices and the row weights, and `flags` are `gated` and `check`.
+/// The offsets, the indices, the row weights, `gated` and `check`.
+pub(crate) type Routing<'py> = (Object<'py>, Option<Object<'py>>, Option<Object<'py>>, Object<'py>, Object<'py>);
+
+pub(crate) fn with_routed<T>(library: &Library, routing: &Routing<'_>, work: impl FnOnce(Routed<'_>) -> Outcome<T>) -> Outcome<T> {
+    let offsets = library.read("offsets", &routing.0)?;
+    let indices = routing.1.as_ref().map(|it| library.read("indices", it)).transpose()?;
+    let row_weights = routing.2.as_ref().map(|it| library.read_matrix("row_weights", it)).transpose()?;
+    let mut routed = Routed::new(&offsets.array);
+    [routed.indices, routed.row_weights] = [&indices, &row_weights].map(|held| held.as_ref().map(|it| &it.array));
+    (routed.is_gated, routed.checks) = (extract("gated", &routing.3)?, extract("check", &routing.4)?);
+    work(routed)
+}
+
+/// Gives `out`, which the job writes.
+pub(crate) fn run<'py>(library: &Library, job: &Job<'_>, out: &Held<'py>) -> Outcome<Object<'py>> {
+    let recipe = job.recipe();
+    let plan = planned(out.object.py(), (recipe, recipe.device()), recipe.known_plan(), Recipe::plan)?;
+    library.run_with_workspace(recipe.device(), (out, job.workspace_bytes(&plan)), |stream, workspace| job.run(&plan, stream, workspace))?;
+    Ok(out.object.clone())
+}
+
 #[pyfunction]
 pub(crate) fn grouped_matmul<'py>(
     library: &Library,
     x: &Object<'py>,
     w: &Object<'py>,
-    routing: (Object<'py>, Option<Object<'py>>, Option<Object<'py>>),
-    flags: (Object<'py>, Object<'py>),
+    routing: Routing<'py>,
     options: &Bound<'py, PyDict>,
 ) -> Outcome<Object<'py>> {
-    let offsets = library.read("offsets", &routing.0)?;
-    let indices = routing.1.map(|it| library.read("indices", &it)).transpose()?;
-    let row_weights = routing.2.map(|it| library.read_matrix("row_weights", &it)).transpose()?;
-    Call { library, a: x, b: w, options }.with_product(|product, like, out| {
-        let mut grouped = GroupedMatmul::new(product, &offsets.array);
-        [grouped.indices, grouped.row_weights] =
-            [&indices, &row_weights].map(|held| held.as_ref().map(|it| &it.array));
-        (grouped.is_gated, grouped.checks) =
-            (extract("gated", &flags.0)?, extract("check", &flags.1)?);
-        let out = match out {
-            Some(out) => out,
-            None => &library.empty(like, &grouped.shape()?, grouped.product.result_type()?)?,
-        };
-        let job = grouped.job(&out.array)?;
-        let recipe = job.recipe();
-        let plan = match (recipe.known_plan(), recipe.device().target()) {
-            (Some(plan), _) => plan,
-            (_, None) => recipe.plan()?,
-            _ => {
-                let recipe = recipe.clone();
-                interrupt::abandonably(x.py(), move || recipe.plan())?
-            }
-        };
-        library.run_with_workspace(
-            recipe.device(),
-            (out, job.workspace_bytes(&plan)),
-            |stream, workspace| job.run(&plan, stream, workspace),
-        )?;
-        Ok(out.object.clone())
+    with_routed(library, &routing, |routed| {
+        Call { library, a: x, b: w, options }.with_product(|product, like, out| {
+            let grouped = GroupedMatmul { product, routed };
+            let out = match out {
+                Some(out) => out,
+                None => &library.empty(like, &grouped.shape()?, grouped.product.result_type()?)?,
+            };
+            run(library, &grouped.job(&out.array)?, out)
+        })
     })
 }
 

@@ -9,6 +9,7 @@ mod interrupt;
 mod kernel;
 mod matmul;
 mod sparse;
+mod weights;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -53,6 +54,8 @@ mod _native {
     use super::matmul::{candidates, matmul, parse_activation, tune};
     #[pymodule_export]
     use super::sparse::{Compressed, check, compress, prune};
+    #[pymodule_export]
+    use super::weights::{Plain, Quantized, load_weights, quantized_matmul};
     #[pymodule_export]
     use super::{include_dir, main, probe};
 

@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyString};
 use wavemma::array::{Job, Matmul, Recipe};
 use wavemma::bench::Tuner;
 use wavemma::dispatch::Database;
-use wavemma::{Activation, Plan};
+use wavemma::{Activation, Device, Plan};
 
 use crate::arrays::{Held, Library};
 use crate::errors::{Outcome, extract, wrong_type, wrong_value};
@@ -46,6 +46,8 @@ fn set<'a>(
         "a_block" => product.blocks[0] = Some(extract(name, value)?),
         "b_block" => product.blocks[1] = Some(extract(name, value)?),
         "zero_points" => product.zero_points = extract(name, value)?,
+        "dynamic_int8" if !extract::<bool>(name, value)? => {}
+        "dynamic_int8" => return Err(wrong_value(name, "it is for `Weights`; quantise the array first")),
         "tf32" => product.allows_tf32 = extract(name, value)?,
         "kernel" => product.kernel = Some(text()?),
         "device" => product.device = devices::open(value.py(), text()?.parse()?)?,
@@ -117,13 +119,19 @@ impl<'py> Call<'_, 'py> {
     }
 }
 
-fn plan(py: Python<'_>, recipe: &Recipe) -> Outcome<Arc<Plan>> {
-    match (recipe.known_plan(), recipe.device().target()) {
+/// The `known` plan, or else the recipe's. Ctrl-C stops the wait for a compiler.
+pub(crate) fn planned<R: Clone + Send + 'static, P: Send + Sync + 'static>(
+    py: Python<'_>,
+    (recipe, device): (&R, &Device),
+    known: Option<Arc<P>>,
+    plan: fn(&R) -> wavemma::Result<Arc<P>>,
+) -> Outcome<Arc<P>> {
+    match (known, device.target()) {
         (Some(plan), _) => Ok(plan),
-        (_, None) => Ok(recipe.plan()?),
+        (_, None) => Ok(plan(recipe)?),
         _ => {
             let recipe = recipe.clone();
-            interrupt::abandonably(py, move || recipe.plan())
+            interrupt::abandonably(py, move || plan(&recipe))
         }
     }
 }
@@ -136,9 +144,10 @@ pub(crate) fn matmul<'py>(
     options: &Bound<'py, PyDict>,
 ) -> Outcome<Object<'py>> {
     let run = |job: &Job<'_>, out: &Held<'py>| {
-        let plan = plan(a.py(), job.recipe())?;
+        let recipe = job.recipe();
+let plan = planned(a.py(), (recipe, recipe.device()), recipe.known_plan(), Recipe::plan)?;
         let workspace = (out, job.workspace_bytes(&plan));
-        library.run_with_workspace(job.recipe().device(), workspace, |stream, workspace| {
+        library.run_with_workspace(recipe.device(), workspace, |stream, workspace| {
             job.run(&plan, stream, workspace)
         })
     };

@@ -11,6 +11,7 @@ from ._machine import include_dir, probe
 from ._native import VERSION as __version__
 from ._native import CompileError, KernelFault
 from ._products import Options, Tuned, candidates, linear, matmul, tune
+from ._weights import Weights, load_weights, quantize_weights, stack_weights
 
 __all__ = [
     "CompileError",
@@ -18,15 +19,19 @@ __all__ = [
     "KernelFault",
     "Options",
     "Tuned",
+    "Weights",
     "__version__",
     "candidates",
     "dispatch",
     "grouped_matmul",
     "include_dir",
     "linear",
+    "load_weights",
     "matmul",
     "probe",
     "quantize",
+    "quantize_weights",
     "sparse",
+    "stack_weights",
     "tune",
 ]

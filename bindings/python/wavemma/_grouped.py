@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from typing import TYPE_CHECKING, Any
 
-from . import _native
+from . import _native, _weights
 from ._libraries import adapter_of
+from ._products import _with_weights
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,6 +36,8 @@ def grouped_matmul(
 ) -> Any:
     """Multiplies each group of `x`'s rows by its own matrix of `w`, which is (groups, K, N) in any strides.
 
+    `w` may also be a stack of `Weights`, as they are or transposed.
+
     `offsets` has the row at which each group ends, as int32 or int64 on the device of `x`. Rows past the last end
     are not read, and are zero in the result. If `w` has two axes, the groups cut K, and the result has a matrix for
     each: `grouped_matmul(x.T, dy, offsets)` is the gradient of the weights.
@@ -43,18 +47,23 @@ def grouped_matmul(
     gated: the result has N / 2 columns, `activation(first half) * second half`.
     check: on a GPU, wait for the product, and raise if an offset or an index was wrong. Elsewhere that is always so.
 
-    The `Options` are `matmul`'s, without `gate`, `residual` and `expression`. These have other shapes:
+    The `Options` are `matmul`'s, without `expression`. These have other shapes:
 
     bias: (groups, N) or (N,).
     a_scales: one number, (rows,), (rows, blocks of K), or (groups, 1, 1).
     b_scales: one number, (groups,), (groups, N), or (groups, blocks of K, blocks of N).
     """
+    if isinstance(w, _weights.Weights):
+        dense = functools.partial(
+            grouped_matmul, offsets=offsets, indices=indices, row_weights=row_weights, gated=gated, check=check
+        )
+        return _with_weights(x, w, (offsets, indices, row_weights, gated, check), options, dense)
     if _is_watched(x, w, offsets, indices, row_weights, *options.values()):
         from .torch import _grouped_ops
 
         routing = {"indices": indices, "row_weights": row_weights, "gated": gated, "check": check}
         return _grouped_ops.grouped_matmul(x, w, offsets, {**routing, **options})
-    return adapter_of("x", x).grouped_matmul(x, w, (offsets, indices, row_weights), (gated, check), options)
+    return adapter_of("x", x).grouped_matmul(x, w, (offsets, indices, row_weights, gated, check), options)
 
 
 def quantize(

@@ -55,8 +55,17 @@ class Adapter:
     def is_watched(self, *values: Any) -> bool:
         return False
 
-    def grouped_matmul(self, x: Any, w: Any, routing: Any, flags: tuple[bool, bool], options: Any) -> Any:
-        return _native.grouped_matmul(self.native, x, w, routing, flags, options)
+    def element(self, array: Any) -> str:
+        return _OUR_NAMES.get(str(array.dtype).removeprefix("torch."), "")
+
+    def converted(self, array: Any, element: str) -> Any:
+        return array if self.element(array) == element else array.astype(_THEIR_NAMES[element])
+
+    def grouped_matmul(self, x: Any, w: Any, routing: Any, options: Any) -> Any:
+        return _native.grouped_matmul(self.native, x, w, routing, options)
+
+    def quantized_matmul(self, x: Any, packed: tuple[Any, str], routing: Any, is_dynamic: bool, options: Any) -> Any:
+        return _native.quantized_matmul(self.native, x, packed, routing, is_dynamic, options)
 
 
 class _NumPy(Adapter):
@@ -139,7 +148,8 @@ class _Torch(Adapter):
             if type(value) not in self._plain_types and isinstance(value, torch.Tensor):
                 return True
         return bool(
-            torch._C._len_torch_dispatch_stack()
+            getattr(values[0], "is_meta", False)
+            or torch._C._len_torch_dispatch_stack()
             or torch._C._get_tracing_state()
             or torch._C._are_functorch_transforms_active()
             or torch.autograd.forward_ad._current_level >= 0
@@ -154,14 +164,11 @@ class _Torch(Adapter):
 
     def is_watched(self, *values: Any) -> bool:
         """Whether a tracer, autograd or autocast has to see the call."""
-        is_traced = self.is_traced(*values) or getattr(values[0], "is_meta", False)
-        return is_traced or self.needs_gradient(*values) or self._torch._C._is_any_autocast_enabled()
+        return self.is_traced(*values) or self.needs_gradient(*values) or self._torch._C._is_any_autocast_enabled()
 
     def _matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
-        values = a, b, *options.values()
-        is_traced = self.is_traced(*values) or getattr(a, "is_meta", False)
-        if is_traced or self.needs_gradient(*values) or self._torch._C._is_any_autocast_enabled():
-            return self._operators.matmul(a, b, options, is_traced)
+        if self.is_watched(a, b, *options.values()):
+            return self._operators.matmul(a, b, options, self.is_traced(a, b, *options.values()))
         return self.unwatched_matmul(a, b, options)
 
     @functools.cached_property
@@ -190,8 +197,14 @@ class _Torch(Adapter):
     def unwatched_matmul(self, a: Any, b: Any, options: dict[str, Any]) -> Any:
         return self._written(_native.matmul(self.native, a, b, self._with_tf32(a, options)), options)
 
-    def grouped_matmul(self, x: Any, w: Any, routing: Any, flags: tuple[bool, bool], options: Any) -> Any:
-        return self._written(super().grouped_matmul(x, w, routing, flags, self._with_tf32(x, options)), options)
+    def converted(self, array: Any, element: str) -> Any:
+        return array.to(self._types[element])
+
+    def grouped_matmul(self, x: Any, w: Any, routing: Any, options: Any) -> Any:
+        return self._written(super().grouped_matmul(x, w, routing, self._with_tf32(x, options)), options)
+
+    def quantized_matmul(self, x: Any, packed: tuple[Any, str], routing: Any, is_dynamic: bool, options: Any) -> Any:
+        return self._written(super().quantized_matmul(x, packed, routing, is_dynamic, options), options)
 
 
 _LIBRARIES: dict[str, tuple[Any, tuple[str, ...]]] = {

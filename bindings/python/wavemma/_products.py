@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from . import _native
+from . import _native, _weights
 from ._libraries import adapter_of
 
 if TYPE_CHECKING:
@@ -24,12 +24,13 @@ class Options(TypedDict, total=False):
     bias: a vector along the result's last axis, or a column of shape (M, 1).
     activation: such as "relu", "gelu" (the tanh form), "gelu_erf", "silu" or "clamp:0:6".
     alpha, beta: both are 1 by default.
-    c, gate, residual: they have the result's type and broadcast to it. The last two are for the CPU.
+    c, gate, residual: they have the result's type and broadcast to it.
     a_scales, b_scales: one number; a vector for the rows of `a` or the columns of `b`; or an array that is
         oriented like its operand and has one element for each block of it.
     a_block, b_block: the rows and columns of such a block, where the shapes leave a doubt.
     out_scale: an array of one number, which fits the result to 8 bits.
-    zero_points: what is subtracted from each integer of `a` and of `b`, on the CPU.
+    zero_points: what is subtracted from each integer of `a` and of `b`.
+    dynamic_int8: with `Weights` of int8 or int4, whether each row of `a` is first rounded to 8 bits.
     tf32: whether float32 may be multiplied as tf32. By default no, unless PyTorch's own setting says so.
     expression: C++ in terms of `x`, `batch`, `row` and `col`, applied after the activation. Not on the CPU.
     kernel: one of `candidates`, or of `wavemma.dispatch`.
@@ -51,6 +52,7 @@ class Options(TypedDict, total=False):
     b_block: tuple[int, int] | None
     out_scale: Any
     zero_points: tuple[int, int] | None
+    dynamic_int8: bool | None
     tf32: bool | None
     expression: str | None
     kernel: str | None
@@ -69,13 +71,24 @@ class Tuned(TypedDict):
     resumed: bool
 
 
+def _with_weights(x: Any, weights: _weights.Weights, routing: Any, options: Any, dense: Any) -> Any:
+    multiply = _weights.multiply
+    if "torch" in sys.modules and sys.modules["torch"].compiler.is_compiling():
+        multiply = sys.modules["torch"].compiler.disable(multiply)
+    return multiply(x, weights, routing, options, dense)
+
+
 def matmul(a: Any, b: Any, **options: Unpack[Options]) -> Any:
     """`a @ b`, as `numpy.matmul` has it, with the epilogue that the `Options` describe.
 
-    The arrays are NumPy's, PyTorch's, CuPy's or JAX's, in any strides; or one is `sparse.Compressed`. The result is
-    of their library and on their device, and the work goes on that library's current stream. With PyTorch it takes
-    part in autograd, autocast and `torch.compile`.
+    The arrays are NumPy's, PyTorch's, CuPy's or JAX's, in any strides; or one is `sparse.Compressed`; or `b` is
+    `Weights`, transposed. The result is of their library and on their device, and the work goes on that library's
+    current stream. With PyTorch it takes part in autograd, autocast and `torch.compile`.
     """
+    if type(b) is _weights.Weights:
+        if not b._is_transposed:
+            raise ValueError("b: a layer's weights are N x K; pass their `.T`, or call `linear`")
+        return _with_weights(a, b, None, options, matmul)
     if "torch" in sys.modules and sys.modules["torch"].compiler.is_compiling():
         from .torch import _ops
 
@@ -83,11 +96,12 @@ def matmul(a: Any, b: Any, **options: Unpack[Options]) -> Any:
     return adapter_of("a", a).matmul(a, b, options)
 
 
-def linear(x: Any, weight: Any, bias: Any = None, *, activation: str | None = None, out_dtype: Any = None) -> Any:
-    """`activation(x @ weight.T + bias)`, for a `weight` of N x K, which may be `sparse.Compressed`."""
+def linear(x: Any, weight: Any, bias: Any = None, **options: Unpack[Options]) -> Any:  # type: ignore[misc]
+    """`matmul(x, weight.T, bias=bias)`, for a `weight` of N x K, which may be `Weights` or `sparse.Compressed`."""
     if len(getattr(weight, "shape", ())) != 2:
         raise ValueError("weight: it is an array of two axes, N x K")
-    return matmul(x, weight.T, bias=bias, activation=activation, out_dtype=out_dtype)
+    options["bias"] = bias
+    return matmul(x, weight.T, **options)
 
 
 def candidates(a: Any, b: Any, **options: Unpack[Options]) -> list[str]:

@@ -1,5 +1,6 @@
 // The epilogue that every GEMM kernel shares:
-//   D = expression(activation(alpha * scales * A * B + beta * C + bias)) * d_scale
+//   D = expression(activation(alpha * scales * A * B + beta * C + bias))
+// and then (D * gate + residual) * d_scale.
 #pragma once
 
 #include <wavemma/approximate.hpp>
@@ -65,22 +66,44 @@ __device__ __forceinline__ Scalar expression([[maybe_unused]] Scalar x,
         ));
 }
 
-// The first half, which loads all that it needs. Here and below, the tile's first element is (row,
-// col).
+// A tile of a matrix that lies as C does. Here and below, the tile's first element is (row, col).
+template <class F>
+__device__ __forceinline__ auto load_like_d(const void* first, const problem& p, size_t batch, size_t row, size_t col) {
+    const operand<const Output> matrix{static_cast<const Output*>(first), p.c.stride, p.c.batch_stride};
+    with_layout_t<typename F::template with_type<Output>, LayoutD> tile;
+    load_matrix_sync(tile, matrix.at(LayoutD{}, batch, row, col), matrix.stride, bounds{p.m - row, p.n - col});
+    return convert<Scalar>(tile);
+}
+
+// Sums of integers, with what their zero points add.
+template <class F>
+__device__ __forceinline__ auto corrected(const F& sum, [[maybe_unused]] const problem& p, [[maybe_unused]] size_t batch,
+                                          [[maybe_unused]] size_t row, [[maybe_unused]] size_t col) {
+#if CORRECTS_ROWS || CORRECTS_COLS
+    // Unsigned sums wrap, to a result that fits.
+    using Exact = wavemma::detail::conditional_t<sizeof(typename F::element_type) == 8, double, CORRECTED_TYPE>;
+    const auto term = [&](int side, size_t channel) { return Exact(p.terms[side].data[batch * p.terms[side].batch_stride + channel]); };
+    const auto add = [&](int down, int across, auto value) {
+        const Exact all = Exact(value) + (CORRECTS_ROWS ? term(0, p.channel_of_a(row + down)) : 0) + (CORRECTS_COLS ? term(1, p.channel_of_b(col + across)) : 0);
+        return wavemma::detail::conditional_t<sizeof(Exact) == 8, double, int>(all);
+    };
+    return transform_indexed(add, sum);
+#else
+    return sum;
+#endif
+}
+
+// The first half.
 template <class F, class Problem>
 __device__ __forceinline__ auto affine(const F& sum, const Problem& p, size_t batch, size_t row,
                                        size_t col) {
     using Values = typename F::template with_type<Scalar>;
-    const bounds edge{p.m - row, p.n - col};
+    [[maybe_unused]] const bounds edge{p.m - row, p.n - col};
     Values x{};
     if constexpr (ADDS_PRODUCT)
-        x = load_scales<false, Values>(p, batch, row, col).times(convert<Scalar>(sum)) *
+        x = load_scales<false, Values>(p, batch, row, col).times(convert<Scalar>(corrected(sum, p, batch, row, col))) *
             Scalar(p.alpha);
-    if constexpr (ADDS_C) {
-        with_layout_t<typename F::template with_type<Output>, LayoutD> c;
-        load_matrix_sync(c, p.c.at(LayoutD{}, batch, row, col), p.c.stride, edge);
-        x += convert<Scalar>(c) * Scalar(p.beta);
-    }
+    if constexpr (ADDS_C) x += load_like_d<F>(p.c.data, p, batch, row, col) * Scalar(p.beta);
     if constexpr (ADDS_BIAS && !BIAS_PER_ROW) {
         col_values<F::cols, Bias> bias;
         load_matrix_sync(bias, p.bias + col, 0, edge);
@@ -106,7 +129,13 @@ __device__ __forceinline__ auto apply_activation(const F& x, const problem& p, s
 }
 
 template <class F>
-__device__ __forceinline__ auto as_output(F result, [[maybe_unused]] const problem& p) {
+__device__ __forceinline__ auto as_output(F result, [[maybe_unused]] const problem& p, [[maybe_unused]] size_t batch, [[maybe_unused]] size_t row, [[maybe_unused]] size_t col) {
+#if GATE >= 0
+    result *= load_like_d<F>(p.step_inputs[GATE], p, batch, row, col);
+#endif
+#if RESIDUAL >= 0
+    result += load_like_d<F>(p.step_inputs[RESIDUAL], p, batch, row, col);
+#endif
 #if D_SCALE >= 0
     result = result * Scalar(*static_cast<const float*>(p.step_inputs[D_SCALE]));
 #endif
@@ -120,7 +149,7 @@ __device__ __forceinline__ auto as_output(F result, [[maybe_unused]] const probl
 template <class F>
 __device__ __forceinline__ auto activated(const F& x, const problem& p, size_t batch, size_t row,
                                           size_t col) {
-    return as_output(apply_activation(x, p, batch, row, col), p);
+    return as_output(apply_activation(x, p, batch, row, col), p, batch, row, col);
 }
 
 // The tile of D whose accumulators are `sum`.

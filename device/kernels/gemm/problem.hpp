@@ -39,6 +39,11 @@ struct problem {
     double activation[2];  // its numbers, in the order in which they are written
 #if STEP_INPUTS
     const void* step_inputs[STEP_INPUTS];  // each step's macro is its index here, or -1
+    // What zero points add to each row, and to each column.
+    struct {
+        const long long* data;
+        size_t batch_stride;
+    } terms[2];
 #endif
 
     // Whose scales a row or a column of D takes. Those past the last repeat its scale, so that no

@@ -4,18 +4,20 @@
 // a * b, of |a * b|, and of those |a * b| with an operand under FLUSHES_BELOW, in double. Steps
 // count elements along each axis. Launch: one block of 256 threads for each 64 x 64 of the window,
 // along x.
-#include <wavemma/types.hpp>
+#include <wavemma/detail/registers.hpp>
 
 constexpr int tile = 64, depth = 16, side = 16, each = tile / side;
 
+template <class T>
 struct operand {
-    const INPUT_TYPE* first;
-    size_t outer_step, depth_step, outer_count;
+    const wavemma::detail::storage_t<T>* data;
+    long long zero;
+    size_t first, outer_step, depth_step, outer_count;
     const void* scales;  // of the whole matrix, if they change along K
     size_t first_channel, block_channels, block_depth, groups, has_exponents;
 
     __device__ double at(size_t outer, size_t k) const {
-        const double value = wavemma::convert<double>(first[outer * outer_step + k * depth_step]);
+        const double value = wavemma::convert<double>(wavemma::detail::read_element<T>(data, first + outer * outer_step + k * depth_step)) - double(zero);
         if (!scales) return value;
         const size_t index = (first_channel + outer) / block_channels * groups + k / block_depth;
         if (!has_exponents) return value * static_cast<const float*>(scales)[index];
@@ -23,7 +25,8 @@ struct operand {
     }
 };
 
-__device__ void stage(double (&panel)[depth][tile + 1], const operand& from, size_t outer, size_t k,
+template <class T>
+__device__ void stage(double (&panel)[depth][tile + 1], const operand<T>& from, size_t outer, size_t k,
                       size_t k_count) {
     for (int index = threadIdx.x; index < depth * tile; index += side * side) {
         // Neighbouring threads read neighbouring elements.
@@ -35,7 +38,7 @@ __device__ void stage(double (&panel)[depth][tile + 1], const operand& from, siz
 }
 
 extern "C" __global__ void __launch_bounds__(side* side)
-    reference(operand a, operand b, size_t k_count, double* out) {
+    reference(operand<TYPE_A> a, operand<TYPE_B> b, size_t k_count, double* out) {
     __shared__ double panel_a[depth][tile + 1];
     __shared__ double panel_b[depth][tile + 1];
     const size_t rows = a.outer_count, cols = b.outer_count, across = (cols + tile - 1) / tile;

@@ -59,6 +59,6 @@ __device__ __forceinline__ auto finish_group(const F& sum, [[maybe_unused]] cons
                              bounds{p.m - row, p.n - col});
             x *= broadcast<decltype(x)>(convert<Scalar>(weights));
         }
-        return as_output(x, p);
+        return as_output(x, p, group, row, col);
     }
 }

@@ -1,4 +1,4 @@
-//! A grouped product of arrays that is ready to run, and its plan, which the process keeps.
+//! A grouped or quantised product of arrays that is ready to run, and its plan, which the process keeps.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,7 +9,9 @@ use crate::catalogue::Shape;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{I32, Tf32};
 use crate::ops::gemm::problem::Operands;
-use crate::ops::grouped::{Inputs, Plan, Problem, Routing};
+use crate::ops::grouped::{self, Inputs, Problem, Routing, Run, Routed, Runner};
+use crate::ops::quantized;
+use crate::engine::Operator;
 use crate::runtime::{Device, Memory, MemoryMut, Slice, SliceMut, Stream};
 use crate::threads::PerProcess;
 
@@ -18,7 +20,20 @@ use crate::threads::PerProcess;
 pub struct Recipe {
     pub(super) device: Device,
     pub(super) problem: Problem,
+    pub(super) quantized: Option<quantized::Problem>,
     pub(super) kernel: Option<String>,
+    pub(super) expression: Option<String>,
+}
+
+/// The kernel of a [`Recipe`].
+#[derive(Debug)]
+pub struct Plan(Kind);
+
+#[derive(Debug)]
+#[allow(clippy::large_enum_variant, reason = "both are large")]
+enum Kind {
+    Grouped(grouped::Plan),
+    Quantized(quantized::Plan),
 }
 
 fn shelf() -> MutexGuard<'static, Shelf<Recipe, Plan>> {
@@ -32,8 +47,8 @@ impl Key for Recipe {
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        (&self.problem, &self.kernel, self.device.identity())
-            == (&other.problem, &other.kernel, other.device.identity())
+        (&self.problem, &self.quantized, &self.kernel, &self.expression, self.device.identity())
+            == (&other.problem, &other.quantized, &other.kernel, &other.expression, other.device.identity())
     }
 }
 
@@ -53,13 +68,20 @@ impl Recipe {
         if let Some(plan) = self.known_plan() {
             return Ok(plan);
         }
-        let builder = Plan::builder(&self.device, self.problem).callers_workspace();
-        let plan = self.kernel.iter().fold(builder, |it, name| it.kernel(name)).build()?;
-        Ok(shelf().put(self, plan))
+        let kind = if let Some(problem) = self.quantized {
+            let builder = quantized::Plan::builder(&self.device, problem).callers_workspace();
+            // SAFETY: whoever fused it vouched for it.
+            let builder = self.expression.iter().fold(builder, |it, text| unsafe { it.epilogue(text) });
+            Kind::Quantized(self.kernel.iter().fold(builder, |it, name| it.kernel(name)).build()?)
+        } else {
+            let builder = grouped::Plan::builder(&self.device, self.problem).callers_workspace();
+            Kind::Grouped(self.kernel.iter().fold(builder, |it, name| it.kernel(name)).build()?)
+        };
+        Ok(shelf().put(self, Plan(kind)))
     }
 }
 
-/// A [`GroupedMatmul`](super::GroupedMatmul) with the place for its result.
+/// A grouped or quantised product with the place for its result.
 #[derive(Debug)]
 pub struct Job<'a> {
     pub(super) device: &'a Device,
@@ -79,22 +101,33 @@ impl Job<'_> {
 
     /// The memory that a run needs from its caller, where the arrays are.
     pub fn workspace_bytes(&self, plan: &Plan) -> usize {
-        self.staging.workspace_bytes(plan.workspace_bytes())
+        self.staging.workspace_bytes(match &plan.0 {
+            Kind::Grouped(plan) => plan.workspace_bytes(),
+            Kind::Quantized(plan) => plan.workspace_bytes(),
+        })
     }
 
     /// Queues the product on `stream`, and waits for nothing unless it checks. `plan` is its recipe's.
     pub fn run(&self, plan: &Plan, stream: &Stream, workspace: &mut impl MemoryMut) -> Result<()> {
-        if *plan.problem() != self.recipe.problem {
-            return Err(Error::invalid("plan", "it is not this job's; take that from its recipe"));
+        match (&plan.0, &self.recipe) {
+            (Kind::Grouped(plan), Recipe { quantized: None, problem, .. }) if plan.problem() == problem => self.run_by(&plan.runner, stream, workspace),
+            (Kind::Quantized(plan), Recipe { quantized: Some(problem), .. }) if plan.problem() == problem => self.run_by(&plan.runner, stream, workspace),
+            _ => Err(Error::invalid("plan", "it is not this job's; take that from its recipe")),
         }
+    }
+
+    fn run_by<O>(&self, runner: &Runner<O>, stream: &Stream, workspace: &mut impl MemoryMut) -> Result<()>
+    where
+        O: for<'b> Operator<Operands<'b> = Run<'b>, Problem: AsRef<Routed> + Copy>,
+    {
         self.device.check_owns("stream", stream.device())?;
-        self.staging.around(stream, (workspace, plan.workspace_bytes()), |start, rest| {
+        self.staging.around(stream, (workspace, runner.workspace.bytes), |start, rest| {
             // SAFETY: each is a part of an array or of the workspace, on this device.
             let slice_of =
                 |part: &Strided, element| unsafe { part.slice(self.device, start, element) };
             let slice = |part: &Strided| slice_of(part, part.dtype.element_type().unwrap_or(I32));
             let mut operands = self.operands.try_map(slice)?;
-            if plan.problem().product().input_type() == Tf32 {
+            if self.recipe.problem.product().input_type() == Tf32 {
                 (operands.a, operands.b) =
                     (slice_of(&self.operands.a, Tf32)?, slice_of(&self.operands.b, Tf32)?);
             }
@@ -108,8 +141,8 @@ impl Job<'_> {
             let mut d = unsafe {
                 SliceMut::from_raw(self.device, d.address() as _, d.element_type(), d.len())
             }?;
-            plan.run_in(stream, inputs, &mut d, rest)?;
-            if self.checks { plan.check_routing_in(rest) } else { Ok(()) }
+            runner.run(stream, inputs, &mut d, Some(rest))?;
+            if self.checks { runner.check_routing(Some(rest)) } else { Ok(()) }
         })
     }
 }

@@ -1,24 +1,20 @@
 //! Grouped products of arrays.
 
 mod job;
-mod lowering;
+pub(super) mod lowering;
 
-pub use job::{Job, Recipe};
+pub use job::{Job, Plan, Recipe};
+use lowering::Lowering;
 
 use super::matmul::Sizes;
 use super::{Array, Matmul};
 use crate::error::{Error, Result};
 
-/// A [grouped product](crate::grouped) of arrays. Make one with [`new`](Self::new), and set its fields.
+/// How the rows of a product are grouped, and what is fused with that. Make one with [`new`](Self::new), and set
+/// its fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct GroupedMatmul<'a> {
-    /// Its `a` is rows by K. Its `b` is groups by K by N; or K by N, and then the groups cut K, and the result
-    /// has a matrix for each.
-    ///
-    /// The bias has the shape (groups, N) or (N). Scales are one number, or: for `a`, (rows), (rows, blocks of K)
-    /// or (groups, 1, 1); for `b`, (groups), (groups, N) or (groups, blocks of K, blocks of N).
-    pub product: Matmul<'a>,
+pub struct Routed<'a> {
     /// Where each group ends, as i32 or i64.
     pub offsets: &'a Array<'a>,
     /// For each row of the result, the row of `a` that it is made from, as i32 or i64.
@@ -31,21 +27,21 @@ pub struct GroupedMatmul<'a> {
     pub checks: bool,
 }
 
-impl<'a> GroupedMatmul<'a> {
-    /// With nothing else fused than what `product` has.
-    pub fn new(product: Matmul<'a>, offsets: &'a Array<'a>) -> Self {
-        Self { product, offsets, indices: None, row_weights: None, is_gated: false, checks: false }
+impl<'a> Routed<'a> {
+    /// With nothing fused.
+    pub fn new(offsets: &'a Array<'a>) -> Self {
+        Self { offsets, indices: None, row_weights: None, is_gated: false, checks: false }
     }
 
-    /// The result's shape.
-    pub fn shape(&self) -> Result<Vec<usize>> {
-        self.sizes().map(|sizes| sizes.to_vec())
+    fn inputs(&self) -> impl Iterator<Item = (&'a str, &'a Array<'a>)> {
+        let all = [("offsets", Some(self.offsets)), ("indices", self.indices), ("row_weights", self.row_weights)];
+        all.into_iter().filter_map(|(name, array)| Some((name, array?)))
     }
 
-    fn sizes(&self) -> Result<Sizes> {
-        let (x, w, groups) =
-            (self.product.a.shape(), self.product.b.shape(), integers("offsets", self.offsets)?);
-        let rule = match (&x[..], &w[..]) {
+    /// Those of the result, for operands of these shapes.
+    pub(super) fn sizes(&self, x: &[usize], w: &[usize]) -> Result<Sizes> {
+        let groups = integers("offsets", self.offsets)?;
+        let rule = match (x, w) {
             (&[_, k], &[.., other_k, n]) if w.len() <= 3 && k != other_k => {
                 let way_out =
                     if n == k { "; exchanging w's last two axes would make them fit" } else { "" };
@@ -66,28 +62,34 @@ impl<'a> GroupedMatmul<'a> {
         };
         Err(Error::invalid("x and w", format!("their shapes are {x:?} and {w:?}, but {rule}")))
     }
+}
+
+/// A [grouped product](crate::grouped) of arrays.
+#[derive(Clone, Debug)]
+pub struct GroupedMatmul<'a> {
+    /// Its `a` is rows by K. Its `b` is groups by K by N; or K by N, and then the groups cut K, and the result
+    /// has a matrix for each.
+    ///
+    /// The bias has the shape (groups, N) or (N). Scales are one number, or: for `a`, (rows), (rows, blocks of K)
+    /// or (groups, 1, 1); for `b`, (groups), (groups, N) or (groups, blocks of K, blocks of N).
+    pub product: Matmul<'a>,
+    /// Its groups.
+    pub routed: Routed<'a>,
+}
+
+impl<'a> GroupedMatmul<'a> {
+    /// The result's shape.
+    pub fn shape(&self) -> Result<Vec<usize>> {
+        self.sizes().map(|sizes| sizes.to_vec())
+    }
+
+    fn sizes(&self) -> Result<Sizes> {
+        self.routed.sizes(&self.product.a.shape(), &self.product.b.shape())
+    }
 
     /// Works out how to compute it into `out`, or refuses it. Nothing is written yet.
     pub fn job(&self, out: &'a Array<'a>) -> Result<Job<'a>> {
-        let sizes = self.sizes()?;
-        self.product.check(out, &sizes)?;
-        let routing = [
-            ("offsets", Some(self.offsets)),
-            ("indices", self.indices),
-            ("row_weights", self.row_weights),
-        ];
-        let routing = || routing.into_iter().filter_map(|(name, array)| Some((name, array?)));
-        routing().try_for_each(|(name, array)| array.check_is_for(name, self.product.device))?;
-        out.check_takes_result(routing())?;
-        if self.product.expression.is_some()
-            || self.product.inputs().chain(routing()).any(|(_, it)| it.is_compressed)
-        {
-            return Err(Error::invalid(
-                "a grouped product",
-                "it takes no expression and no compressed matrix; leave that out",
-            ));
-        }
-        lowering::lower(self, out, &sizes)
+        lowering::lower(Lowering { product: &self.product, routed: Some(&self.routed), weights: None }, out, &self.sizes()?)
     }
 }
 

@@ -23,7 +23,7 @@ unsafe fn loops(plan: &Plan, trial: &Trial, d: &mut Buffer) -> Result<Vec<Vec<Pe
     let (all, mut by_name, mut used) =
         (trial.operands.map(Buffer::whole), BTreeMap::<_, Vec<_>>::new(), 0);
     for (index, rows) in trial.groups.iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
-        let group = plan.routed.group(&all, index, rows.clone())?;
+        let group = plan.routed().group(&all, index, rows.clone())?;
         let first_of_d = d.address_mut() + d.element_type().bytes(group.first_of_d) as u64;
         let pointers = [group.operands.a.address(), group.operands.b.address(), first_of_d]
             .map(|it| it as *mut u8);
@@ -57,7 +57,7 @@ pub(in crate::bench) fn measure_grouped(
 
 fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement> {
     let (problem, stream, kernel) = (plan.problem(), plan.device().stream()?, plan.kernel_name());
-    let (trial, mut d) = (Trial::new(plan, Data::Random)?, plan.output_buffer()?);
+    let (trial, mut d) = (Trial::new(plan.device(), plan.routed(), Data::Random)?, plan.output_buffer()?);
     plan.run(&stream, trial.inputs(), &mut d)?;
     trial.check(plan, &[(&kernel, &d)])?;
     let has_peers = has_peers && problem.product().operations() > 0.0;
@@ -67,7 +67,7 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     };
     // Without VNNI the peers saturate on large integers, and only small ones can show them right.
     let small = (has_peers && problem.product().input_type().is_integer())
-        .then(|| Trial::new(plan, Data::SmallIntegers))
+        .then(|| Trial::new(plan.device(), plan.routed(), Data::SmallIntegers))
         .transpose()?;
     let shown_on = small.as_ref().unwrap_or(&trial);
     for mut products in loops_on(shown_on, &mut d)? {

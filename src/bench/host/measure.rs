@@ -10,7 +10,7 @@ use crate::ops::gemm::{Plan, Trial};
 use crate::runtime::Buffer;
 
 /// Up to this M, a product is also held against the time that reading B takes.
-const FEW_ROWS: usize = 4;
+pub(super) const FEW_ROWS: usize = 4;
 /// The streams that each thread reads in. The faster way counts.
 pub(super) const STREAMS: [usize; 2] = [1, 4];
 

@@ -4,12 +4,14 @@ mod blas;
 mod grouped;
 mod measure;
 mod onednn;
+mod quantized;
 mod timing;
 
 use std::ffi::c_int;
 
 pub(super) use grouped::measure_grouped;
 pub(super) use measure::measure;
+pub(super) use quantized::measure_quantized;
 
 use crate::error::{Error, Result};
 use crate::ops::gemm::problem::View;

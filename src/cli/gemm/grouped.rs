@@ -3,10 +3,10 @@
 use super::{Gemm, common_type, load};
 use crate::cli::{Failure, Outcome, terminal};
 use crate::grouped::{self, Inputs, ranges};
-use crate::{Data, Device, ElementType, Layout, Matrix, MatrixFile, Problem, Shape};
+use crate::{Data, Device, DeviceName, ElementType, Layout, Matrix, MatrixFile, Problem, Shape};
 
 /// The ends of so many groups of so many rows, if they are right.
-fn load_ends(file: &MatrixFile, groups: usize, rows: usize) -> Outcome<Vec<i32>> {
+pub(super) fn load_ends(file: &MatrixFile, groups: usize, rows: usize) -> Outcome<Vec<i32>> {
     let ends = file.load_vector(Some(ElementType::F64))?.to_vec::<f64>()?;
     if ends.len() != groups {
         let count = ends.len();
@@ -24,7 +24,7 @@ fn load_ends(file: &MatrixFile, groups: usize, rows: usize) -> Outcome<Vec<i32>>
 }
 
 /// A row for each group, from a file that has that, or one for all.
-fn load_bias(file: &MatrixFile, groups: usize, problem: Problem) -> Outcome<Matrix> {
+pub(super) fn load_bias(file: &MatrixFile, groups: usize, problem: Problem) -> Outcome<Matrix> {
     let (n, shape) = (problem.shape().n, file.shape()?);
     file.check_unscaled()?;
     let values = match shape[..] {
@@ -66,8 +66,9 @@ impl Gemm {
         let product = Problem::of_sizes(types, [[a.rows(), a.cols()], [k, n]])?
             .layouts([Layout::RowMajor, layout, Layout::RowMajor])
             .strides([k, stack.strides[1], n]);
-        let (asked, device) =
-            (self.with_epilogue(product, output), self.device_for(device, [&a, &stack.rows])?);
+        let asked = self.with_epilogue(product, output);
+        // In groups, only `cpu` mixes types.
+        let device = if types[0] != types[1] && self.placement.is_free() { Device::named(DeviceName::Cpu)? } else { device };
         let in_groups =
             |product| grouped::Problem::new(product, groups).group_stride(stack.strides[0]);
         in_groups(asked).lengths()?;
@@ -99,7 +100,7 @@ impl Gemm {
             ));
         }
         self.keep(&d, asked)?;
-        self.report(&device, &asked, Some(groups), &plan.kernel_name());
+        self.report(&device, &asked, (Some(groups), None), &plan.kernel_name());
         Ok(())
     }
 }

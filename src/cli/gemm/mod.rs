@@ -1,18 +1,22 @@
 mod grouped;
+mod quantized;
 
+use crate::quantized::{Format, Loaded, Weights};
 use crate::sparse::{self, CompressedMatrix, Operand};
 use crate::{
-    Activation, Buffer, Data, Device, DeviceName, ElementType, Inputs, Layout, Matrix, MatrixFile,
+    Activation, Buffer, Data, Device, ElementType, Inputs, Layout, Matrix, MatrixFile,
     Plan, Problem, Shape,
 };
 use serde_json::json;
 
-use super::options::{Placement, element_type, layouts};
+use super::options::{Placement, element_type, layouts, refuse_flags};
 use super::{Failure, Outcome, terminal};
 
 const EXAMPLES: &str = "Examples:
   wavemma gemm x.npy model.safetensors:dense.weight --transpose-b --dtype f16 -o d.npy --verify
   wavemma gemm x.npy compressed.safetensors --transpose-b -o d.npy
+  wavemma gemm x.npy model.safetensors:mlp.up_proj --transpose-b -o d.npy
+  wavemma gemm x.npy model.gguf:blk.0.ffn_up.weight --transpose-b -o d.npy
   wavemma gemm x.npy experts.npy --offsets ends.npy -o d.npy
   wavemma gemm --size 256x256x256 --dtype bf16 --device emu:gfx942";
 
@@ -20,11 +24,11 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(super) struct Gemm {
-    /// FILE.npy, FILE.safetensors:TENSOR, or a compressed 2:4 FILE.safetensors
+    /// FILE.npy, FILE.safetensors:TENSOR, FILE.gguf:TENSOR, or a compressed 2:4 FILE.safetensors
     #[arg(required_unless_present = "size", requires = "b")]
     a: Option<MatrixFile>,
 
-    /// The same; a compressed one has K along its rows, so pass --transpose-b
+    /// The same, or CHECKPOINT:LAYER. A compressed or quantised one has K along its rows, so pass --transpose-b
     b: Option<MatrixFile>,
 
     /// Write D to FILE.npy or FILE.safetensors[:TENSOR]
@@ -43,6 +47,14 @@ pub(super) struct Gemm {
     /// --transpose-b groups x N x K, and the bias may be groups x N
     #[arg(long, value_name = "ENDS", conflicts_with_all = ["size", "bias_per_row"])]
     offsets: Option<MatrixFile>,
+
+    /// Round B, a linear layer's floats, to this format first: int4, uint4, i8, fp8, mxfp4 or nvfp4
+    #[arg(long, value_name = "FORMAT", conflicts_with_all = ["size", "offsets"])]
+    weights: Option<Format>,
+
+    /// With quantised weights: round each row of A to 8 bits within the product
+    #[arg(long, conflicts_with = "size")]
+    dynamic_int8: bool,
 
     /// A matrix of D's shape to add
     #[arg(long)]
@@ -149,25 +161,43 @@ fn check_size(
 }
 
 impl Gemm {
-    pub fn run(self) -> Outcome {
+    pub fn run(mut self) -> Outcome {
         let device = self.placement.open()?;
         let named = |name: &Option<String>| {
             name.as_ref().map(|name| element_type(name, device.target())).transpose()
         };
         let (input, output) = (named(&self.dtype)?, named(&self.out_dtype)?);
+        if let Some((weights, a)) = self.quantized_b()?.zip(self.a.as_ref()) {
+            return self.by_weights(device, (a, weights), input, output);
+        }
+        refuse_flags([("--dynamic-int8", self.dynamic_int8)], "quantised weights")?;
         if let (Some(a), Some(b), Some(offsets)) = (&self.a, &self.b, &self.offsets) {
             return self.in_groups(device, [a, b, offsets], input, output);
         }
         let (plan, output) = match (self.size, self.a.as_ref().zip(self.b.as_ref())) {
             (Some(shape), _) => (self.on_random_data(&device, shape, input, output)?, None),
             (_, Some((a, b))) => {
-                self.on_files(device, [a, b], input, output).map(|(plan, it)| (plan, Some(it)))?
+                self.on_files(&device, [a, b], input, output).map(|(plan, it)| (plan, Some(it)))?
             }
             _ => return Err(Failure::Usage("name A and B, or pass --size".to_owned())),
         };
         let problem = plan.problem().output(output.unwrap_or(plan.problem().output_type()));
-        self.report(plan.device(), &problem, None, &plan.kernel_name());
+        self.report(plan.device(), &problem, (None, None), &plan.kernel_name());
         Ok(())
+    }
+
+    /// B, if it is quantised or is to be. Otherwise its name is made that of its tensor.
+    fn quantized_b(&mut self) -> Outcome<Option<Weights>> {
+        let Some(file) = self.b.as_mut().filter(|file| !file.is_compressed()) else {
+            return refuse_flags([("--weights", self.weights.is_some())], "a dense B").map(|()| None);
+        };
+        match file.load_weights()? {
+            Loaded::Quantized(weights) => refuse_flags([("--weights", self.weights.is_some())], "a B of floats").map(|()| Some(weights)),
+            Loaded::Plain(tensor) => {
+                *file = tensor;
+                Ok(self.weights.map(|format| Weights::quantize(&load(file, None, false)?.0, format)).transpose()?)
+            }
+        }
     }
 
     fn with_epilogue(&self, problem: Problem, output: Option<ElementType>) -> Problem {
@@ -237,7 +267,7 @@ impl Gemm {
     /// Gives the plan that ran, and D's type.
     fn on_files(
         &self,
-        device: Device,
+        device: &Device,
         files: [&MatrixFile; 2],
         input: Option<ElementType>,
         output: Option<ElementType>,
@@ -246,7 +276,6 @@ impl Gemm {
         let input = input.map_or_else(|| common_type(files), |named| Ok(Some(named)))?;
         let (a, compressed_a) = load(files[0], input, self.transpose_a)?;
         let (b, compressed_b) = load(files[1], input, self.transpose_b)?;
-        let device = &self.device_for(device, [&a, &b])?;
         let asked = self.with_epilogue(Problem::of(&a, &b)?, output);
         let compressed = self.sparse_operand(device, compressed_a, compressed_b);
         let asked = compressed.as_ref().map_or(asked, |(operand, _)| asked.sparse(*operand));
@@ -301,16 +330,6 @@ impl Gemm {
         Ok(())
     }
 
-    /// The device for this A and B: only `cpu` mixes types.
-    fn device_for(&self, device: Device, [a, b]: [&Matrix; 2]) -> crate::Result<Device> {
-        let is_mixed = a.element_type() != b.element_type();
-        if is_mixed && self.placement.is_free() {
-            Device::named(DeviceName::Cpu)
-        } else {
-            Ok(device)
-        }
-    }
-
     /// The operand that is multiplied in its compressed form, if one can be.
     fn sparse_operand(
         &self,
@@ -332,7 +351,7 @@ impl Gemm {
         })
     }
 
-    fn report(&self, device: &Device, problem: &Problem, groups: Option<usize>, kernel: &str) {
+    fn report(&self, device: &Device, problem: &Problem, (groups, weights): (Option<usize>, Option<Format>), kernel: &str) {
         let (device, shape) = (device.to_string(), problem.shape());
         let (input, output) = (problem.input_type(), problem.output_type());
         let (verified, file) =
@@ -342,15 +361,17 @@ impl Gemm {
                 "m": shape.m, "n": shape.n, "k": shape.k, "batch": self.batch.unwrap_or(1), "dtype": input,
                 "out_dtype": output, "kernel": kernel, "device": device, "verified": verified, "output": file,
                 "sparse": problem.sparse_operand().map(|operand| operand.to_string()), "groups": groups,
+                "weights": weights.map(|format| format.to_string()),
             }));
         }
         let batch = self.batch.map(|count| format!("{count} x ")).unwrap_or_default();
         let verified = if verified { ", verified" } else { "" };
         let sparse = problem.sparse_operand().map(|it| format!(", {it} 2:4,")).unwrap_or_default();
         let groups = groups.map(|count| format!(" in {count} groups")).unwrap_or_default();
+        let by = weights.map(|format| format!(" by {format}")).unwrap_or_default();
         let written = file.map(|file| format!(", written to {file}")).unwrap_or_default();
         terminal::result(format_args!(
-            "{batch}{shape}{groups} {input} -> {output}{sparse} on {device} with {kernel}{verified}{written}"
+            "{batch}{shape}{groups} {input}{by} -> {output}{sparse} on {device} with {kernel}{verified}{written}"
         ));
     }
 }

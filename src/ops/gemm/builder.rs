@@ -88,7 +88,7 @@ impl PlanBuilder {
             );
             return Err(Error::invalid("the range of M", rule));
         }
-        self.check_expression()?;
+        self.expression.as_deref().map_or(Ok(()), check_expression)?;
         if self.fewest_rows < most_rows {
             self.problem = self.problem.for_any_rows();
         }
@@ -122,20 +122,15 @@ impl PlanBuilder {
             workspace: Workspace::new(&self.device, bytes, self.owns_workspace)?,
         })
     }
+}
 
-    fn check_expression(&self) -> Result<()> {
-        let is_a_line = |text: &&String| {
-            (1..=LONGEST_EXPRESSION).contains(&text.trim().len())
-                && !text.trim().contains(['\n', '\r', '#'])
-        };
-        if self.expression.iter().all(|text| is_a_line(&text)) {
-            return Ok(());
-        }
-        let rule = format!(
-            "write one C++ expression of `x`, with no `#`, on one line of up to {LONGEST_EXPRESSION} bytes"
-        );
-        Err(Error::invalid("epilogue", rule))
+/// Refuses C++ that is not one line.
+pub(crate) fn check_expression(text: &str) -> Result<()> {
+    if (1..=LONGEST_EXPRESSION).contains(&text.trim().len()) && !text.trim().contains(['\n', '\r', '#']) {
+        return Ok(());
     }
+    let rule = format!("write one C++ expression of `x`, with no `#`, on one line of up to {LONGEST_EXPRESSION} bytes");
+    Err(Error::invalid("epilogue", rule))
 }
 
 /// The values of M, from `fewest` on and ending with `most`, that each get a kernel chosen for them:

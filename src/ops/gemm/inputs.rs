@@ -33,6 +33,48 @@ pub(crate) fn any<'a, M: Memory + 'a>(memory: impl Into<Option<&'a M>>) -> Optio
     memory.into().map(|memory| memory as _)
 }
 
+/// The methods that give an operator's `Inputs` the operands of the epilogue.
+macro_rules! epilogue_inputs {
+    () => {
+        /// The matrix that beta multiplies, which lies as D does. It is not read if beta is zero.
+        pub fn c<M: Memory + 'a>(mut self, c: impl Into<Option<&'a M>>) -> Self {
+            (self.operands.c, self.c_in_d) = (any(c), false);
+            self
+        }
+
+        /// Takes what D holds as C, as BLAS does.
+        pub fn c_in_d(mut self) -> Self {
+            (self.operands.c, self.c_in_d) = (None, true);
+            self
+        }
+
+        /// One value for each column of B, or [for each row](crate::Problem::bias_per_row). Each group has its own.
+        pub fn bias<M: Memory + 'a>(mut self, bias: impl Into<Option<&'a M>>) -> Self {
+            self.operands.bias = any(bias);
+            self
+        }
+
+        /// The [gate](crate::Problem::gate), which has D's type, layout and strides.
+        pub fn gate<M: Memory + 'a>(mut self, gate: impl Into<Option<&'a M>>) -> Self {
+            self.operands.steps[Step::GATE] = any(gate);
+            self
+        }
+
+        /// The [residual](crate::Problem::residual), which has D's type, layout and strides.
+        pub fn residual<M: Memory + 'a>(mut self, residual: impl Into<Option<&'a M>>) -> Self {
+            self.operands.steps[Step::RESIDUAL] = any(residual);
+            self
+        }
+
+        /// The one f32 that [scales D](crate::Problem::d_scale).
+        pub fn d_scale<M: Memory + 'a>(mut self, scale: impl Into<Option<&'a M>>) -> Self {
+            self.operands.steps[Step::D_SCALE] = any(scale);
+            self
+        }
+    };
+}
+pub(crate) use epilogue_inputs;
+
 impl<'a> Inputs<'a> {
     /// The two operands.
     pub fn new(a: &'a impl Memory, b: &'a impl Memory) -> Self {
@@ -64,23 +106,7 @@ impl<'a> Inputs<'a> {
         Self { beta: Some(beta), ..self }
     }
 
-    /// The matrix that beta multiplies. It is not read if beta is zero.
-    pub fn c<M: Memory + 'a>(mut self, c: impl Into<Option<&'a M>>) -> Self {
-        (self.operands.c, self.c_in_d) = (any(c), false);
-        self
-    }
-
-    /// Takes what D holds as C, as BLAS does.
-    pub fn c_in_d(mut self) -> Self {
-        (self.operands.c, self.c_in_d) = (None, true);
-        self
-    }
-
-    /// One value for each column of D, or [for each row](crate::Problem::bias_per_row).
-    pub fn bias<M: Memory + 'a>(mut self, bias: impl Into<Option<&'a M>>) -> Self {
-        self.operands.bias = any(bias);
-        self
-    }
+    epilogue_inputs!();
 
     /// The [`Scales`](crate::Scales) of A.
     pub fn a_scales<M: Memory + 'a>(mut self, scales: impl Into<Option<&'a M>>) -> Self {
@@ -91,24 +117,6 @@ impl<'a> Inputs<'a> {
     /// The [`Scales`](crate::Scales) of B.
     pub fn b_scales<M: Memory + 'a>(mut self, scales: impl Into<Option<&'a M>>) -> Self {
         self.operands.scales[1] = any(scales);
-        self
-    }
-
-    /// The [gate](crate::Problem::gate), which has D's type, layout and strides.
-    pub fn gate<M: Memory + 'a>(mut self, gate: impl Into<Option<&'a M>>) -> Self {
-        self.operands.steps[Step::GATE] = any(gate);
-        self
-    }
-
-    /// The [residual](crate::Problem::residual), which has D's type, layout and strides.
-    pub fn residual<M: Memory + 'a>(mut self, residual: impl Into<Option<&'a M>>) -> Self {
-        self.operands.steps[Step::RESIDUAL] = any(residual);
-        self
-    }
-
-    /// The one f32 that [scales D](crate::Problem::d_scale).
-    pub fn d_scale<M: Memory + 'a>(mut self, scale: impl Into<Option<&'a M>>) -> Self {
-        self.operands.steps[Step::D_SCALE] = any(scale);
         self
     }
 
@@ -156,18 +164,14 @@ impl<'a> Inputs<'a> {
             loan.slice = plan.room_for_packed(loan.slice)?;
             written.iter().try_for_each(|it| check_apart(*it, (name, loan.slice))).map(|()| loan)
         };
-        let mut loans = Operands {
+        let loans = Operands {
             a: side(Operand::A, "A", given.a, a)?,
             b: side(Operand::B, "B", given.b, stated.b)?,
             c: lender.c(&stated, given.c, self.c_in_d)?,
             bias: lender.optional("bias", given.bias, stated.bias_view(), "bias(true)")?,
             scales: lender.scales(given.scales, scales)?,
-            steps: Default::default(),
+            steps: lender.steps(&stated, given.steps)?,
         };
-        for (index, step) in STEPS.iter().enumerate() {
-            let view = stated.steps[index].then(|| step.view(stated.d));
-            loans.steps[index] = lender.optional(step.name, given.steps[index], view, step.name)?;
-        }
         Ok(if problem.swapped { loans.transposed() } else { loans })
     }
 }
@@ -229,6 +233,19 @@ impl<'a> Lender<'a, '_> {
                 "beta is not zero, so it is needed; pass it, or set beta to 0",
             )),
         }
+    }
+
+    pub(crate) fn steps(
+        self,
+        problem: &Canonical,
+        given: [Option<&'a dyn Memory>; STEPS.len()],
+    ) -> Result<[Optional<'a>; STEPS.len()]> {
+        let mut loans: [Optional<'a>; STEPS.len()] = Default::default();
+        for (index, step) in STEPS.iter().enumerate() {
+            let view = problem.steps[index].then(|| step.view(problem.d));
+            loans[index] = self.optional(step.name, given[index], view, step.name)?;
+        }
+        Ok(loans)
     }
 
     pub(crate) fn scales(

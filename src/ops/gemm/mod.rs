@@ -10,7 +10,7 @@ pub(crate) mod reference;
 pub(crate) mod trial;
 
 pub use builder::PlanBuilder;
-pub(crate) use builder::row_counts;
+pub(crate) use builder::{check_expression, row_counts};
 pub use inputs::Inputs;
 pub use packed::PackedWeights;
 pub use plan::Plan;

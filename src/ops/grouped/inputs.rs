@@ -3,8 +3,8 @@
 use super::{Integers, Routed, Routing};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{F32, I32};
-use crate::ops::gemm::inputs::{Lender, any};
-use crate::ops::gemm::problem::{Operands, STEPS, Step, View};
+use crate::ops::gemm::inputs::{Lender, any, epilogue_inputs};
+use crate::ops::gemm::problem::{Operands, Step, View};
 use crate::runtime::{Loan, Memory, Slice};
 
 /// The memory that a grouped product reads.
@@ -17,46 +17,33 @@ pub struct Inputs<'a> {
 
 type Lent<'a> = Loan<'a, Slice<'a>>;
 
+/// The methods that give an operator's `Inputs` what is fused with its routing.
+macro_rules! routing_inputs {
+    () => {
+        /// An i32 for each row of D: the row of A that it [is made from](crate::grouped::Problem::gathering_from).
+        pub fn indices<M: Memory + 'a>(mut self, indices: impl Into<Option<&'a M>>) -> Self {
+            self.routing.indices = any(indices).map(Integers::narrow);
+            self
+        }
+
+        /// An f32 for each row of D, which [multiplies](crate::grouped::Problem::row_weights) it.
+        pub fn row_weights<M: Memory + 'a>(mut self, weights: impl Into<Option<&'a M>>) -> Self {
+            self.routing.row_weights = any(weights);
+            self
+        }
+    };
+}
+pub(crate) use routing_inputs;
+
 impl<'a> Inputs<'a> {
     /// `ends` has an i32 for each group: the row after its last, where the next one starts.
     pub fn new(a: &'a impl Memory, b: &'a impl Memory, ends: &'a impl Memory) -> Self {
-        let ends = Integers { memory: ends as _, is_wide: false };
-        Self {
-            operands: Operands::new(a, b),
-            routing: Routing { ends, indices: None, row_weights: None },
-            c_in_d: false,
-        }
+        let routing = Routing { ends: Some(Integers::narrow(ends as _)), indices: None, row_weights: None };
+        Self { operands: Operands::new(a, b), routing, c_in_d: false }
     }
 
-    /// An i32 for each row of D: the row of A that it [is made from](super::Problem::gathering_from).
-    pub fn indices<M: Memory + 'a>(mut self, indices: impl Into<Option<&'a M>>) -> Self {
-        self.routing.indices = any(indices).map(|memory| Integers { memory, is_wide: false });
-        self
-    }
-
-    /// An f32 for each row of D, which [multiplies](super::Problem::row_weights) it.
-    pub fn row_weights<M: Memory + 'a>(mut self, weights: impl Into<Option<&'a M>>) -> Self {
-        self.routing.row_weights = any(weights);
-        self
-    }
-
-    /// The matrix that beta multiplies, which lies as D does.
-    pub fn c<M: Memory + 'a>(mut self, c: impl Into<Option<&'a M>>) -> Self {
-        (self.operands.c, self.c_in_d) = (any(c), false);
-        self
-    }
-
-    /// Takes what D holds as C.
-    pub fn c_in_d(mut self) -> Self {
-        (self.operands.c, self.c_in_d) = (None, true);
-        self
-    }
-
-    /// For each group, one value for each column of B.
-    pub fn bias<M: Memory + 'a>(mut self, bias: impl Into<Option<&'a M>>) -> Self {
-        self.operands.bias = any(bias);
-        self
-    }
+    routing_inputs!();
+    epilogue_inputs!();
 
     /// The [`Scales`](crate::Scales) of A and of B.
     pub fn scales<M: Memory + 'a>(mut self, scales: [Option<&'a M>; 2]) -> Self {
@@ -64,53 +51,31 @@ impl<'a> Inputs<'a> {
         self
     }
 
-    /// The one f32 that [scales D](crate::Problem::d_scale).
-    pub fn d_scale<M: Memory + 'a>(mut self, scale: impl Into<Option<&'a M>>) -> Self {
-        self.operands.steps[Step::D_SCALE] = any(scale);
-        self
-    }
-
-    pub(super) fn lend(
+    pub(crate) fn lend(
         self,
         problem: &Routed,
         lender: Lender<'a, '_>,
     ) -> Result<(Operands<Lent<'a>>, Routing<Lent<'a>>)> {
         let (given, product, scales) = (self.operands, &problem.canonical, problem.scale_views());
-        let mut operands = Operands {
+        let operands = Operands {
+            a: lender.lend("A", given.a, product.a)?,
+            b: lender.lend("B", given.b, problem.stored_b)?,
             c: lender.c(product, given.c, self.c_in_d)?,
             bias: lender.optional("bias", given.bias, problem.bias_view(), "bias(true)")?,
             scales: lender.scales(given.scales, scales)?,
-            ..Operands::new(
-                lender.lend("A", given.a, product.a)?,
-                lender.lend("B", given.b, product.b)?,
-            )
+            steps: lender.steps(product, given.steps)?,
         };
-        for (index, step) in STEPS.iter().enumerate() {
-            let view = product.steps[index].then(|| step.view(product.d));
-            operands.steps[index] =
-                lender.optional(step.name, given.steps[index], view, step.name)?;
-        }
         let Routing { ends, indices, row_weights } = self.routing;
-        let vector =
-            |length: usize, is_wide: bool| View::row_major(I32, 1, length << u8::from(is_wide));
-        let (rows, is_wide) = (problem.rows(), indices.is_some_and(|it| it.is_wide));
-        let of_indices = problem.source_rows.map(|_| vector(rows, is_wide));
-        let indices = lender.optional(
-            "indices",
-            indices.map(|it| it.memory),
-            of_indices,
-            "gathering_from",
-        )?;
+        let integers = |name, given: Option<Integers<_>>, length: Option<usize>, method| -> Result<_> {
+            let is_wide = given.is_some_and(|it| it.is_wide);
+            let view = length.map(|length| View::row_major(I32, 1, length << u8::from(is_wide)));
+            let loan = lender.optional(name, given.map(|it| it.memory), view, method)?;
+            Ok(loan.map(|memory| Integers { memory, is_wide }))
+        };
+        let rows = problem.rows();
         let routing = Routing {
-            ends: Integers {
-                memory: lender.lend(
-                    "offsets",
-                    ends.memory,
-                    vector(problem.groups, ends.is_wide),
-                )?,
-                is_wide: ends.is_wide,
-            },
-            indices: indices.map(|memory| Integers { memory, is_wide }),
+            indices: integers("indices", indices, problem.source_rows.map(|_| rows), "gathering_from")?,
+            ends: integers("offsets", ends, problem.has_ends.then_some(problem.groups), "grouped")?,
             row_weights: lender.optional(
                 "row weights",
                 row_weights,

@@ -15,20 +15,22 @@
 //! # Ok::<(), wavemma::Error>(())
 //! ```
 
-mod families;
-mod inputs;
+pub(crate) mod families;
+pub(crate) mod inputs;
 mod list;
 mod plan;
 mod problem;
 mod routing;
-mod trial;
+mod runner;
+pub(crate) mod trial;
 
 pub use inputs::Inputs;
 pub use list::ListPlan;
 pub use plan::{Plan, PlanBuilder};
 pub use problem::Problem;
-use problem::Routed;
+pub(crate) use problem::Routed;
 pub(crate) use routing::{Integers, Routing, ranges};
+pub(crate) use runner::Runner;
 pub(crate) use trial::Trial;
 
 use crate::engine::{Listing, Operator};
@@ -39,9 +41,9 @@ use crate::runtime::{Buffer, Slice, SliceMut, Stream};
 
 /// The memory of one run.
 pub(crate) struct Run<'a> {
-    inputs: Operands<Slice<'a>>,
-    routing: Routing<Slice<'a>>,
-    d: SliceMut<'a>,
+    pub inputs: Operands<Slice<'a>>,
+    pub routing: Routing<Slice<'a>>,
+    pub d: SliceMut<'a>,
 }
 
 impl Operator for Plan {
@@ -56,7 +58,7 @@ impl Operator for Plan {
     }
 
     fn trial(&self, data: Data) -> Result<Trial> {
-        Trial::new(self, data)
+        Trial::new(self.device(), self.routed(), data)
     }
 
     fn poisoned_output(&self) -> Result<Buffer> {

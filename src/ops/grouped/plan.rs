@@ -1,23 +1,15 @@
 //! A grouped problem with its kernel chosen and compiled.
 
-use std::sync::Arc;
-
-use super::families::Status;
-use super::inputs::check_aligned;
-use super::{Inputs, Problem, Routed, Run};
-use crate::engine::{Choice, Loaded, Request, Workspace};
-use crate::error::{Error, Result};
-use crate::ops::gemm::inputs::{Lender, check_apart, fitted};
-use crate::runtime::{Borrower, Buffer, Device, Memory, MemoryMut, Slice, SliceMut, Stream};
-use crate::toolchain::{self, Emit};
+use super::{Inputs, Problem, Routed, Runner};
+use crate::engine::{Choice, Request};
+use crate::error::Result;
+use crate::runtime::{Buffer, Device, Memory, MemoryMut, Stream};
+use crate::toolchain::Emit;
 
 /// One grouped product, ready to run on one device any number of times, with any routing.
 #[derive(Debug)]
 pub struct Plan {
-    device: Device,
-    pub(crate) routed: Routed,
-    kernel: Arc<Loaded<Self>>,
-    workspace: Workspace,
+    pub(crate) runner: Runner<Self>,
 }
 
 /// A [`Plan`] in the making.
@@ -43,10 +35,9 @@ impl PlanBuilder {
 
     /// Chooses a kernel, compiles it unless it is in the cache, and allocates the workspace.
     pub fn build(self) -> Result<Plan> {
-        let (device, routed) = (self.device, self.problem.routed()?);
-        let kernel = Request::new(&routed, &device).load(self.kernel.as_ref())?;
-        let workspace = Workspace::new(&device, kernel.workspace_bytes, self.owns_workspace)?;
-        Ok(Plan { device, routed, kernel, workspace })
+        let routed = self.problem.routed()?;
+        let request = Request::new(&routed, &self.device);
+        Ok(Plan { runner: Runner::new(request, self.kernel.as_ref(), self.owns_workspace)? })
     }
 }
 
@@ -69,43 +60,36 @@ impl Plan {
 
     /// The device that it runs on.
     pub fn device(&self) -> &Device {
-        &self.device
+        &self.runner.device
     }
 
     /// The problem that it solves.
     pub fn problem(&self) -> &Problem {
-        &self.routed
+        self.routed()
     }
+
+    pub(crate) fn routed(&self) -> &Routed {
+&self.runner.problem
+}
 
     /// The name of the kernel that was chosen.
     pub fn kernel_name(&self) -> String {
-        self.kernel.name.clone()
+        self.runner.kernel.name.clone()
     }
 
     /// That kernel, compiled for the device's target: as assembly, for instance.
     pub fn compile(&self, emit: Emit) -> Result<Vec<u8>> {
-        let (target, choice) = (self.device.kernel_target()?, Choice::named(self.kernel_name()));
-        let source = Request::<Self>::new(&self.routed, &self.device)
-            .named(&choice)?
-            .source(&self.routed, target);
-        toolchain::compile(
-            &source
-                .ok_or_else(|| Error::invalid("the plan", "it runs on `cpu`, and has no kernel"))?,
-            target,
-            emit,
-        )
+        self.runner.compile(emit)
     }
 
     /// The device memory that a run needs: a few bytes on a GPU, and on `cpu` room for what is fused.
     pub fn workspace_bytes(&self) -> usize {
-        self.workspace.bytes
+        self.runner.workspace.bytes
     }
 
     /// A buffer for D, with every byte `0xFF`, so that an element that is not written shows.
     pub fn output_buffer(&self) -> Result<Buffer> {
-        let view = self.routed.canonical.d;
-        let mut buffer = self.device.allocate(view.element, view.span() as usize)?;
-        buffer.fill_bytes(0xFF).map(|()| buffer)
+        self.runner.output_buffer()
     }
 
     /// Queues the product on `stream`, and waits for nothing. Rows of D past the last end become zero.
@@ -114,8 +98,7 @@ impl Plan {
     /// as the nearest right one, a row whose index is wrong reads as zeros, and
     /// [`check_routing`](Self::check_routing) reports both.
     pub fn run(&self, stream: &Stream, inputs: Inputs<'_>, d: &mut impl MemoryMut) -> Result<()> {
-        let mut d = d.lend_mut(self.borrower("D", Some(stream)))?;
-        self.queue(stream, inputs, d.slice.reborrowed(), None)
+        self.runner.run(stream, inputs, d, None)
     }
 
     /// As [`run`](Self::run), with [`workspace_bytes`](Self::workspace_bytes) or more of your own, of any
@@ -127,68 +110,16 @@ impl Plan {
         d: &mut impl MemoryMut,
         workspace: &mut impl MemoryMut,
     ) -> Result<()> {
-        let mut d = d.lend_mut(self.borrower("D", Some(stream)))?;
-        let workspace = workspace.lend_mut(self.borrower("workspace", Some(stream)))?;
-        let workspace = self.workspace.within(workspace.slice.as_slice())?;
-        self.queue(stream, inputs, d.slice.reborrowed(), Some(workspace))
+        self.runner.run(stream, inputs, d, Some(workspace))
     }
 
     /// Waits for the last [`run`](Self::run), and fails if that met a wrong end or index.
     pub fn check_routing(&self) -> Result<()> {
-        self.workspace.inspect(|own| self.check_routing_in(own))
+        self.runner.check_routing(None)
     }
 
     /// The same for the last [`run_in`](Self::run_in) with this workspace.
     pub fn check_routing_in(&self, workspace: &impl Memory) -> Result<()> {
-        let workspace = workspace.lend(self.borrower("workspace", None))?;
-        let workspace = self.workspace.within(workspace.slice)?;
-        if self.device.is_gpu() { Status::read(workspace)?.verdict() } else { Ok(()) }
-    }
-
-    pub(super) fn borrower<'a>(
-        &'a self,
-        operand: &'static str,
-        stream: Option<&'a Stream>,
-    ) -> Borrower<'a> {
-        Borrower { operand, device: &self.device, stream }
-    }
-
-    /// `workspace` is the caller's, and borrowed mutably.
-    fn queue(
-        &self,
-        stream: &Stream,
-        inputs: Inputs<'_>,
-        mut d: SliceMut<'_>,
-        workspace: Option<Slice<'_>>,
-    ) -> Result<()> {
-        let (problem, product) = (&self.routed, &self.routed.canonical);
-        let result = fitted("D", d.as_slice(), product.d)?;
-        let written = [("D", result), ("workspace", workspace.unwrap_or(result.part(0..0)?))];
-        check_apart(written[1], written[0])?;
-        let (operands, routing) = inputs.lend(
-            problem,
-            Lender { device: &self.device, stream: Some(stream), written: &written },
-        )?;
-        let (inputs, routing) = (operands.map(|it| it.slice), routing.map(|it| it.slice));
-        let matrices = [
-            ("A", inputs.a, product.a),
-            ("B", inputs.b, product.b),
-            ("D", result, product.d),
-            ("C", inputs.c.unwrap_or(result), product.d),
-        ];
-        matrices
-            .into_iter()
-            .try_for_each(|(name, slice, view)| check_aligned(name, slice, view))?;
-        if !self.device.is_gpu() {
-            routing.read(problem)?;
-        }
-        let run = Run { inputs, routing, d: d.reborrowed() };
-        // SAFETY: the kernel is this problem's, the memory was just checked, and the workspace is its size.
-        let queue =
-            |workspace| unsafe { self.kernel.executable.queue(stream, problem, run, workspace) };
-        match workspace {
-            Some(callers) => queue(callers.address()),
-            None => self.workspace.lend(stream, queue),
-        }
+        self.runner.check_routing(Some(workspace))
     }
 }

@@ -20,12 +20,14 @@ const LARGEST_SIZE: usize = 1 << 30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Problem {
     pub(crate) product: gemm::Problem,
-    pub(super) groups: usize,
+    pub(crate) groups: usize,
     group_stride: Option<usize>,
-    pub(super) source_rows: Option<usize>,
-    pub(super) is_gated: bool,
-    pub(super) weighs_rows: bool,
+    pub(crate) source_rows: Option<usize>,
+    pub(crate) is_gated: bool,
+    pub(crate) weighs_rows: bool,
     pub(crate) is_along_k: bool,
+    /// If not, there is one group of all the rows.
+    pub(crate) has_ends: bool,
 }
 
 impl Problem {
@@ -39,7 +41,12 @@ impl Problem {
             is_gated: false,
             weighs_rows: false,
             is_along_k: false,
+has_ends: true,
         }
+    }
+
+    pub(crate) const fn whole(product: gemm::Problem) -> Self {
+        Self { has_ends: false, ..Self::new(product, 1) }
     }
 
     /// The groups cut K and not M, and each has a matrix of D: this is the gradient of the weights.
@@ -51,6 +58,15 @@ impl Problem {
     /// The elements from one group's matrix to the next. By default each follows the last.
     pub const fn group_stride(self, stride: usize) -> Self {
         Self { group_stride: Some(stride), ..self }
+    }
+
+    /// With its rows gathered beforehand.
+    pub(crate) const fn gathered(self) -> Self {
+        Self { source_rows: None, ..self }
+    }
+
+    pub(crate) const fn without_group_stride(self) -> Self {
+        Self { group_stride: None, ..self }
     }
 
     /// A has so many rows, and each row of D is made from the one that its [index](super::Inputs::indices) names.
@@ -116,21 +132,22 @@ impl Problem {
             && product.scales == [None; 2];
         let is_gemm = d.batches == 1
             && (product.sparse, product.convolution) == (None, None)
-            && product.steps().all(|(_, step)| !step.is_like_d)
             && !product.bias_per_row
             && b.element.bits() >= 8;
+        let has_like_d = product.adds_c() || product.steps().any(|(_, step)| step.is_like_d);
+        let kind = if self.has_ends { "a grouped product" } else { "a quantised product" };
         let rules = [
             ((1..=MOST_GROUPS).contains(&self.groups), "groups", "there are from 1 to 65,536"),
             (
                 [m, n, k, self.source_rows.unwrap_or(0)].iter().all(|size| *size <= LARGEST_SIZE),
-                "a grouped product",
+                kind,
                 "each size is at most 2^30; split it",
             ),
-            (d.layout == RowMajor, "D", "a grouped product's is row-major; copy it afterwards"),
+            (d.layout == RowMajor, "D", "in this product it is row-major; copy it afterwards"),
             (
                 self.is_along_k || a.layout == RowMajor,
                 "A",
-                "a grouped product's is row-major; copy it",
+                "in this product it is row-major; copy it",
             ),
             (
                 !self.is_along_k || (a.layout, b.layout) == (ColMajor, RowMajor),
@@ -139,8 +156,8 @@ impl Problem {
             ),
             (
                 is_gemm,
-                "a grouped product",
-                "it takes no batch, 2:4 or 4-bit operand, convolution, gate matrix, residual or bias for each row; leave that out",
+                kind,
+                "it takes no batch, 2:4 or 4-bit operand, convolution or bias for each row; leave that out",
             ),
             (
                 !self.is_along_k || is_bare,
@@ -148,9 +165,9 @@ impl Problem {
                 "they take no indices, gating, row weights, bias or scales; apply those first",
             ),
             (
-                !(is_fused && product.adds_c()),
-                "C",
-                "it goes with neither gating nor row weights; add it afterwards",
+                !(is_fused && has_like_d),
+                "C, a gate matrix or a residual",
+                "it goes with neither gating nor row weights; apply it afterwards",
             ),
             (
                 !is_fused || product.scalar == F32,
@@ -166,7 +183,7 @@ impl Problem {
         rules.into_iter().find(|rule| !rule.0).map(|(_, subject, rule)| (subject, rule))
     }
 
-    pub(super) fn routed(&self) -> Result<Routed> {
+    pub(crate) fn routed(&self) -> Result<Routed> {
         let mut product = self.product.canonical()?;
         if let Some((subject, rule)) = self.broken_rule(&product) {
             return Err(Error::invalid(subject, rule));
@@ -175,7 +192,7 @@ impl Problem {
         views.iter().zip(["A", "B", "D"]).try_for_each(|(view, name)| view.check(name))?;
         views[2].check_apart("D")?;
         [product.a, product.b, product.d] = views;
-        Ok(Routed { stated: *self, canonical: product })
+        Ok(Routed { stated: *self, canonical: product, stored_b: views[1] })
     }
 }
 
@@ -185,6 +202,8 @@ pub(crate) struct Routed {
     stated: Problem,
     /// With the [views](Problem::views) of all the groups, so that its sizes need not agree.
     pub canonical: Canonical,
+    /// What B's memory holds. It differs from that view if the weights are packed.
+    pub stored_b: View,
 }
 
 impl Deref for Routed {
@@ -204,7 +223,7 @@ pub(crate) struct Group<'a> {
 }
 
 impl Routed {
-    pub(super) fn tuning_key(&self) -> String {
+    pub(crate) fn tuning_key(&self) -> String {
         let words = [
             (self.is_along_k, " along_k"),
             (self.source_rows.is_some(), " gathered"),
@@ -267,14 +286,17 @@ impl Routed {
                 }
             })
         });
-        let operands = Operands {
+        let mut operands = Operands {
             a: from(all.a, first_of_a)?,
-            b: from(all.b, first_of_b)?,
+            b: if self.stored_b == b { from(all.b, first_of_b)? } else { all.b },
             c: optional(all.c, first_of_d)?,
             bias: optional(all.bias, index * n)?,
             scales: [optional(all.scales[0], of_a)?, optional(all.scales[1], of_b)?],
             steps: all.steps,
         };
+        for (index, _) in self.canonical.steps().filter(|(_, step)| step.is_like_d) {
+            operands.steps[index] = optional(all.steps[index], first_of_d)?;
+        }
         let problem = self.product.with_shape(shape).strides([a, b, d].map(|view| view.stride));
         Ok(Group { problem, operands, first_of_d })
     }
@@ -303,5 +325,6 @@ impl Routed {
             ..self.stated
         }
         .routed()
+        .map(|it| if self.stored_b == b { it } else { Self { stored_b: self.stored_b, ..it } })
     }
 }

@@ -19,7 +19,8 @@ pub(crate) struct Integers<T> {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Routing<T> {
-    pub ends: Integers<T>,
+    /// `None` for one group of all the rows.
+    pub ends: Option<Integers<T>>,
     pub indices: Option<Integers<T>>,
     pub row_weights: Option<T>,
 }
@@ -32,7 +33,7 @@ impl<T> Routing<T> {
         let integers =
             |it: &'a Integers<T>| Ok(Integers { memory: change(&it.memory)?, is_wide: it.is_wide });
         Ok(Routing {
-            ends: integers(&self.ends)?,
+            ends: self.ends.as_ref().map(integers).transpose()?,
             indices: self.indices.as_ref().map(integers).transpose()?,
             row_weights: self.row_weights.as_ref().map(&change).transpose()?,
         })
@@ -41,6 +42,12 @@ impl<T> Routing<T> {
     pub(crate) fn map<'a, U>(&'a self, change: impl Fn(&'a T) -> U) -> Routing<U> {
         let Ok(all) = self.try_map(|it| Ok::<_, Infallible>(change(it)));
         all
+    }
+}
+
+impl<T> Integers<T> {
+    pub(crate) fn narrow(memory: T) -> Self {
+        Self { memory, is_wide: false }
     }
 }
 
@@ -76,8 +83,8 @@ pub(crate) fn ranges(
 
 impl Routing<Slice<'_>> {
     /// Each group's rows, and the indices of all those; or what is wrong with either. It waits for a GPU.
-    pub(super) fn read(&self, problem: &Problem) -> Result<(Vec<Range<usize>>, Vec<i64>)> {
-        let groups = ranges(self.ends.read()?, problem.rows())?;
+    pub(crate) fn read(&self, problem: &Problem) -> Result<(Vec<Range<usize>>, Vec<i64>)> {
+        let groups = ranges(self.ends.map_or(Ok(vec![problem.rows() as i64]), Integers::read)?, problem.rows())?;
         let mut indices = self.indices.map(Integers::read).transpose()?.unwrap_or_default();
         indices.truncate(groups[groups.len() - 1].end);
         let sources = problem.source_rows.unwrap_or(0);

@@ -5,14 +5,14 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::problem::Group;
-use super::{Inputs, Plan, ranges, routing};
+use super::{Inputs, Integers, Plan, Routed, Routing, ranges, routing};
 use crate::error::{Error, Result};
 use crate::matrix::random::Data;
 use crate::ops::gemm::inputs::{Lender, fitted};
-use crate::ops::gemm::problem::{Operands, Step, View};
+use crate::ops::gemm::problem::{Canonical, Operands, View};
 use crate::ops::gemm::reference;
 use crate::ops::gemm::trial::filled;
-use crate::runtime::{Buffer, Memory, Slice};
+use crate::runtime::{Buffer, Device, Memory, Slice};
 use crate::threads;
 use crate::verify::Verifier;
 
@@ -20,21 +20,22 @@ impl Plan {
     /// Checks every element of `d` against a reference in double precision, within the bound that
     /// rounding allows. It takes no plan with indices, gating or row weights.
     pub fn verify(&self, inputs: Inputs<'_>, d: &impl Memory) -> Result<()> {
-        let d = d.lend(self.borrower("D", None))?;
-        self.check(inputs, &[(&self.kernel_name(), d.slice)], false)
+        let d = d.lend(self.runner.borrower("D", None))?;
+        self.routed().check(self.device(), inputs, &[(&self.kernel_name(), d.slice)], false)
     }
 
     /// Runs such a plan on seeded `data` and a routing of its own, and checks every element. On
     /// [`Data::SmallIntegers`] the sums must be exact.
     pub fn self_test(&self, data: Data) -> Result<()> {
-        let (trial, mut d) = (Trial::new(self, data)?, self.output_buffer()?);
+        let (trial, mut d) = (Trial::new(self.device(), self.routed(), data)?, self.output_buffer()?);
         self.run(&self.device().stream()?, trial.inputs(), &mut d)?;
         trial.check(self, &[(&self.kernel_name(), &d)])
     }
+}
 
+impl Routed {
     fn check_is_unfused(&self) -> Result<()> {
-        let problem = self.problem();
-        if problem.source_rows.is_none() && !problem.is_gated && !problem.weighs_rows {
+        if self.source_rows.is_none() && !self.is_gated && !self.weighs_rows {
             return Ok(());
         }
         Err(Error::invalid(
@@ -43,14 +44,16 @@ impl Plan {
         ))
     }
 
-    fn check(
+    /// Checks each named result. Its A and B may have types that no kernel multiplies.
+    pub(crate) fn check(
         &self,
+        device: &Device,
         inputs: Inputs<'_>,
         results: &[(&str, Slice<'_>)],
         small_integers: bool,
     ) -> Result<()> {
         self.check_is_unfused()?;
-        let (problem, device, d) = (&self.routed, self.device(), self.routed.canonical.d);
+        let (problem, Canonical { a, b, d, .. }) = (self, self.canonical);
         if problem.canonical.adds_c() && inputs.c_in_d {
             return Err(Error::invalid(
                 "C",
@@ -70,14 +73,16 @@ impl Plan {
             let parts = results
                 .iter()
                 .map(|(name, it)| Ok((*name, it.part(first_of_d.min(it.len())..it.len())?)));
+            let mut product = problem.canonical()?;
+            (product.a.element, product.b.element) = (a.element, b.element);
             match reference::check(
                 &verifier,
-                &problem.canonical()?,
+                &product,
                 &operands,
                 &parts.collect::<Result<Vec<_>>>()?,
                 small_integers,
             ) {
-                Err(Error::WrongResult { detail }) => {
+                Err(Error::WrongResult { detail }) if self.has_ends => {
                     Err(Error::WrongResult { detail: format!("in group {index}, {detail}") })
                 }
                 outcome => outcome,
@@ -108,17 +113,19 @@ fn check_zero(name: &str, result: Slice<'_>, d: View, rows: Range<usize>) -> Res
 }
 
 pub(crate) struct Trial {
-    data: Data,
+    pub data: Data,
     pub operands: Operands<Buffer>,
-    ends: Buffer,
+    ends: Option<Buffer>,
     /// Each group's rows.
     pub groups: Vec<Range<usize>>,
 }
 
 impl Trial {
-    pub(crate) fn new(plan: &Plan, data: Data) -> Result<Self> {
-        plan.check_is_unfused()?;
-        let (problem, product, device) = (&plan.routed, &plan.routed.canonical, plan.device());
+    /// Packed weights are left to the caller.
+    pub(crate) fn new(device: &Device, problem: &Routed, data: Data) -> Result<Self> {
+        problem.check_is_unfused()?;
+        let product = &problem.canonical;
+        let b = View { rows: if problem.stored_b == product.b { product.b.rows } else { 0 }, ..product.b };
         let make =
             |view: View, seed| filled(device, view.element, view.span() as usize, data, seed);
         let optional = |view: Option<View>, seed| view.map(|it| make(it, seed)).transpose();
@@ -129,24 +136,25 @@ impl Trial {
                 optional(problem.scale_views()[0], 5)?,
                 optional(problem.scale_views()[1], 6)?,
             ],
-            ..Operands::new(make(product.a, 1)?, make(product.b, 2)?)
+            ..Operands::new(make(product.a, 1)?, make(b, 2)?)
         };
-        operands.steps[Step::D_SCALE] =
-            optional(product.steps().next().map(|(_, step)| step.view(product.d)), 7)?;
+        for (index, step) in product.steps() {
+            operands.steps[index] = Some(make(step.view(product.d), 7 + index as u64)?);
+        }
         let ends = routing::deal(problem.groups, problem.rows());
         let groups = ranges(ends.iter().map(|end| i64::from(*end)), problem.rows())?;
-        Ok(Self { data, operands, ends: device.upload(&ends)?, groups })
+        Ok(Self { data, operands, ends: problem.has_ends.then(|| device.upload(&ends)).transpose()?, groups })
     }
 
     pub(crate) fn inputs(&self) -> Inputs<'_> {
-        let mut inputs = Inputs::new(&self.operands.a, &self.operands.b, &self.ends);
-        inputs.operands = self.operands.map(|buffer| buffer as &dyn Memory);
-        inputs
+        let ends = self.ends.as_ref().map(|it| Integers::narrow(it as _));
+        let routing = Routing { ends, indices: None, row_weights: None };
+        Inputs { operands: self.operands.map(|buffer| buffer as &dyn Memory), routing, c_in_d: false }
     }
 
     /// Checks each named result of the plan's problem on these inputs.
     pub(crate) fn check(&self, plan: &Plan, results: &[(&str, &Buffer)]) -> Result<()> {
         let results = Vec::from_iter(results.iter().map(|(name, result)| (*name, result.whole())));
-        plan.check(self.inputs(), &results, self.data == Data::SmallIntegers)
+        plan.routed().check(plan.device(), self.inputs(), &results, self.data == Data::SmallIntegers)
     }
 }

@@ -1,6 +1,7 @@
-"""wavemma in PyTorch: the operators `torch.ops.wavemma.*`, a `Linear` layer, and `replace_linears`."""
+"""wavemma in PyTorch: the operators `torch.ops.wavemma.*`, linear layers, and `replace_linears`."""
 
 from . import _grouped_ops  # noqa: F401
 from ._layers import Linear, replace_linears
+from ._quantized_layer import QuantizedLinear
 
-__all__ = ["Linear", "replace_linears"]
+__all__ = ["Linear", "QuantizedLinear", "replace_linears"]

@@ -33,8 +33,8 @@ def _named(values: tuple[Any, ...]) -> dict[str, Any]:
 
 
 def _run(x: Any, w: Any, offsets: Any, options: dict[str, Any]) -> Any:
-    routing = offsets, options.pop("indices", None), options.pop("row_weights", None)
-    return _adapter.grouped_matmul(x, w, routing, (options.pop("gated", False), options.pop("check", False)), options)
+    fused = [options.pop(name, _DEFAULTS[name]) for name in ("indices", "row_weights", "gated", "check")]
+    return _adapter.grouped_matmul(x, w, (offsets, *fused), options)
 
 
 def _fake_product(x: Tensor, w: Tensor, offsets: Tensor, *rest: Any) -> Tensor:

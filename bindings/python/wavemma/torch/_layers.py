@@ -1,12 +1,19 @@
 """Linear layers."""
 
+import functools
+import os
+from collections import Counter
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import torch
 
+from .. import _native
 from .._products import matmul
+from .._weights import Weights, load_weights, quantize_weights
 from ._ops import ops
 from ._packing import TrackedParameter
+from ._quantized_layer import QuantizedLinear
 
 Model = TypeVar("Model", bound=torch.nn.Module)
 
@@ -57,14 +64,90 @@ class Linear(torch.nn.Linear):  # type: ignore[misc]
         return f"{super().extra_repr()}{own}"
 
 
-def replace_linears(model: Model, *, sparse: bool = False) -> Model:
-    """Makes each `torch.nn.Linear` of floats in `model` a `Linear`, in place, and gives `model`.
+def replace_linears(
+    model: Model,
+    *,
+    sparse: bool = False,
+    quantize: str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    dynamic_int8: bool = False,
+    skip: Collection[str] = (),
+) -> Model:
+    """Makes each `torch.nn.Linear` of floats in `model` one of ours, in place, and gives `model`.
 
-    Parameters, hooks, ties and the `state_dict` stay as they were. Subclasses are left alone, since they may compute
-    something else. With `sparse` the layers become 2:4.
+    By default they become `Linear`, and parameters, hooks, ties and the `state_dict` stay as they were. Subclasses are
+    left alone, since they may compute something else. If a layer is refused, none is changed.
+
+    sparse: the layers become 2:4.
+    quantize: a format of `wavemma.quantize_weights`, such as "int4". The layers become `QuantizedLinear`.
+    checkpoint: the same, but each takes the weights and the bias of its name there, as they are. Those that are not
+        quantised there become `Linear`.
+    dynamic_int8: the quantised layers round each row of their input to 8 bits.
+    skip: layers to leave alone, by the ends of their names, such as "lm_head".
     """
-    for module in model.modules():
-        if type(module) in (torch.nn.Linear, Linear) and module.weight.dtype in _TYPES:
-            module.__class__ = Linear
-            module._set_sparse(sparse)
+    if sparse + (quantize is not None) + (checkpoint is not None) > 1:
+        raise ValueError("sparse, quantize and checkpoint: give one of them")
+    if dynamic_int8 and quantize is None and checkpoint is None:
+        raise ValueError("dynamic_int8: it is for quantised layers; give `quantize` or `checkpoint` too")
+    endings = tuple(f".{name}" for name in ([skip] if isinstance(skip, str) else skip))
+    layers = {
+        name: module
+        for name, module in model.named_modules()
+        if type(module) in (torch.nn.Linear, Linear) and module.weight.dtype in _TYPES
+        if not f".{name}".endswith(endings)
+    }
+    changes: list[Callable[[], None]] = []
+    users = Counter(id(it) for _, it in model.named_parameters(remove_duplicate=False))
+    for name, layer in layers.items():
+        if checkpoint is not None:
+            changes += _from_checkpoint(checkpoint, name, layer, users[id(layer.weight)] > 1, dynamic_int8)
+        elif quantize is not None:
+            changes.append(_quantizing(layer, quantize_weights(layer.weight.detach(), quantize), dynamic_int8))
+    for layer in layers.values():
+        layer.__class__ = Linear
+        layer._set_sparse(sparse)
+    for change in changes:
+        change()
     return model
+
+
+def _like(weight: torch.Tensor) -> torch.Tensor:
+    return torch.empty(0, dtype=weight.dtype, device="cpu" if weight.is_meta else weight.device)
+
+
+def _quantizing(layer: Any, weights: Weights, dynamic_int8: bool) -> Callable[[], None]:
+    def change() -> None:
+        like, activation = _like(layer.weight), layer.activation
+        del layer.weight, layer.sparse
+        layer.__class__ = QuantizedLinear
+        layer._adopt(weights, like, activation, dynamic_int8)
+
+    return change
+
+
+def _from_checkpoint(path: Any, name: str, layer: Any, is_tied: bool, dynamic_int8: bool) -> list[Callable[[], None]]:
+    changes: list[Callable[[], None]] = []
+    for part, parameter in layer.named_parameters(recurse=False):
+        try:
+            loaded = load_weights(path, name if part == "weight" else f"{name}.{part}")
+        except ValueError as error:
+            # A checkpoint has a tied weight under only one of its names.
+            if part == "weight" and is_tied and "unknown layer" in str(error):
+                continue
+            raise
+        if loaded.shape != tuple(parameter.shape):
+            raise ValueError(f"{name}.{part}: it is {loaded.shape} in the checkpoint, and {tuple(parameter.shape)} here")
+        if isinstance(loaded._source(), _native.Quantized):
+            changes.append(_quantizing(layer, loaded, dynamic_int8))
+        else:
+            changes.append(functools.partial(_assign, layer, part, loaded))
+    return changes
+
+
+def _assign(layer: Any, part: str, loaded: Weights) -> None:
+    parameter = getattr(layer, part)
+    values = loaded.decode(_like(parameter)).to(parameter.dtype)
+    if parameter.is_meta:
+        setattr(layer, part, torch.nn.Parameter(values, parameter.requires_grad))
+    else:
+        parameter.detach().copy_(values)

@@ -1,4 +1,5 @@
-// 8-bit floats to f16, four at a time and exactly, for matrix cores that lack them.
+// Arithmetic on pairs of 16-bit floats; and with it 8-bit floats to f16, four at a time and exactly,
+// for matrix cores that lack them.
 #pragma once
 
 #include "../types.hpp"
@@ -24,23 +25,101 @@ WAVEMMA_DEVICE word pair_of(word high, word low) {
 #endif
 }
 
-// Multiplies two pairs of f16, subnormal ones too.
-WAVEMMA_DEVICE word times(word left, word right) {
+// Whether the target has arithmetic on pairs of bf16.
+#if WAVEMMA_TARGET_NVIDIA
+inline constexpr bool has_bf16_pairs = __CUDA_ARCH__ >= 800;
+#else
+inline constexpr bool has_bf16_pairs = false;
+#endif
+
+// The sums, or else the products, of two pairs of f16 or bf16, subnormal ones too.
+template <kind Kind, bool Adds>
+WAVEMMA_DEVICE word combine_pairs(word left, word right) {
+    static_assert(Kind == kind::f16 || has_bf16_pairs);
 #if WAVEMMA_INLINE_PTX
-    asm("mul.f16x2 %0, %0, %1;" : "+r"(left) : "r"(right));
+    if constexpr (Kind == kind::bf16)
+        asm("fma.rn.bf16x2 %0, %0, %1, %2;"
+            : "+r"(left)
+            : "r"(Adds ? 0x3F803F80 : right), "r"(Adds ? right : 0x80008000));
+    else if constexpr (Adds)
+        asm("add.rn.f16x2 %0, %0, %1;" : "+r"(left) : "r"(right));
+    else
+        asm("mul.f16x2 %0, %0, %1;" : "+r"(left) : "r"(right));
     return left;
 #elif WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
     typedef _Float16 pair __attribute__((vector_size(4)));
-    return bit_cast<word>(bit_cast<pair>(left) * bit_cast<pair>(right));
+    const pair first = bit_cast<pair>(left), second = bit_cast<pair>(right);
+    return bit_cast<word>(Adds ? first + second : first * second);
 #else
     const auto half_of = [&](int shift) {
-        const auto value = [&](word pair) {
-            return decode_float<kind::f16>(pair >> shift & 0xFFFF);
-        };
-        return encode_float<kind::f16, false>(value(left) * value(right)) << shift;
+        const auto value = [&](word pair) { return decode_float<Kind>(pair >> shift & 0xFFFF); };
+        return encode_float<Kind, false>(Adds ? value(left) + value(right) : value(left) * value(right)) << shift;
     };
     return half_of(0) | half_of(16);
 #endif
+}
+
+WAVEMMA_DEVICE word times(word left, word right) {
+    return combine_pairs<kind::f16, false>(left, right);
+}
+
+template <kind Kind>
+WAVEMMA_DEVICE word added(word left, word right) {
+    return combine_pairs<Kind, true>(left, right);
+}
+
+// (value & mask) | bits, in one instruction even if both are constants.
+WAVEMMA_DEVICE word masked_into(word value, word mask, word bits) {
+#if WAVEMMA_INLINE_PTX
+    asm("lop3.b32 %0, %0, %1, %2, 0xEA;" : "+r"(value) : "r"(mask), "r"(bits));
+    return value;
+#elif WAVEMMA_TARGET_AMD && WAVEMMA_TARGET_MATRIX_CORES && !defined(WAVEMMA_EMULATOR)
+    asm("" : "+s"(mask));
+    // A count of no lanes, which puts a constant in a vector register once and for all.
+    return (value & mask) | (__builtin_constant_p(bits) ? __builtin_amdgcn_mbcnt_lo(0, bits) : bits);
+#else
+    return (value & mask) | bits;
+#endif
+}
+
+// One half of a pair, in both. Arithmetic on pairs takes that at no cost.
+template <int Half>
+WAVEMMA_DEVICE word half_twice(word pair) {
+#if WAVEMMA_INLINE_PTX
+    unsigned short halves[2];
+    asm("mov.b32 {%0, %1}, %2;" : "=h"(halves[0]), "=h"(halves[1]) : "r"(pair));
+    asm("mov.b32 %0, {%1, %1};" : "=r"(pair) : "h"(halves[Half]));
+    return pair;
+#else
+    return (pair >> 16 * Half & 0xFFFF) * 0x10001;
+#endif
+}
+
+// The upper halves of two floats, as a pair of bf16.
+WAVEMMA_DEVICE word upper_halves(float low, float high) {
+#if WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
+    return __builtin_amdgcn_perm(bit_cast<word>(high), bit_cast<word>(low), 0x07060302);
+#else
+    return bit_cast<word>(low) >> 16 | (bit_cast<word>(high) & 0xFFFF0000);
+#endif
+}
+
+// As combine_pairs for f16, giving bf16, which must hold the results exactly.
+template <bool Adds>
+WAVEMMA_DEVICE word combine_as_bf16(word left, word right) {
+    float neutral = Adds ? 1 : 0;
+#if WAVEMMA_TARGET_AMD && WAVEMMA_TARGET_MATRIX_CORES && !defined(WAVEMMA_EMULATOR)
+    // Only a whole multiply-add converts its operands as it reads them.
+    asm("" : "+s"(neutral));
+    typedef _Float16 pair __attribute__((vector_size(4)));
+    const auto value = [](word both, int half) { return float(bit_cast<pair>(both)[half]); };
+#else
+    const auto value = [](word both, int half) { return decode_float<kind::f16>(both >> 16 * half & 0xFFFF); };
+#endif
+    const auto half_of = [&](int half) {
+        return Adds ? value(left, half) * neutral + value(right, half) : value(left, half) * value(right, half) + neutral;
+    };
+    return upper_halves(half_of(0), half_of(1));
 }
 
 // Each code's bits go where an f16 has them, and a power of two makes up for the bias. A mask below

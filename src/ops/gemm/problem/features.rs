@@ -26,6 +26,17 @@ pub(crate) struct Features {
     pub fuses_expression: bool,
     /// Whether each of [`STEPS`] follows.
     pub steps: [bool; STEPS.len()],
+    /// On a GPU, what has become of the zero points.
+    pub correction: Option<Correction>,
+}
+
+/// Terms that the epilogue adds to sums of integers, before all else.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Correction {
+    /// Whether there is one for each row, and for each column.
+    pub sides: [bool; 2],
+    /// Whether the outcome may pass i32.
+    pub is_wide: bool,
 }
 
 impl Features {
@@ -43,6 +54,7 @@ impl Features {
         activation: Activation::None,
         fuses_expression: false,
         steps: [false; STEPS.len()],
+correction: None,
     };
 
     /// What is left once the accumulators are stored as they are.

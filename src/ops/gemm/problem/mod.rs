@@ -12,7 +12,7 @@ mod view;
 pub use activation::Activation;
 pub(crate) use canonical::{Canonical, Operands};
 pub use convolution::Convolution;
-pub(crate) use features::Features;
+pub(crate) use features::{Correction, Features};
 pub(crate) use key::letters;
 pub(crate) use scales::ScaleTable;
 pub use scales::Scales;
@@ -87,13 +87,13 @@ impl Problem {
         Self { features: Features { sparse: Some(operand), ..self.features }, ..self }
     }
 
-    /// Another type for B, on `cpu`: i8 or u8 against the other, or i8, u8 or i4 weights against an
+    /// Another type for B: i8 or u8 against the other, or i8, u8 or i4 weights against an
     /// A of floats other than f64.
     pub const fn b_type(self, b_type: ElementType) -> Self {
         Self { b_type, ..self }
     }
 
-    /// What is subtracted from each element of an integer A and B, on `cpu`. Each is in its type's range.
+    /// What is subtracted from each element of an integer A and B. Each is in its type's range.
     pub const fn zero_points(self, zero_points: [i32; 2]) -> Self {
         Self { features: Features { zero_points, ..self.features }, ..self }
     }

@@ -18,15 +18,13 @@ pub(crate) struct Step {
     pub operation: Operation,
     /// Whether its input is a matrix like D, and not one f32.
     pub is_like_d: bool,
-    /// Whether `epilogue.hpp` has it.
-    pub is_on_gpus: bool,
 }
 
 /// In the order in which they are applied.
 pub(crate) const STEPS: [Step; 3] = [
-    Step { name: "gate", operation: Operation::Multiply, is_like_d: true, is_on_gpus: false },
-    Step { name: "residual", operation: Operation::Add, is_like_d: true, is_on_gpus: false },
-    Step { name: "d_scale", operation: Operation::Multiply, is_like_d: false, is_on_gpus: true },
+    Step { name: "gate", operation: Operation::Multiply, is_like_d: true },
+    Step { name: "residual", operation: Operation::Add, is_like_d: true },
+    Step { name: "d_scale", operation: Operation::Multiply, is_like_d: false },
 ];
 
 impl Step {
@@ -46,12 +44,12 @@ impl Problem {
         self
     }
 
-    /// Whether the activation's result is multiplied, element by element, by a matrix like D. On `cpu`.
+    /// Whether the activation's result is multiplied, element by element, by a matrix like D.
     pub const fn gate(self, gate: bool) -> Self {
         self.with_step(Step::GATE, gate)
     }
 
-    /// Whether a matrix like D is added, after the activation and the gate. On `cpu`.
+    /// Whether a matrix like D is added, after the activation and the gate.
     pub const fn residual(self, residual: bool) -> Self {
         self.with_step(Step::RESIDUAL, residual)
     }

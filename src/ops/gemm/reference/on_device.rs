@@ -28,7 +28,7 @@ fn operand(
     side: usize,
     batch: usize,
     channels: &Range<usize>,
-) -> [u64; 10] {
+) -> [u64; 12] {
     let address = |slice: Slice<'_>, view: View, row| {
         slice.address() as usize + view.offset(batch, row, 0) * view.element.bits() / 8
     };
@@ -41,8 +41,10 @@ fn operand(
             _ => [0; 4],
         };
     let (first, steps) =
-        (address(slice, view, channels.start), [view.offset(0, 1, 0), view.offset(0, 0, 1)]);
+        (view.offset(batch, channels.start, 0), [view.offset(0, 1, 0), view.offset(0, 0, 1)]);
     [
+slice.address() as usize,
+problem.zero_points[side] as usize,
         first,
         steps[0],
         steps[1],
@@ -60,7 +62,7 @@ fn operand(
 impl DeviceReference {
     pub(super) fn new(verifier: &Verifier, problem: &Canonical, device: &Device) -> Result<Self> {
         let source = kernel_source!("gemm/reference.hip")
-            .define("INPUT_TYPE", problem.a.element.cpp_name())
+            .define("TYPE_A", problem.a.element.cpp_name()).define("TYPE_B", problem.b.element.cpp_name())
             .define("FLUSHES_BELOW", format!("{:e}", verifier.flushes_below));
         Ok(Self {
             kernel: shared_kernel(device, source, "reference")?,

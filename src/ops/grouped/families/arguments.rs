@@ -2,11 +2,11 @@
 
 use crate::error::{Error, Result};
 use crate::ops::grouped::routing::ENDS_RULE;
-use crate::ops::grouped::{Integers, Routed, Routing};
+use crate::ops::grouped::{Integers, Problem, Routed, Routing};
 use crate::runtime::Slice;
 use crate::toolchain::Source;
 
-/// The kernel's `run_status`, which is all of its workspace.
+/// The kernel's `run_status`, which its workspace starts with.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Status {
@@ -17,13 +17,14 @@ pub(crate) struct Status {
 }
 
 impl Status {
-    pub(crate) fn read(workspace: Slice<'_>) -> Result<Self> {
+    /// Waits for the run that had this workspace, and fails if that met a wrong end or index on a GPU.
+    pub(crate) fn check(workspace: Slice<'_>) -> Result<()> {
+        if !workspace.device().is_gpu() {
+            return Ok(());
+        }
         workspace.device().synchronize()?;
-        Ok(bytemuck::pod_read_unaligned(&workspace.bytes(0..size_of::<Self>())?))
-    }
-
-    pub(crate) fn verdict(self) -> Result<()> {
-        match (self.has_bad_ends, self.has_bad_index) {
+        let status: Self = bytemuck::pod_read_unaligned(&workspace.bytes(0..size_of::<Self>())?);
+        match (status.has_bad_ends, status.has_bad_index) {
             (0, 0) => Ok(()),
             (0, _) => Err(Error::invalid(
                 "indices",
@@ -40,7 +41,7 @@ impl Status {
 /// The kernel's `routing`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Route {
+pub(crate) struct Route {
     /// The ends, the indices, the row weights and the status.
     addresses: [u64; 4],
     /// The groups, their rows, and those of A.
@@ -50,9 +51,8 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub(super) fn new(problem: &Routed, routing: Routing<u64>, status: u64) -> Self {
-        let (ends, indices) =
-            (routing.ends, routing.indices.unwrap_or(Integers { memory: 0, is_wide: false }));
+    pub(crate) fn new(problem: &Routed, routing: Routing<u64>, status: u64) -> Self {
+        let [ends, indices] = [routing.ends, routing.indices].map(|it| it.unwrap_or(Integers::narrow(0)));
         Self {
             addresses: [ends.memory, indices.memory, routing.row_weights.unwrap_or(0), status],
             counts: [problem.groups, problem.rows(), problem.source_rows.unwrap_or(0)]
@@ -63,7 +63,7 @@ impl Route {
     }
 }
 
-pub(super) fn with_routing_macros(source: Source, problem: &Routed) -> Source {
+pub(crate) fn with_routing_macros(source: Source, problem: &Problem) -> Source {
     let flags = [
         ("GATHERS", problem.source_rows.is_some()),
         ("GATED", problem.is_gated),

@@ -9,14 +9,13 @@ use crate::ops::gemm::families::cpu::{self, Product, Team};
 use crate::ops::gemm::problem::View;
 use crate::ops::grouped::problem::Group;
 use crate::ops::grouped::{Plan, Routed, Run};
-use crate::runtime::{Slice, SliceMut, Stream};
+use crate::runtime::{ON_HOST, Slice, SliceMut, Stream};
 use crate::target::Target;
 use crate::toolchain::Source;
 
-const ON_HOST: &str = "the cpu's memory is the host's";
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cpu {
+pub(crate) struct Cpu {
     unfused: Routed,
     /// What the workspace holds, in this order: the gathered rows, their scales, and the results before gating.
     copies: [Option<View>; 3],
@@ -34,7 +33,7 @@ fn bytes(view: Option<View>) -> usize {
 }
 
 impl Cpu {
-    fn new(problem: &Routed) -> Result<Self> {
+    pub(crate) fn new(problem: &Routed) -> Result<Self> {
         let (unfused, gathers) = (problem.unfused()?, problem.source_rows.is_some());
         let copies = [
             gathers.then_some(unfused.canonical.a),
@@ -42,6 +41,10 @@ impl Cpu {
             (problem.is_gated || problem.weighs_rows).then_some(unfused.canonical.d),
         ];
         Ok(Self { unfused, copies })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.copies.into_iter().map(bytes).fold(0, usize::saturating_add)
     }
 }
 
@@ -67,7 +70,7 @@ impl Family<Plan> for Cpu {
     }
 
     fn workspace_bytes(&self, _: &Routed) -> usize {
-        self.copies.into_iter().map(bytes).fold(0, usize::saturating_add)
+        self.bytes()
     }
 
     fn source(&self, _: &Routed, _: Target) -> Option<Source> {
@@ -95,6 +98,24 @@ impl Executable<Plan> for Cpu {
         problem: &Routed,
         run: Run<'_>,
         workspace: u64,
+    ) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.run(stream, problem, run, workspace, Team::multiply) }
+    }
+}
+
+impl Cpu {
+    /// The passes around `multiply`, which gets a product for each group that has rows.
+    ///
+    /// # Safety
+    /// As for [`Executable::queue`].
+    pub(crate) unsafe fn run(
+        &self,
+        stream: &Stream,
+        problem: &Routed,
+        run: Run<'_>,
+        workspace: u64,
+        multiply: impl FnOnce(Team, Vec<Product<'_>>) -> Result<()>,
     ) -> Result<()> {
         let Run { mut inputs, routing, mut d } = run;
         let (team, (groups, indices), view) =
@@ -140,6 +161,7 @@ impl Executable<Plan> for Cpu {
                 self.unfused.group(&inputs, index, rows)?;
             let (before, d) = rest.split_at_mut(first_of_d * size);
             products.push(Product {
+group: index,
                 problem: problem.canonical()?,
                 operands: operands.map(|it| it.host_bytes().expect(ON_HOST)),
                 d,
@@ -147,7 +169,7 @@ impl Executable<Plan> for Cpu {
             rest = before;
         }
         products.reverse();
-        team.multiply(products)?;
+        multiply(team, products)?;
 
         if let Some(sums) = sums {
             let weights = routing.row_weights.map(|it| it.host_bytes().expect(ON_HOST));

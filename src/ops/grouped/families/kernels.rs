@@ -65,13 +65,13 @@ pub(super) fn traffic(problem: &Routed) -> f64 {
 }
 
 /// Those that are likely to have a row.
-pub(super) fn used_groups(problem: &Routed) -> f64 {
+pub(crate) fn used_groups(problem: &Routed) -> f64 {
     let groups = problem.groups as f64;
     groups * -(-(problem.rows() as f64) / groups).exp_m1()
 }
 
 /// The strips of up to `height` rows that the groups are likely to be cut into.
-pub(super) fn strips(problem: &Routed, height: usize) -> f64 {
+pub(crate) fn strips(problem: &Routed, height: usize) -> f64 {
     let (used, whole) = (used_groups(problem), problem.rows() as f64 / height as f64);
     used.max(whole + 0.5 * used).max(1.0)
 }

@@ -1,12 +1,11 @@
 //! The grouped product's families of kernels.
 
-mod arguments;
-mod cpu;
+pub(crate) mod arguments;
+pub(crate) mod cpu;
 mod hopper;
-mod kernels;
-pub(super) mod tiled;
+pub(crate) mod kernels;
+pub(crate) mod tiled;
 
-pub(super) use arguments::Status;
 use kernels::Kernels;
 
 use super::Plan;

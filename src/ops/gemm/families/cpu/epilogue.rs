@@ -16,13 +16,13 @@ use crate::ops::gemm::problem::{Activation, Canonical, Operands, Operation, Scal
 const PIECE: usize = 256;
 
 /// Rows of accumulators, `stride` bytes apart.
-pub(super) struct Accumulators<'a> {
+pub(crate) struct Accumulators<'a> {
     pub element: ElementType,
     pub bytes: &'a [u8],
     pub stride: usize,
 }
 
-pub(super) struct Epilogue<'a> {
+pub(crate) struct Epilogue<'a> {
     level: Level,
     problem: &'a Canonical,
     operands: &'a Operands<&'a [u8]>,
@@ -170,7 +170,7 @@ fn scale_columns<T: Scalar>(values: &mut [T], table: &ScaleTable<'_>, batch: usi
 }
 
 impl<'a> Epilogue<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         level: Level,
         problem: &'a Canonical,
         operands: &'a Operands<&'a [u8]>,
@@ -184,19 +184,19 @@ impl<'a> Epilogue<'a> {
     }
 
     /// Whether D is just the accumulators, which have this type.
-    pub(super) fn is_plain_copy_of(&self, accumulators: ElementType) -> bool {
+    pub(crate) fn is_plain_copy_of(&self, accumulators: ElementType) -> bool {
         self.is_plain && self.problem.d.element == accumulators
     }
 
     /// Where an element of D is, and the bytes to the one below it.
-    pub(super) fn address(&self, batch: usize, row: usize, col: usize) -> (*mut u8, usize) {
+    pub(crate) fn address(&self, batch: usize, row: usize, col: usize) -> (*mut u8, usize) {
         let (view, size) = (&self.problem.d, self.problem.d.element.bits() / 8);
         (self.d.wrapping_add(view.offset(batch, row, col) * size), view.stride.wrapping_mul(size))
     }
 
     /// Starts a rectangle of D on its way to the cache. A burst of stores to lines that are not there
     /// would hold up the next tile's.
-    pub(super) fn prefetch(&self, batch: usize, rows: Range<usize>, cols: &Range<usize>) {
+    pub(crate) fn prefetch(&self, batch: usize, rows: Range<usize>, cols: &Range<usize>) {
         let bytes = cols.len() * self.problem.d.element.bits() / 8;
         for row in rows {
             let (first, _) = self.address(batch, row, cols.start);
@@ -207,7 +207,7 @@ impl<'a> Epilogue<'a> {
     /// # Safety
     /// The rectangle lies in D, and no other thread touches it.
     #[allow(clippy::unnecessary_lazy_evaluations, reason = "each row would zero an array")]
-    pub(super) unsafe fn finish(
+    pub(crate) unsafe fn finish(
         &self,
         batch: usize,
         rows: Range<usize>,

@@ -7,7 +7,7 @@ use crate::engine::{Choice, Executable, Family, Request};
 use crate::error::{Error, Result};
 use crate::ops::gemm::problem::Canonical;
 use crate::ops::gemm::{Plan, Run};
-use crate::runtime::Stream;
+use crate::runtime::{ON_HOST, Stream};
 use crate::target::Target;
 use crate::toolchain::Source;
 
@@ -63,7 +63,6 @@ impl Executable<Plan> for Gemm {
         mut run: Run<'_>,
         _: u64,
     ) -> Result<()> {
-        const ON_HOST: &str = "the cpu's memory is the host's";
         let inputs = run.inputs.map(|it| it.host_bytes().expect(ON_HOST));
         self.run(
             problem,

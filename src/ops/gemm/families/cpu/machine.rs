@@ -10,7 +10,7 @@ const CAPS: [&str; 4] = ["portable", "avx2", "avx512", "amx"];
 
 /// The vector instructions in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Level {
+pub(crate) enum Level {
     Portable,
     /// With FMA and F16C.
     #[cfg(target_arch = "x86_64")]
@@ -26,7 +26,7 @@ pub(super) enum Level {
 /// Unsafe code relies on the processor having every instruction that this names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub(super) struct Machine {
+pub(crate) struct Machine {
     pub level: Level,
     /// Sums of four byte products, at the level's width.
     pub vnni: bool,
@@ -40,7 +40,7 @@ pub(super) struct Machine {
 
 /// How far ahead of its reads a kernel that waits for memory asks for more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Leads {
+pub(crate) struct Leads {
     /// Along each line of a dot product.
     pub line_bytes: usize,
     /// Down the panel of a short tile.
@@ -58,7 +58,7 @@ impl Machine {
     };
 
     /// This processor, as far as `WAVEMMA_CPU_ISA` allows.
-    pub(super) fn detect() -> Result<Self> {
+    pub(crate) fn detect() -> Result<Self> {
         #[cfg(test)]
         if let Some(machine) = super::tests::FORCED.get() {
             return Ok(machine);
@@ -73,7 +73,7 @@ impl Machine {
         Ok(Self::at_each_cap()[cap])
     }
 
-    pub(super) fn at_each_cap() -> &'static [Self; CAPS.len()] {
+    pub(crate) fn at_each_cap() -> &'static [Self; CAPS.len()] {
         #[cfg(target_arch = "x86_64")]
         static FOUND: LazyLock<[Machine; CAPS.len()]> = LazyLock::new(x86::at_each_cap);
         #[cfg(not(target_arch = "x86_64"))]
@@ -90,7 +90,7 @@ mod x86 {
 
     use super::{Leads, Level, Machine};
 
-    pub(super) fn at_each_cap() -> [Machine; 4] {
+    pub(crate) fn at_each_cap() -> [Machine; 4] {
         let mut portable = Machine::PORTABLE;
         let mut caches = CpuId::new().get_cache_parameters().into_iter().flatten();
         if let Some(cache) = caches.find(|cache| cache.level() == 2) {

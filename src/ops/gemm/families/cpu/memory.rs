@@ -71,7 +71,7 @@ pub(super) fn borrow_scratch(preferred: usize) -> MutexGuard<'static, MmapMut> {
 }
 
 /// Cuts `scratch` into parts that start on lines of the cache.
-pub(super) fn carve<const N: usize>(mut scratch: &mut [u8], sizes: [usize; N]) -> [&mut [u8]; N] {
+pub(crate) fn carve<const N: usize>(mut scratch: &mut [u8], sizes: [usize; N]) -> [&mut [u8]; N] {
     sizes.map(|size| {
         let (part, rest) =
             std::mem::take(&mut scratch).split_at_mut(size.next_multiple_of(LINE_BYTES));
@@ -81,6 +81,6 @@ pub(super) fn carve<const N: usize>(mut scratch: &mut [u8], sizes: [usize; N]) -
 }
 
 /// A stride for lines of `bytes` that spreads them over a cache's sets.
-pub(super) fn padded_stride(bytes: usize) -> usize {
+pub(crate) fn padded_stride(bytes: usize) -> usize {
     bytes.next_multiple_of(LINE_BYTES) | LINE_BYTES
 }

@@ -6,12 +6,12 @@
 mod activation;
 mod bandwidth;
 mod dots;
-mod epilogue;
+pub(crate) mod epilogue;
 mod family;
 mod job;
-mod kernel;
-mod machine;
-mod memory;
+pub(crate) mod kernel;
+pub(crate) mod machine;
+pub(crate) mod memory;
 mod operand;
 mod pack;
 mod strategy;

@@ -21,6 +21,7 @@ const PASS_BYTES: usize = 32 << 10;
 
 /// Each of `operands` and `d` holds all that the problem spans.
 pub(crate) struct Product<'a> {
+    pub group: usize,
     pub problem: Canonical,
     pub operands: Operands<&'a [u8]>,
     pub d: &'a mut [u8],
@@ -40,7 +41,7 @@ pub(crate) struct Ungated<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Team {
     pub(super) openmp: Option<OpenMp>,
-    pub(super) threads: usize,
+    pub threads: usize,
 }
 
 impl Team {
@@ -49,6 +50,11 @@ impl Team {
         let openmp = openmp.filter(OpenMp::is_usable);
         let threads = openmp.map_or_else(super::threads, |it| it.count().min(memory::MOST_THREADS));
         memory::reserve_scratches(threads).map(|()| Self { openmp, threads })
+    }
+
+    /// Calls `work(task, scratch)` once for each of `tasks`.
+    pub(crate) fn spread(self, tasks: usize, work: impl Fn(usize, &mut [u8]) + Sync) {
+        threads::spread(tasks, self.threads.min(tasks), self.openmp, work);
     }
 
     /// A row's bits depend neither on how many rows its product has, nor on the other products.
@@ -61,7 +67,7 @@ impl Team {
             / (TASKS_A_THREAD * self.threads as f64);
         let (inputs, results): (Vec<_>, Vec<_>) = products
             .into_iter()
-            .map(|Product { problem, operands, d }| {
+            .map(|Product { problem, operands, d, .. }| {
                 // Dot products add floats in another order than tiles do, and integers slower than the matrix unit.
                 let strategy = Strategy::choose(
                     &machine,
@@ -89,7 +95,7 @@ impl Team {
             }
         }
         let tasks = ends.last().copied().unwrap_or(0);
-        threads::spread(tasks, self.threads.min(tasks), self.openmp, |task, scratch| {
+        self.spread(tasks, |task, scratch| {
             let index = ends.partition_point(|end| *end <= task);
             works[index].run(task + works[index].schedule.tasks() - ends[index], scratch);
         });
@@ -105,7 +111,7 @@ impl Team {
     ) {
         let rows = PASS_BYTES.div_ceil(row_bytes.max(1));
         let parts = Vec::from_iter(all.chunks_mut(rows * row_bytes.max(1)).map(Mutex::new));
-        threads::spread(parts.len(), self.threads.min(parts.len()), self.openmp, |part, _| {
+        self.spread(parts.len(), |part, _| {
             let mut own = parts[part].lock().unwrap_or_else(PoisonError::into_inner);
             (part * rows..)
                 .zip(own.chunks_mut(row_bytes))
@@ -134,7 +140,7 @@ impl Team {
         let epilogue = Epilogue::new(level, &rest, &operands, &[None, None], d);
         let (width, each) = (cols << u8::from(from.is_gated), PASS_BYTES.div_ceil(4 * cols));
         let tasks = from.rows.div_ceil(each);
-        threads::spread(tasks, self.threads.min(tasks), self.openmp, |task, scratch| {
+        self.spread(tasks, |task, scratch| {
             for (row, first) in (task * each..from.rows)
                 .take(each)
                 .flat_map(|row| (0..cols).step_by(PIECE).map(move |first| (row, first)))

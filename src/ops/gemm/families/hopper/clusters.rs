@@ -8,10 +8,10 @@ use crate::error::Result;
 use crate::runtime::{Device, DeviceName, Launch};
 use crate::toolchain::Source;
 
-pub(super) const LARGEST_CLUSTER: usize = 8;
+pub(crate) const LARGEST_CLUSTER: usize = 8;
 
 /// The clusters of `size` blocks that fit on `device`, if each block takes a multiprocessor.
-pub(super) fn resident_clusters(device: &Device, size: usize) -> usize {
+pub(crate) fn resident_clusters(device: &Device, size: usize) -> usize {
     type Counts = [usize; LARGEST_CLUSTER];
     static ASKED: LazyLock<Mutex<HashMap<DeviceName, Option<Counts>>>> =
         LazyLock::new(Mutex::default);

@@ -15,7 +15,7 @@ use budget::Route;
 pub(crate) use launch::boxes_of;
 pub(crate) use staged_scales::Varying;
 
-use clusters::{LARGEST_CLUSTER, resident_clusters};
+pub(crate) use clusters::{LARGEST_CLUSTER, resident_clusters};
 
 use super::kernels::arguments::Addresses;
 use super::kernels::{Configuration, Repack, Stages};

@@ -2,16 +2,15 @@
 
 use crate::catalogue::Shape;
 use crate::error::{Error, Result};
-use crate::ops::gemm::problem::{Canonical, Operands, STEPS, View};
+use crate::ops::gemm::problem::{Canonical, Correction, Operands, STEPS, View};
 use crate::runtime::Argument;
 use crate::toolchain::Source;
 
 /// Refuses what a problem may ask for, but no kernel does.
 pub(crate) fn check_features(problem: &Canonical) -> Result<()> {
     let features = [
-        (problem.a.element != problem.b.element, "a B of another type than A's"),
-        (problem.zero_points != [0; 2], "zero points"),
-        (problem.steps().any(|(_, step)| !step.is_on_gpus), "a gate or a residual"),
+        (problem.a.element != problem.b.element, "a B of another type than A's in such a product"),
+        (problem.zero_points != [0; 2], "zero points in such a product"),
         (problem.convolution.is_some(), "a convolution"),
     ];
     if let Some((_, feature)) = features.into_iter().find(|(has_it, _)| *has_it) {
@@ -54,13 +53,17 @@ pub(crate) fn with_macros(source: Source, problem: &Canonical, expression: Optio
     });
     // A file of its own, so that a comment or a stray bracket in it is reported there.
     let expression = expression.filter(|_| problem.fuses_expression).unwrap_or("x");
-    let has_steps = problem.steps().next().is_some();
-    let steps = STEPS.iter().zip(problem.steps).zip(0..).filter(|((step, _), _)| step.is_on_gpus);
+    let has_steps = problem.steps().next().is_some() || problem.correction.is_some();
+let Correction { sides: [of_rows, of_cols], is_wide } = problem.correction.unwrap_or_default();
+    let steps = STEPS.iter().zip(problem.steps).zip(0..);
     steps
         .fold(source, |source, ((step, has_it), index)| {
             source.define(step.name.to_uppercase(), if has_it { index } else { -1 })
         })
         .define("STEP_INPUTS", if has_steps { STEPS.len() } else { 0 })
+        .define("CORRECTS_ROWS", u8::from(of_rows))
+.define("CORRECTS_COLS", u8::from(of_cols))
+.define("CORRECTED_TYPE", if is_wide { "double" } else { "unsigned" })
         .define("INPUT_TYPE", problem.a.element.cpp_name())
         .define("ACCUMULATOR_TYPE", problem.a.element.accumulator().cpp_name())
         .define(
@@ -100,6 +103,8 @@ pub(crate) struct Addresses {
     pub bias: u64,
     pub scales: [u64; 2],
     pub steps: [u64; STEPS.len()],
+    /// Those that correct for zero points, each with its stride from matrix to matrix.
+    pub terms: [[u64; 2]; 2],
     pub d: u64,
 }
 
@@ -107,12 +112,12 @@ impl Addresses {
     pub(crate) fn new(Operands { a, b, c, bias, scales, steps }: Operands<u64>, d: u64) -> Self {
         let (scales, steps) =
             (scales.map(Option::unwrap_or_default), steps.map(Option::unwrap_or_default));
-        Self { a, b, c: c.unwrap_or(d), bias: bias.unwrap_or(0), scales, steps, d }
+        Self { a, b, c: c.unwrap_or(d), bias: bias.unwrap_or(0), scales, steps, terms: [[0; 2]; 2], d }
     }
 
     /// Those of the transposed problem.
     pub(crate) fn transposed(self) -> Self {
-        Self { a: self.b, b: self.a, scales: [self.scales[1], self.scales[0]], ..self }
+        Self { a: self.b, b: self.a, scales: [self.scales[1], self.scales[0]], terms: [self.terms[1], self.terms[0]], ..self }
     }
 }
 
@@ -142,8 +147,9 @@ pub(crate) struct Arguments {
     alpha: f64,
     beta: f64,
     activation: [f64; 2],
-    /// Only a kernel that has a step takes these.
+    /// Only a kernel that has a step or a correction takes these.
     steps: [u64; STEPS.len()],
+    terms: [[u64; 2]; 2],
 }
 
 impl Arguments {
@@ -171,11 +177,12 @@ impl Arguments {
             alpha: problem.alpha,
             beta: problem.beta,
             steps: at.steps,
+terms: at.terms,
         }
     }
 
     pub(crate) fn for_kernel_of(&self, problem: &Canonical) -> Argument<'_> {
-        let left_out = if problem.steps().next().is_some() { 0 } else { size_of_val(&self.steps) };
+        let left_out = if problem.steps().next().is_some() || problem.correction.is_some() { 0 } else { size_of_val(&self.steps) + size_of_val(&self.terms) };
         Argument::bytes(&bytemuck::bytes_of(self)[..size_of::<Self>() - left_out])
     }
 }

@@ -4,9 +4,10 @@
 pub(crate) mod arguments;
 pub(crate) mod cost;
 mod pipeline;
-mod reduce;
+pub(crate) mod reduce;
 mod repack;
 pub(crate) mod sparse_tiles;
+mod unify;
 
 use std::fmt::{self, Debug, Display};
 
@@ -14,6 +15,7 @@ use arguments::{Addresses, check_features, with_macros};
 use pipeline::Pipeline;
 pub(super) use pipeline::Stages;
 pub(super) use repack::Repack;
+use unify::Unified;
 
 use crate::engine::{Choice, Executable, Family, Request};
 use crate::error::{Error, Result};
@@ -74,27 +76,30 @@ impl<C: Configuration> Display for Kernels<C> {
 impl<C: Configuration> Family<Plan> for Kernels<C> {
     fn candidates(Request { problem, device, .. }: Request<'_, Plan>) -> Result<Vec<Self>> {
         let target = device.kernel_target()?;
+        let problem = &Unified::checked(problem)?.problem;
         check_features(problem)?;
         Ok(C::candidates(problem, device, target).into_iter().map(Self).collect())
     }
 
     fn parse(choice: &Choice, problem: &Canonical, target: Option<Target>) -> Option<Result<Self>> {
-        Some(C::parse(choice, problem, target?)?.map(Self))
+        Some(C::parse(choice, &Unified::of(problem).problem, target?)?.map(Self))
     }
 
     fn check(&self, Request { problem, device, .. }: Request<'_, Plan>) -> Result<()> {
         let target = device.kernel_target()?;
+        let problem = &Unified::checked(problem)?.problem;
         check_features(problem)?;
         let refuse = |why| Err(Error::refused(format!("kernel `{self}` on {target}"), why));
         self.0.refusal(problem, target).map_or(Ok(()), refuse)
     }
 
     fn microseconds(&self, request: Request<'_, Plan>) -> f64 {
-        cost::LAUNCH + self.0.microseconds(request.problem, request.device)
+        cost::LAUNCH + self.0.microseconds(&Unified::of(request.problem).problem, request.device)
     }
 
     fn workspace_bytes(&self, problem: &Canonical) -> usize {
-        self.0.stages(problem).workspace_bytes()
+        let unified = Unified::of(problem);
+self.0.stages(&unified.problem).workspace_bytes().saturating_add(unified.workspace_bytes())
     }
 
     fn blocks_per_cu(&self) -> Option<usize> {
@@ -102,7 +107,7 @@ impl<C: Configuration> Family<Plan> for Kernels<C> {
     }
 
     fn source(&self, problem: &Canonical, target: Target) -> Option<Source> {
-        let product = &self.0.stages(problem).product;
+        let product = &self.0.stages(&Unified::of(problem).problem).product;
         Some(with_macros(self.0.source(product, target), product, None))
     }
 

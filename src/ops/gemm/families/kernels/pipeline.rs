@@ -1,4 +1,4 @@
-//! The launches that make up one GEMM: perhaps copies of A and B, the product, and perhaps a sum of
+//! The launches that make up one GEMM: perhaps conversions and copies of A and B, the product, and perhaps a sum of
 //! its parts. What passes between them lies in a workspace.
 
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::arguments::{Addresses, with_macros};
 use super::repack::{self, Repack};
-use super::{Configuration, reduce, sparse_tiles};
+use super::{Configuration, Unified, reduce, sparse_tiles};
 use crate::engine::{Executable, Request, WORKSPACE_ALIGNMENT, shared_kernel};
 use crate::error::Result;
 use crate::ops::gemm::problem::{Canonical, Operand, View};
@@ -69,6 +69,7 @@ impl Stages {
 #[derive(Debug)]
 pub(super) struct Pipeline<C> {
     config: C,
+    unify: [Option<Arc<Kernel>>; 2],
     repack: Option<Arc<Kernel>>,
     product: Arc<Kernel>,
     reduce: Option<Arc<Kernel>>,
@@ -77,6 +78,8 @@ pub(super) struct Pipeline<C> {
 impl<C: Configuration> Pipeline<C> {
     pub(super) fn load(config: C, request: Request<'_, Plan>) -> Result<Self> {
         let Request { problem, device, fused_text, .. } = request;
+        let unified = Unified::of(problem);
+        let ([of_a, of_b], problem) = (unified.sources(problem), &unified.problem);
         let stages = config.stages(problem);
         config.prepare(device);
         let product = config.source(&stages.product, device.kernel_target()?);
@@ -84,6 +87,8 @@ impl<C: Configuration> Pipeline<C> {
             (repack::source(stages.repacks), "repack"),
             (Some(with_macros(product, &stages.product, fused_text)), "gemm"),
             (stages.parts.map(|_| with_macros(reduce::source(), problem, fused_text)), "reduce"),
+(of_a, "unify"),
+(of_b, "unify"),
         ];
         let load = |(source, name): (Option<_>, _)| {
             source.map(|it| shared_kernel(device, it, name)).transpose()
@@ -92,8 +97,8 @@ impl<C: Configuration> Pipeline<C> {
             0 => sources.into_iter().map(load).collect::<Result<_>>(),
             _ => threads::run(|| sources.into_par_iter().map(load).collect()),
         }?;
-        let [repack, product, reduce] = [0, 1, 2].map(|index| kernels[index].take());
-        Ok(Self { config, repack, product: product.expect("there is always a product"), reduce })
+        let [repack, product, reduce, unify @ ..] = [0, 1, 2, 3, 4].map(|index| kernels[index].take());
+        Ok(Self { config, unify, repack, product: product.expect("there is always a product"), reduce })
     }
 }
 
@@ -107,6 +112,10 @@ impl<C: Configuration> Executable<Plan> for Pipeline<C> {
     ) -> Result<()> {
         let operands =
             Addresses::new(run.inputs.map(|it| it.address()), run.d.as_slice().address());
+        let unified = Unified::of(problem);
+        // SAFETY: passed on from the caller.
+        let operands = unsafe { unified.queue(self.unify.each_ref().map(Option::as_deref), stream, (problem, operands), workspace) }?;
+        let (problem, workspace) = (&unified.problem, workspace + unified.workspace_bytes() as u64);
         let (stages, mut inner) = (self.config.stages(problem), operands);
         let [copy_a, copy_b, parts, _] = stages.offsets.map(|offset| workspace + offset as u64);
         let copies =

@@ -9,7 +9,7 @@ use crate::toolchain::{Source, kernel_source};
 const TILE: usize = 16;
 
 /// The parts stay in the accumulator's type, and are padded to whole tiles.
-pub(super) fn parts(problem: &Canonical, splits: usize) -> View {
+pub(crate) fn parts(problem: &Canonical, splits: usize) -> View {
     let (d, stride) = (problem.d, problem.d.cols.next_multiple_of(TILE));
     let (element, batch_stride) =
         (problem.a.element.accumulator(), d.rows.next_multiple_of(TILE).saturating_mul(stride));
@@ -17,13 +17,13 @@ pub(super) fn parts(problem: &Canonical, splits: usize) -> View {
     View { element, batches, stride, batch_stride, start_alignment: View::ALIGNED, ..d }
 }
 
-pub(super) fn source() -> Source {
+pub(crate) fn source() -> Source {
     kernel_source!("gemm/reduce.hip")
 }
 
 /// # Safety
 /// As for [`Configuration::launch`](super::Configuration::launch); `parts` is a view and its address.
-pub(super) unsafe fn launch(
+pub(crate) unsafe fn launch(
     kernel: &Kernel,
     stream: &Stream,
     problem: &Canonical,

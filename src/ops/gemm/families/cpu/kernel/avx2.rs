@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::simd::{Conversion, Simd, TF32_MASK, Vnni};
 
-pub(super) struct Avx2;
+pub(crate) struct Avx2;
 
 impl Simd for Avx2 {
     type Vector = __m256i;

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::simd::{Bf16Pairs, Conversion, Simd, TF32_MASK, Vnni};
 
-pub(super) struct Avx512;
+pub(crate) struct Avx512;
 
 impl Simd for Avx512 {
     type Vector = __m512i;

@@ -6,42 +6,42 @@
 #[cfg(target_arch = "x86_64")]
 mod amx;
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
-mod avx512;
+pub(crate) mod avx512;
 mod choice;
 mod dot;
 #[cfg(all(test, target_arch = "x86_64"))]
 mod model;
 mod moves;
-mod portable;
+pub(crate) mod portable;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod product;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-mod simd;
+pub(crate) mod simd;
 mod tile;
 
-pub(super) use dot::{DOT_LINES, DOT_ROWS, DotFunction, Dots};
-pub(super) use moves::Moves;
-pub(super) use simd::Conversion;
+pub(crate) use dot::{DOT_LINES, DOT_ROWS, DotFunction, Dots};
+pub(crate) use moves::Moves;
+pub(crate) use simd::Conversion;
 use simd::Simd;
 use tile::TileFunction;
-pub(super) use tile::{Ahead, Tile};
+pub(crate) use tile::{Ahead, Tile};
 
-pub(super) use simd::prefetch;
+pub(crate) use simd::prefetch;
 
 use super::machine::Level;
 use crate::numeric::ElementType;
 
 /// A line of the caches, and the longest vector.
-pub(super) const LINE_BYTES: usize = 64;
+pub(crate) const LINE_BYTES: usize = 64;
 /// Blocks of the depth start at multiples of this.
-pub(super) const STEP_WORDS: usize = 16;
+pub(crate) const STEP_WORDS: usize = 16;
 
 /// The type of packed elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub(super) enum Format {
+pub(crate) enum Format {
     F64,
     F32,
     Bf16,
@@ -51,7 +51,7 @@ pub(super) enum Format {
 }
 
 impl Format {
-    pub(super) const fn bytes(self) -> usize {
+    pub(crate) const fn bytes(self) -> usize {
         match self {
             Self::F64 => 8,
             Self::F32 => 4,
@@ -60,12 +60,12 @@ impl Format {
         }
     }
 
-    pub(super) const fn word_bytes(self) -> usize {
+    pub(crate) const fn word_bytes(self) -> usize {
         if matches!(self, Self::F64) { 8 } else { 4 }
     }
 
     /// The elements in a word.
-    pub(super) const fn per_word(self) -> usize {
+    pub(crate) const fn per_word(self) -> usize {
         match self {
             Self::F64 | Self::F32 => 1,
             Self::Bf16 | Self::I16 => 2,
@@ -73,7 +73,7 @@ impl Format {
         }
     }
 
-    pub(super) const fn sum(self) -> ElementType {
+    pub(crate) const fn sum(self) -> ElementType {
         match self {
             Self::F64 => ElementType::F64,
             Self::F32 | Self::Bf16 => ElementType::F32,
@@ -84,7 +84,7 @@ impl Format {
 
 /// A family of micro-kernels for one pair of formats, whose instructions the processor has.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Kernel {
+pub(crate) struct Kernel {
     /// The level's, and the product's.
     pub name: [&'static str; 2],
     /// Of the left and the right operand. Their elements have one size.
@@ -106,7 +106,7 @@ pub(super) struct Kernel {
 
 /// One micro-kernel.
 #[derive(Clone, Copy)]
-pub(super) struct Multiplier {
+pub(crate) struct Multiplier {
     pub rows: usize,
     pub cols: usize,
     /// The memory must be as [`Tile`] says, and the call within [`Kernel::with_tiles`].
@@ -114,18 +114,18 @@ pub(super) struct Multiplier {
 }
 
 impl Kernel {
-    pub(super) fn word_bytes(&self) -> usize {
+    pub(crate) fn word_bytes(&self) -> usize {
         self.formats[0].word_bytes()
     }
 
     /// The words in a vector.
-    pub(super) fn lanes(&self) -> usize {
+    pub(crate) fn lanes(&self) -> usize {
         self.moves.vector_bytes >> self.word_bytes().trailing_zeros()
     }
 
     /// The smallest that covers this part of the largest.
     #[inline(always)]
-    pub(super) fn tile(&self, rows: usize, cols: usize) -> Multiplier {
+    pub(crate) fn tile(&self, rows: usize, cols: usize) -> Multiplier {
         let shorter = self.tiles.iter().rposition(|(height, _)| *height < rows);
         let (rows, widths) = self.tiles[shorter.map_or(0, |index| index + 1)];
         let width = usize::from(cols > self.lanes()) + usize::from(cols > 2 * self.lanes());
@@ -133,7 +133,7 @@ impl Kernel {
     }
 
     /// The kernel for one row, or else for `DOT_ROWS`, if one converts and scales as it reads.
-    pub(super) fn dots(
+    pub(crate) fn dots(
         &self,
         conversion: Conversion,
         scaled: bool,
@@ -142,7 +142,7 @@ impl Kernel {
         (self.dots)(conversion, scaled, rows)
     }
 
-    pub(super) fn with_tiles(&self, work: impl FnOnce()) {
+    pub(crate) fn with_tiles(&self, work: impl FnOnce()) {
         let Some([before, after]) = self.bracket else { return work() };
         // SAFETY: the processor has this kernel's instructions.
         unsafe { before() };
@@ -155,7 +155,7 @@ impl Kernel {
 impl Level {
     /// Runs `work`, which is to be inlined, as compiled for this level's vectors.
     #[inline(always)]
-    pub(super) fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         // SAFETY: a level is only ever made for a processor that has it.
         unsafe {
             match self {

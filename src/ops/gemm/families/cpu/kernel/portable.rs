@@ -7,7 +7,7 @@ use half::f16;
 use super::simd::{Conversion, Simd, TF32_MASK};
 
 /// Vectors of `WORDS` 32-bit words.
-pub(super) struct Portable<const WORDS: usize>;
+pub(crate) struct Portable<const WORDS: usize>;
 
 /// Where fused multiply-add is not an instruction, it is a very slow function.
 const HAS_FMA: bool = cfg!(any(target_arch = "aarch64", target_feature = "fma"));

@@ -24,7 +24,7 @@ use Conversion::*;
 
 impl Conversion {
     /// By discriminant, since an enum cannot be a const parameter.
-    pub(super) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 10] = [
         None, FlipSign, Tf32ToF32, Bf16ToF32, F16ToF32, I8ToF32, U8ToF32, I4ToF32, I8ToI16, U8ToI16,
     ];
 
@@ -39,9 +39,9 @@ impl Conversion {
     }
 }
 
-pub(super) const TF32_MASK: u32 = !0x1FFF;
+pub(crate) const TF32_MASK: u32 = !0x1FFF;
 
-pub(super) trait Simd: 'static {
+pub(crate) trait Simd: 'static {
     /// Plain bits, which each operation reads as its own type.
     type Vector: Copy;
     const BYTES: usize = size_of::<Self::Vector>();
@@ -68,7 +68,7 @@ pub(super) trait Simd: 'static {
     unsafe fn transpose(from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize);
 }
 
-pub(super) trait Vnni: Simd {
+pub(crate) trait Vnni: Simd {
     unsafe fn enter_vnni<R>(work: impl FnOnce() -> R) -> R;
     /// Four to each i32, without saturation.
     unsafe fn add_byte_products(
@@ -78,7 +78,7 @@ pub(super) trait Vnni: Simd {
     ) -> Self::Vector;
 }
 
-pub(super) trait Bf16Pairs: Simd {
+pub(crate) trait Bf16Pairs: Simd {
     unsafe fn enter_bf16<R>(work: impl FnOnce() -> R) -> R;
     /// Two to each f32.
     unsafe fn add_bf16_products(

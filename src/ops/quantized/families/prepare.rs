@@ -1,0 +1,80 @@
+//! The host's side of `quantized/prepare.hip`, which copies A where a kernel cannot read it as it lies.
+
+use itertools::Itertools;
+
+use crate::engine::WORKSPACE_ALIGNMENT;
+use crate::error::Result;
+use crate::matrix::quantized::format::STEP;
+use crate::matrix::quantized::order::Order;
+use crate::numeric::ElementType::{Bf16, F32, I8};
+use crate::ops::gemm::families::kernels::arguments::by_bytes;
+use crate::ops::gemm::problem::View;
+use crate::ops::grouped::families::arguments::{Route, with_routing_macros};
+use crate::ops::quantized::Checked;
+use crate::runtime::{Kernel, Launch, Stream};
+use crate::target::Target;
+use crate::toolchain::{Source, kernel_source};
+
+const THREADS: u32 = 512;
+/// A tile's rows span under 1 GiB.
+const LONGEST_STRIDE: usize = 1 << 21;
+
+/// The numbers of 16 bits that each element of A becomes.
+pub(super) fn terms(problem: &Checked) -> usize {
+    if problem.routed.canonical.a.element == F32 && !problem.is_dynamic { 3 } else { 1 }
+}
+
+/// The copy, if there is one.
+pub(super) fn copy(problem: &Checked) -> Option<View> {
+    let (a, routed) = (problem.routed.canonical.a, &problem.routed);
+    let element = match a.element {
+        _ if problem.is_dynamic => I8,
+        F32 => Bf16,
+        own => own,
+    };
+    let is_readable = a.alignment() == View::ALIGNED && a.cols.is_multiple_of(8) && a.stride <= LONGEST_STRIDE;
+    let is_needed = element != a.element || !is_readable || routed.source_rows.is_some() || problem.storage.format.is_permuted;
+    let cols = problem.storage.steps() * terms(problem) * STEP;
+    is_needed.then(|| View { start_alignment: View::ALIGNED, ..View::row_major(element, routed.rows(), cols) })
+}
+
+/// Those of the copy, and of its rows' scales.
+pub(super) fn bytes(problem: &Checked) -> [usize; 2] {
+    let scales = usize::from(problem.is_dynamic) * problem.routed.rows() * size_of::<f32>();
+    [copy(problem).map_or(0, |it| it.padded_bytes() as usize), scales].map(|it| it.next_multiple_of(WORKSPACE_ALIGNMENT))
+}
+
+/// For each place among 32 of an operand of bytes, the column whose code is widened into it.
+fn order_of_bytes(problem: &Checked, order: Order) -> [u8; 32] {
+    let codes = problem.storage.format.codes;
+    let (run, mut columns) = (if order == Order::Nvidia { 4 } else { 8 }, [0; 32]);
+    for (share, element) in (0..4).cartesian_product(0..8) {
+        let position = order.position(codes, element);
+        let byte = if codes.bits() == 8 { position } else { position % 2 * 4 + position / 2 };
+        columns[byte / run * 4 * run + share * run + byte % run] = order.column(4 * share, element) as u8;
+    }
+    columns
+}
+
+pub(super) fn source(problem: &Checked, target: Target) -> Option<Source> {
+    let (a, order) = (problem.routed.canonical.a, order_of_bytes(problem, Order::of(Some(target))));
+    let source = with_routing_macros(kernel_source!("quantized/prepare.hip"), &problem.routed)
+        .define("FROM_TYPE", a.element.cpp_name())
+        .define("TO_TYPE", copy(problem)?.element.cpp_name())
+        .define("TERMS", terms(problem))
+        .define("IS_ALIGNED", a.alignment() == View::ALIGNED)
+        .define("IS_PERMUTED", problem.storage.format.is_permuted)
+        .define("ORDER", order.iter().join(","));
+    Some(source)
+}
+
+/// # Safety
+/// The kernel is the problem's. The `addresses` are those of its A, of room for the copy and its scales, and of
+/// the weights' permutation.
+pub(super) unsafe fn launch(kernel: &Kernel, stream: &Stream, problem: &Checked, addresses: [u64; 4], route: &Route) -> Result<()> {
+    let (a, storage) = (problem.routed.canonical.a, problem.storage);
+    let sizes = [a.stride, storage.depth, storage.steps()].map(|it| it as u64);
+    let job: [u64; 7] = std::array::from_fn(|index| addresses.get(index).map_or_else(|| sizes[index - 4], |it| *it));
+    // SAFETY: these are the kernel's parameters. It checks each index, and each column of the permutation.
+    unsafe { kernel.launch(stream, Launch::new(problem.routed.rows() as u32, THREADS), &[by_bytes(&job), by_bytes(route)]) }
+}
