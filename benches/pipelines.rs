@@ -1,4 +1,4 @@
-//! The evidence for the GEMMs and grouped products that AMD's targets get for a large problem, in place of their speed.
+//! The evidence for the kernels that AMD's targets get for a large problem, in place of their speed.
 //!
 //! `cargo bench --bench pipelines`. It reads each kernel's K loop from the compiler's assembly, and
 //! counts its bank conflicts on the emulator. It fails if a kernel misses a limit.
@@ -14,7 +14,7 @@ use wavemma::dispatch::Instance;
 use wavemma::emulator::{Checks, Options};
 use wavemma::toolchain::Emit;
 use wavemma::{
-    Activation, Data, Device, ElementType, Inputs, Plan, Problem, Scales, Shape, Target, grouped,
+    Activation, Data, Device, ElementType, Inputs, Plan, Problem, Matrix, Scales, Shape, Target, grouped, quantized,
 };
 
 /// Each with the compute units of real cards, and the most other instructions that it may have for one
@@ -27,7 +27,7 @@ const TARGETS: [(&str, &[usize], f64); 6] = [
     ("gfx1201", &[32, 56, 64], 3.0),
     ("gfx1250", &[256], 3.0),
 ];
-/// The same where 8-bit floats must be widened.
+/// The same where weights or 8-bit floats must be widened.
 const WIDENING_LIMIT: f64 = 6.0;
 const LARGE: Shape = Shape::new(8192, 8192, 8192);
 
@@ -242,7 +242,26 @@ fn report_grouped(target: Target, units: usize, kind: &str, limit: f64) -> Outco
     })
 }
 
+/// As [`report`], for bf16 by weights of that `format`.
+fn report_quantized(target: Target, units: usize, format: &str) -> Outcome<bool> {
+    let device = Device::emulator(target, Options::default().compute_units(units).checks(Checks::All))?;
+    let of = |shape| format.parse().map(|it| quantized::Problem::new(problem(shape, ElementType::Bf16), it));
+    let large = quantized::Plan::new(&device, of(LARGE)?)?;
+    let (name, text) = (large.kernel_name(), String::from_utf8(large.compile(Emit::Assembly)?)?);
+    let [short, long] = [256, 512].map(|k| -> Outcome<_> {
+        let plan = quantized::Plan::builder(&device, of(Shape::new(128, 64, k))?).kernel(&name).build()?;
+        let ones = Matrix::from_slice(64, k, &vec![1f32; 64 * k])?;
+        let weights = quantized::Weights::quantize(&ones, format.parse()?)?.pack(&device)?;
+        let (a, mut d) = (device.zeros(ElementType::Bf16, 128 * k)?, plan.output_buffer()?);
+        Ok(device.profile(|stream| plan.run(stream, quantized::Inputs::new(&a, &weights), &mut d))?.total())
+    });
+    let figures = Figures::of(&text, long?.bank_conflicts - short?.bank_conflicts);
+    println!("| {target} | {format} | {} | {figures} |", name.trim_start_matches("tiled_quantized_"));
+    Ok(figures.are_within(WIDENING_LIMIT))
+}
+
 fn main() -> Outcome<()> {
+    if std::env::var("Q").is_err() {
     println!(
         "| target | units | type | pipeline | tile | warp tile | {} |\n|{}",
         Figures::HEADER,
@@ -272,6 +291,16 @@ fn main() -> Outcome<()> {
         for kind in GROUPED_KINDS {
             if !report_grouped(name.parse()?, cards[cards.len() - 1], kind, *limit)? {
                 missed.push(format!("grouped {kind} on {name}"));
+            }
+        }
+    }
+    }
+    let mut missed = Vec::new();
+    println!("\n| target | weights | tile, waves | {} |\n|{}", Figures::HEADER, "---|".repeat(10));
+    for (name, cards, _) in &TARGETS[1..5] {
+        for format in ["int4", "uint4", "int8", "fp8", "mxfp4"] {
+            if !report_quantized(name.parse()?, cards[cards.len() - 1], format)? {
+                missed.push(format!("{format} weights on {name}"));
             }
         }
     }

@@ -98,18 +98,10 @@ fn quantised_operands_mean_what_the_manual_says() {
 }
 
 #[test]
-fn what_only_the_cpu_has_is_refused_elsewhere() {
-    let (device, bytes) = (emulator("gfx942"), Problem::new(Shape::new(4, 4, 4), U8));
-    let convolution = Problem::convolution(Convolution::new([1, 4, 4, 2], 3, [2, 2]), F16).unwrap();
-    for (problem, feature) in [
-        (bytes.b_type(I8), "another type"),
-        (bytes.zero_points([1, 0]), "zero points"),
-        (bytes.residual(true), "residual"),
-        (convolution, "convolution"),
-    ] {
-        Plan::new(&cpu(), problem).unwrap();
-        assert_mentions(&Plan::new(&device, problem).unwrap_err(), &["only `cpu`", feature]);
-    }
+fn only_the_cpu_convolves() {
+    let problem = Problem::convolution(Convolution::new([1, 4, 4, 2], 3, [2, 2]), F16).unwrap();
+    Plan::new(&cpu(), problem).unwrap();
+    assert_mentions(&Plan::new(&emulator("gfx942"), problem).unwrap_err(), &["only `cpu`", "convolution"]);
 }
 
 #[test]

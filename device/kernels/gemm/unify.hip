@@ -17,7 +17,7 @@ constexpr int run = IS_ALONG_K && IS_ALIGNED ? 16 : 1;
 
 // src/ops/gemm/families/kernels/unify.rs fills it in. Steps are by matrix, by channel and along K.
 struct job {
-    const wavemma::detail::storage_t<From>* from;
+    const wavemma::storage_t<From>* from;
     To* to;
     const Scale* scales;
     long long* terms;

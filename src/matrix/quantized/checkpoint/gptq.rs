@@ -38,12 +38,12 @@ pub(super) fn read(layer: &Layer<'_>) -> Result<Weights> {
     if let Some(version) = layer.config.word(&["version"]).filter(|it| is_awq && it != "gemm") {
         return layer.refuse(format!("it is AWQ's version {version}, but we read only gemm"));
     }
+    if n != if is_awq { cols * 8 } else { cols } {
+        return layer.misshapen(&scales, format_args!("{} is {:?}: they disagree on N", packed.name, packed.shape));
+    }
     let bits = if !is_awq && 4 * zero_words == n { 8 } else { 4 };
     layer.check_bits(bits)?;
     let each = 32 / bits;
-    if n != if is_awq { cols * each } else { cols } {
-        return layer.misshapen(&scales, format_args!("{} is {:?}: they disagree on N", packed.name, packed.shape));
-    }
     layer.expect(&zeros, &[I32], Some(&[groups, n.div_ceil(each)]))?;
     let (k, codes) = (if is_awq { rows } else { rows * each }, if bits == 4 { Codes::Int4 } else { Codes::Int8 });
     let block = layer.block(&scales, [n, k], [n, groups])?;

@@ -72,13 +72,12 @@ pub(super) fn read(layer: &Layer<'_>, part: &str) -> Result<Weights> {
         "pack-quantized", "int-quantized", "float-quantized", "naive-quantized", "mixed-precision",
         "nvfp4-pack-quantized", "mxfp4-pack-quantized", "mxfp8-quantized", "dense",
     ];
-    let method = layer.config.word(&["quant_method"]);
+    let (weight, method) = (layer.tensor(part)?, layer.config.word(&["quant_method"]));
     let is_known = |it: &str| ["compressed-tensors", "fp8", "fbgemm_fp8", "mxfp8"].contains(&it) || it.starts_with("modelopt");
     let format = layer.config.word(&["format"]).filter(|it| !FORMATS.contains(&it.as_str()));
     if let Some(scheme) = method.filter(|it| !is_known(it)).or(format) {
         return layer.refuse(format!("its config names the scheme {scheme}; {}", super::KNOWN));
     }
-    let weight = layer.tensor(part)?;
     let (matrices, n, width) = match weight.shape[..] {
         [n, width] => (1, n, width),
         [experts, n, width] => (experts, n, width),
