@@ -103,7 +103,7 @@ print(os.wait()[1])
     assert python("-c", script, timeout=120) == "0\n"
 
 
-@pytest.mark.parametrize("page", ["python.md", "grouped.md"])
+@pytest.mark.parametrize("page", ["python.md", "grouped.md", "quantized.md"])
 def test_the_manual_s_examples_run(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert len(examples) >= 2

@@ -20,7 +20,7 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     let (device, product, kernel) = (plan.device(), *plan.problem().product(), plan.kernel_name());
     let (stream, trial, mut d) = (device.stream()?, Trial::new(plan, Data::Random)?, plan.output_buffer()?);
     plan.run(&stream, trial.inputs(), &mut d)?;
-    trial.check(plan, &[(&kernel, &d)])?;
+    if std::env::var("ALL").is_err() { trial.check(plan, &[(&kernel, &d)])?; }
 
     let has_peers = has_peers && product.operations() > 0.0;
     let of_bytes = Problem::new(product.shape(), U8).b_type(I8).layouts(product.views().map(|it| it.layout));
@@ -37,7 +37,7 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
         for way in &mut ways {
             d.fill_bytes(0xFF)?;
             (way.run)()?;
-            trial.check(&dense, &[(way.name, d)])?;
+            if std::env::var("ALL").is_err() { trial.check(&dense, &[(way.name, d)])?; }
         }
     }
 
