@@ -13,7 +13,7 @@ use crate::ops::quantized::{Plan, Trial};
 /// Verifies and times `plan`, on random weights of its format.
 ///
 /// The vendor's peer is its dense product in A's type, of all the rows by one matrix. On `cpu`, that of dynamic
-/// int8 is a product of bytes that are quantised and packed already.
+/// int8 is oneDNN's rounding of A by scales that it is given, and then its product of bytes into i32.
 pub fn measure_quantized(name: &str, plan: &Plan, against: Against) -> Result<Measurement> {
     let problem = plan.problem();
     if against == Against::Plain || against == Against::Vendor && problem.product().canonical()?.has_epilogue() {

@@ -31,7 +31,7 @@ unsafe fn loops(plan: &Plan, trial: &Trial, d: &mut Buffer) -> Result<Vec<Vec<Pe
             views: group.problem.views(),
             pointers,
             threads: rayon::current_num_threads() as _,
-            may_pack: false,
+            may_pack: false, unquantized: None,
         };
         // SAFETY: passed on from the caller.
         unsafe { peers(operands) }?

@@ -24,6 +24,15 @@ struct Operands {
     threads: c_int,
     /// Whether a peer may pack B beforehand.
     may_pack: bool,
+    unquantized: Option<Unquantized>,
+}
+
+/// What a peer makes A from in each run: floats that lie as A does, and an f32 for each row, which multiplies it.
+#[derive(Clone, Copy)]
+struct Unquantized {
+    element: crate::numeric::ElementType,
+    values: *mut u8,
+    scales: *mut u8,
 }
 
 /// One way of one library to compute the product.
@@ -49,6 +58,8 @@ type Library = unsafe fn(Operands) -> Result<Result<Vec<Peer>>, &'static String>
 unsafe fn peers(operands: Operands) -> Result<Vec<Peer>> {
     let libraries: [Library; 3] = [onednn::peers, blas::mkl_peers, blas::openblas_peers];
     let (mut peers, mut absences) = (Vec::new(), Vec::new());
+    // Only oneDNN quantises.
+    let libraries = &libraries[..if operands.unquantized.is_some() { 1 } else { 3 }];
     for library in libraries {
         // SAFETY: passed on from the caller.
         match unsafe { library(operands) } {

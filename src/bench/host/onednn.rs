@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
-use super::{Operands, Peer};
+use super::{Operands, Peer, Unquantized};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{self, *};
 use crate::ops::gemm::problem::View;
@@ -23,6 +23,8 @@ const UNIMPLEMENTED: c_int = 3;
 const SOURCE: c_int = 1;
 const DESTINATION: c_int = 17;
 const WEIGHTS: c_int = 33;
+const SCALES_OF: c_int = 4096;
+const BY_ROW: c_int = 1;
 const ALLOCATE: Opaque = usize::MAX as Opaque;
 
 #[repr(C)]
@@ -42,6 +44,9 @@ c_functions! {
         fn dnnl_memory_destroy(Opaque) -> c_int;
         fn dnnl_matmul_primitive_desc_create(*mut Opaque, Opaque, Opaque, Opaque, Opaque, Opaque, Opaque) -> c_int;
         fn dnnl_reorder_primitive_desc_create(*mut Opaque, Opaque, Opaque, Opaque, Opaque, Opaque) -> c_int;
+        fn dnnl_primitive_attr_create(*mut Opaque) -> c_int;
+        fn dnnl_primitive_attr_set_scales_mask(Opaque, c_int, c_int) -> c_int;
+        fn dnnl_primitive_attr_destroy(Opaque) -> c_int;
         fn dnnl_primitive_desc_query_md(Opaque, c_int, c_int) -> Opaque;
         fn dnnl_primitive_desc_destroy(Opaque) -> c_int;
         fn dnnl_primitive_create(*mut Opaque, Opaque) -> c_int;
@@ -165,11 +170,26 @@ unsafe fn matmul(api: &'static Api, operands: Operands, packed: bool) -> Result<
             execute(reorder, &[Argument(SOURCE, memories[1]), Argument(DESTINATION, weights)])?;
             memories[1] = weights;
         }
+        let mut quantizing = None;
+        if let Some(Unquantized { element, values, scales }) = operands.unquantized {
+            let mut made = Vec::new();
+            for (element, rank, strides, pointer) in [(element, 2, [0, views[0].stride, 1], values), (F32, 1, [0, 1, 0], scales)] {
+                let code = data_type(element).unwrap_or_default();
+                let layout = make!(dnnl_memory_desc_create_with_strides(rank, &sizes(views[0]), code, &dimensions(strides)), dnnl_memory_desc_destroy);
+                made.push((layout, make!(dnnl_memory_create(layout, engine, pointer.cast()), dnnl_memory_destroy)));
+            }
+            let attributes = make!(dnnl_primitive_attr_create(), dnnl_primitive_attr_destroy);
+            check("dnnl_primitive_attr_set_scales_mask", (api.dnnl_primitive_attr_set_scales_mask)(attributes, SOURCE, BY_ROW))?;
+            let reorder = make!(dnnl_reorder_primitive_desc_create(made[0].0, engine, a, engine, attributes), dnnl_primitive_desc_destroy);
+            let arguments = [Argument(SOURCE, made[0].1), Argument(SCALES_OF | SOURCE, made[1].1), Argument(DESTINATION, memories[0])];
+            quantizing = Some((make!(dnnl_primitive_create(reorder), dnnl_primitive_destroy), arguments));
+        }
         let primitive = make!(dnnl_primitive_create(description), dnnl_primitive_destroy);
         let [a, b, d] = memories;
         let arguments = [Argument(SOURCE, a), Argument(WEIGHTS, b), Argument(DESTINATION, d)];
         Ok(Some(Peer::new(if packed { "oneDNN, packed" } else { "oneDNN" }, move || {
             let _alive = &objects;
+            quantizing.iter().try_for_each(|(reorder, arguments)| execute(*reorder, arguments))?;
             execute(primitive, &arguments)
         })))
     }

@@ -2,7 +2,7 @@
 
 use super::measure::{FEW_ROWS, STREAMS};
 use super::timing::race;
-use super::{Operands, peers};
+use super::{Operands, Unquantized, peers};
 use crate::bench::Measurement;
 use crate::error::Result;
 use crate::matrix::random::Data;
@@ -28,12 +28,19 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     // Without VNNI the peers saturate on large integers.
     let data = if plan.problem().is_dynamic { Data::SmallIntegers } else { Data::Random };
     let mut theirs = has_peers.then(|| gemm::Trial::new(&dense, data).and_then(|it| Ok((it, dense.output_buffer()?)))).transpose()?;
-    let mut ways = Vec::new();
+    let (mut ways, mut floats, mut scales) = (Vec::new(), Vec::new(), vec![1f32; product.shape().m]);
+    let mut rounded = device.zeros(U8, product.lengths()?[0])?;
     if let Some((trial, d)) = &mut theirs {
-        let pointers = [trial.a.address(), trial.b.address(), d.address_mut()].map(|it| it as *mut u8);
+        let (element, mut unquantized) = (product.input_type(), None);
+        if plan.problem().is_dynamic {
+            let bytes = trial.a.whole().bytes(0..trial.a.size_bytes())?.into_owned();
+            floats.extend(bytes.into_iter().flat_map(|it| element.encode(it.into()).to_le_bytes().into_iter().take(element.bits() / 8)));
+            unquantized = Some(Unquantized { element, values: floats.as_mut_ptr(), scales: scales.as_mut_ptr().cast() });
+        }
+        let pointers = [if unquantized.is_some() { rounded.address_mut() } else { trial.a.address() }, trial.b.address(), d.address_mut()].map(|it| it as *mut u8);
         let threads = rayon::current_num_threads() as _;
         // SAFETY: the buffers suit the problem and outlive the peers, which run one at a time.
-        ways = unsafe { peers(Operands { views: dense.problem().views(), pointers, threads, may_pack: true }) }?;
+        ways = unsafe { peers(Operands { views: dense.problem().views(), pointers, threads, may_pack: true, unquantized }) }?;
         for way in &mut ways {
             d.fill_bytes(0xFF)?;
             (way.run)()?;

@@ -116,8 +116,10 @@ impl Cpu {
 
     /// `x` has room for the rows.
     fn multiply(&self, mut team: Team, mut products: Vec<Product<'_>>, (storage, weights): (Storage, &[u8]), x: &mut [u8]) {
-        let rows = products.iter().map(|it| it.problem.d.rows + 2).sum::<usize>();
-        let work = (rows * storage.channels).saturating_mul(storage.depth) >> (2 * u8::from(self.layout.holds_bytes));
+        // Reading the weights takes as long as two rows of floats, and a row of bytes far less than one.
+        let speed = if self.layout.holds_bytes { 16 } else { 1 };
+        let rows = products.iter().map(|it| it.problem.d.rows / speed + 2).sum::<usize>();
+        let work = (rows * storage.channels).saturating_mul(storage.depth);
         team.threads = team.threads.min(1 + work / WORK_A_THREAD);
         self.write_rows(team, &products, weights[storage.permutation_start()..].as_chunks().0, x);
         let (cuts, widener) = (self.cuts(team.threads, &products, storage), Widener::new(storage.format));
@@ -139,7 +141,8 @@ impl Cpu {
                 x: &x[(cut.first_row + row) * self.layout.stride()..],
                 rows: row..(row + cut.height).min(*rows),
                 cols: panel * PANEL..storage.channels.min((panel + count) * PANEL),
-                panels: &weights[first * storage.panel_bytes()..][..count * storage.panel_bytes()],
+                panels: &weights[first * storage.panel_bytes()..],
+panel_bytes: storage.panel_bytes(),
                 channel_scales: &scales[first * PANEL..],
                 epilogue,
             };

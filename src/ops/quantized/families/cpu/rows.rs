@@ -16,6 +16,7 @@ pub(super) struct Rows {
     from: ElementType,
     depth: usize,
     group_depth: usize,
+    groups: usize,
     is_rounded: bool,
     needs_sums: bool,
     pub holds_bytes: bool,
@@ -29,36 +30,37 @@ impl Rows {
             from: problem.routed.canonical.a.element,
             depth: problem.storage.depth,
             group_depth: format.depth,
+ groups: problem.storage.depth.next_multiple_of(STEP) / format.depth,
             is_rounded: problem.is_dynamic,
-            needs_sums: format.offsets == Offsets::Minima || holds_bytes && !is_by_channel,
+            needs_sums: format.offsets == Offsets::Minima || holds_bytes && (!is_by_channel || format.codes.bits() == 4),
             holds_bytes,
         }
     }
 
-    fn element_bytes(&self) -> usize {
+    pub(super) fn element_bytes(&self) -> usize {
         self.depth.next_multiple_of(STEP) * if self.holds_bytes { 1 } else { size_of::<f32>() }
     }
 
-    fn groups(&self) -> usize {
-        self.depth.next_multiple_of(STEP) / self.group_depth
-    }
-
     pub(super) fn stride(&self) -> usize {
-        padded_stride(self.element_bytes() + (self.groups() + 2) * size_of::<f32>())
+        padded_stride(self.element_bytes() + (self.groups + 2) * size_of::<f32>())
     }
 
     /// A row's elements, its groups' sums, its scale, and if it holds bytes their sum.
     #[inline]
     pub(super) fn parts<'a>(&self, row: &'a [u8]) -> (&'a [u8], &'a [f32], f32, i32) {
         let (elements, rest) = row[..self.stride()].split_at(self.element_bytes());
-        let (sums, rest) = bytemuck::cast_slice::<_, f32>(rest).split_at(self.groups());
+        let (sums, rest) = bytemuck::cast_slice::<_, f32>(rest).split_at(self.groups);
         (elements, sums, rest[0], rest[1].to_bits() as i32)
     }
 
-    /// Fills `to` with the row's elements from `first` on, and zeros past its end.
+    /// The row's elements from `first` on, as many as fit `room`, with zeros past its end.
     #[inline(always)]
-    fn read(&self, moves: &Moves, (row, permutation): (&[u8], &[[u8; 4]]), first: usize, to: &mut [f32]) {
-        let (values, padding) = to.split_at_mut(to.len().min(self.depth - first));
+    fn read<'a>(&self, moves: &Moves, (row, permutation): (&'a [u8], &[[u8; 4]]), first: usize, room: &'a mut [f32]) -> &'a [f32] {
+        let (own, count) = (&row[first * self.from.bits() / 8..], room.len().min(self.depth - first));
+        if (self.from, count, permutation.len()) == (ElementType::F32, room.len(), 0) && let Ok(floats) = bytemuck::try_cast_slice(&own[..4 * count]) {
+            return floats;
+        }
+        let (values, padding) = room.split_at_mut(count);
         padding.fill(0.0);
         if permutation.is_empty() {
             let conversion = match self.from {
@@ -66,18 +68,19 @@ impl Rows {
                 ElementType::Bf16 => Conversion::Bf16ToF32,
                 _ => Conversion::None,
             };
-            return moves.convert(conversion, &row[first * self.from.bits() / 8..], bytemuck::cast_slice_mut(values));
+            moves.convert(conversion, own, bytemuck::cast_slice_mut(values));
         }
-        for (to, column) in values.iter_mut().zip(&permutation[first..]) {
+        for (to, column) in values.iter_mut().zip(permutation.iter().skip(first)) {
             let column = u32::from_le_bytes(*column) as usize;
             *to = if column < self.depth { packing::value(row, self.from, column) as f32 } else { 0.0 };
         }
+        room
     }
 
     /// `from` is a row of A, and the weights' permutation.
     pub(super) fn write(&self, level: Level, moves: &Moves, from: (&[u8], &[[u8; 4]]), to: &mut [u8], room: &mut [f32]) {
         let (elements, rest) = to.split_at_mut(self.element_bytes());
-        let (sums, rest) = bytemuck::cast_slice_mut::<_, f32>(rest).split_at_mut(self.groups());
+        let (sums, rest) = bytemuck::cast_slice_mut::<_, f32>(rest).split_at_mut(self.groups);
         let padded = self.depth.next_multiple_of(STEP);
         let pieces = || (0..padded).step_by(PIECE).map(|first| (first, PIECE.min(padded - first)));
         level.enter(
@@ -86,8 +89,8 @@ impl Rows {
                 // As bits, NaN is above infinity.
                 let (mut largest, mut whole) = (0, 0);
                 for (first, count) in pieces().filter(|_| self.is_rounded) {
-                    self.read(moves, from, first, &mut room[..count]);
-                    largest = room[..count].iter().fold(largest, |largest, it| largest.max(it.abs().to_bits()));
+                    let values = self.read(moves, from, first, &mut room[..count]);
+                    largest = values.iter().fold(largest, |largest, it| largest.max(it.abs().to_bits()));
                 }
                 let scale = match f32::from_bits(largest) {
                     _ if !self.is_rounded => 1.0,
@@ -96,27 +99,26 @@ impl Rows {
                 };
                 let factor = if scale.is_nan() { 0.0 } else { scale.recip() };
                 for (first, count) in pieces() {
-                    let values = &mut room[..count];
-                    if !self.is_rounded || padded > PIECE {
-                        self.read(moves, from, first, values);
-                    }
+                    let values = self.read(moves, from, first, &mut room[..count]);
                     // Added to this, a number is rounded to an integer, which is then its last bits.
                     const ROUNDER: f32 = 12582912.0;
                     if self.holds_bytes {
                         let bytes = &mut elements[first..][..count];
-                        bytes.iter_mut().zip(&*values).for_each(|(to, it)| *to = (it * factor + ROUNDER).to_bits() as u8);
-                        let sum = |bytes: &[u8]| bytes.iter().map(|it| i32::from(*it as i8)).sum::<i32>();
-                        whole += sum(bytes);
-                        for (to, group) in sums[first / self.group_depth..].iter_mut().zip(bytes.chunks(self.group_depth)).filter(|_| self.needs_sums) {
-                            *to = sum(group) as f32;
+                        for (to, value) in bytes.iter_mut().zip(values) {
+                            *to = (value * factor + ROUNDER).to_bits() as u8;
+                            whole += i32::from(*to as i8);
+                        }
+                        let sum = |run: &[u8; 32]| i32::from(run.iter().map(|it| i16::from(*it as i8)).sum::<i16>());
+                        for (to, group) in sums[first / self.group_depth..].iter_mut().zip(bytes.chunks(self.group_depth)).take_while(|_| self.needs_sums) {
+                            *to = group.as_chunks().0.iter().map(sum).sum::<i32>() as f32;
                         }
                         continue;
                     }
-                    if self.is_rounded {
-                        values.iter_mut().for_each(|it| *it = *it * factor + ROUNDER - ROUNDER);
+                    let own: &mut [f32] = bytemuck::cast_slice_mut(&mut elements[4 * first..][..4 * count]);
+                    for (to, value) in own.iter_mut().zip(values) {
+                        *to = if self.is_rounded { value * factor + ROUNDER - ROUNDER } else { *value };
                     }
-                    elements[4 * first..][..4 * count].copy_from_slice(bytemuck::cast_slice(values));
-                    for (to, group) in sums[first / self.group_depth..].iter_mut().zip(values.chunks(self.group_depth)).filter(|_| self.needs_sums) {
+                    for (to, group) in sums[first / self.group_depth..].iter_mut().zip(own.chunks(self.group_depth)).take_while(|_| self.needs_sums) {
                         let quads = group.as_chunks::<4>().0.iter();
                         *to = quads.fold([0.0; 4], |all, it| std::array::from_fn(|lane| all[lane] + it[lane])).iter().sum();
                     }

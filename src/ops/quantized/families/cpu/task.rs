@@ -31,8 +31,9 @@ pub(super) struct Task<'a> {
     /// Of the group's D.
     pub rows: Range<usize>,
     pub cols: Range<usize>,
-    /// The task's panels, and their channels' scales.
+    /// From the task's first on: the panels, and their channels' scales.
     pub panels: &'a [u8],
+    pub panel_bytes: usize,
     pub channel_scales: &'a [[u8; 4]],
     pub epilogue: &'a Epilogue<'a>,
 }
@@ -45,8 +46,7 @@ impl Task<'_> {
     }
 
     fn panel(&self, index: usize) -> &[u8] {
-        let bytes = self.panels.len() / self.cols.len().div_ceil(PANEL);
-        &self.panels[index * bytes..][..bytes]
+        &self.panels[index * self.panel_bytes..][..self.panel_bytes]
     }
 
     pub(super) fn run(&self, scratch: &mut [u8]) {
@@ -54,7 +54,8 @@ impl Task<'_> {
         let sizes = [count * height * size_of::<Line>(), SPARE_ROWS * size_of::<Line>(), MOST_PANELS * BYTE_STEPS * BYTES_A_STEP];
         let [totals, sums, room] = carve(scratch, sizes);
         let totals: &mut [Line] = bytemuck::cast_slice_mut(totals);
-        if self.layout.holds_bytes {
+        let streams_nibbles = self.widener.format.codes.bits() == 4 && self.rows.len() <= STREAMED_ROWS;
+        if self.layout.holds_bytes && !streams_nibbles {
             return self.kernel.with_tiles(|| self.multiply_bytes(totals, bytemuck::cast_slice_mut(sums), room));
         }
         for index in 0..count {
@@ -72,9 +73,12 @@ impl Task<'_> {
         *totals = [[0.0; PANEL]; ROWS];
         let rows = from_fn(|index| {
             let (elements, sums, ..) = self.row(index.min(self.rows.len() - 1));
-            [bytemuck::cast_slice(elements), sums]
+            (elements, sums)
         });
-        self.widener.run(self.machine.level, Streaming::<ROWS> { blocks, rows, totals });
+        match self.layout.holds_bytes {
+            true => self.widener.run(self.machine.level, Streaming::<ROWS, true> { blocks, rows, totals }),
+            false => self.widener.run(self.machine.level, Streaming::<ROWS, false> { blocks, rows, totals }),
+        }
     }
 
     /// The strips of rows that the micro-kernel takes.
@@ -84,7 +88,7 @@ impl Task<'_> {
 
     /// Multiplies a `strip` from this byte of its rows on by a `panel` of the GEMM's, into `sums`.
     #[inline(always)]
-    fn tiles<T>(&self, strip: &Range<usize>, first_byte: usize, panel: &[u8], sums: &mut [[T; PANEL]], accumulates: bool) {
+    fn tiles<T>(&self, strip: &Range<usize>, first_byte: usize, panel: &[u8], sums: &mut [[T; PANEL]], accumulates: bool, ahead: Ahead) {
         let (tile, words, stride) = (self.kernel.tile(strip.len(), self.kernel.cols), panel.len() / WORD_STRIDE, self.layout.stride());
         let left = self.x[strip.start * stride + first_byte..][..(tile.rows - 1) * stride + 4 * words].as_ptr();
         let sums = sums[..tile.rows].as_mut_ptr().cast::<u8>();
@@ -100,7 +104,7 @@ impl Task<'_> {
                 from_stride: WORD_STRIDE,
                 to,
                 to_stride: WORD_STRIDE,
-                ahead: Ahead::NOTHING,
+                ahead: if offset == 0 { ahead } else { Ahead::NOTHING },
                 lead_bytes: self.machine.leads.panel_bytes,
             };
             // SAFETY: the rows and the sums were just sliced to the tile's size, and a panel is whole tiles.
@@ -114,7 +118,7 @@ impl Task<'_> {
             let panel = &mut room[..blocks.len() / block_bytes * STEP * size_of::<Line>()];
             self.widener.run(self.machine.level, Decoding { blocks, panel: bytemuck::cast_slice_mut(panel) });
             for strip in self.strips() {
-                self.tiles(&strip, index * FLOAT_STEPS * STEP * size_of::<f32>(), panel, &mut totals[strip.start..], index > 0);
+                self.tiles(&strip, index * FLOAT_STEPS * STEP * size_of::<f32>(), panel, &mut totals[strip.start..], index > 0, Ahead::NOTHING);
             }
         }
     }
@@ -142,7 +146,8 @@ impl Task<'_> {
         let (format, count) = (self.widener.format, self.cols.len().div_ceil(PANEL));
         let (block_bytes, height, is_packed) = (format.block_bytes(), totals.len() / count, format.codes.bits() == 4);
         let is_by_channel = (format.scaling, format.offsets) == (Scaling::Channel, Offsets::Middle);
-        let steps = self.panel(0).len() / block_bytes;
+        let (steps, groups, strips) = (self.panel(0).len() / block_bytes, format.groups(), self.strips().count());
+        let (floats, stride): (&[f32], _) = (bytemuck::cast_slice(self.x), self.layout.stride() / size_of::<f32>());
         if !is_by_channel {
             totals.chunks_mut(height).for_each(|own| own[..self.rows.len()].fill([0.0; PANEL]));
         }
@@ -152,25 +157,38 @@ impl Task<'_> {
             for (index, to) in room.chunks_mut(depth * BYTES_A_STEP).take(count).enumerate().filter(|_| is_packed) {
                 self.unpack(blocks(index), to);
             }
-            for strip in self.strips() {
+            for (turn, strip) in self.strips().enumerate() {
                 for (index, totals) in totals.chunks_mut(height).enumerate() {
                     let (codes, spacing) = match is_packed {
                         true => (&room[index * depth * BYTES_A_STEP..][..depth * BYTES_A_STEP], BYTES_A_STEP),
                         false => (blocks(index), block_bytes),
                     };
-                    if is_by_channel {
-                        self.tiles(&strip, first * STEP, codes, &mut totals[strip.start..], first > 0);
+                    if first + depth == steps {
+                        let (top, left) = (self.rows.start, self.cols.start + index * PANEL);
+                        self.epilogue.prefetch(0, top + strip.start..top + strip.end, &(left..left + PANEL));
                     }
-                    for (step, group) in (0..depth).flat_map(|step| (0..format.groups()).map(move |it| (step, it))).take_while(|_| !is_by_channel) {
-                        let own = &codes[step * spacing + group * format.depth * PANEL..][..format.depth * PANEL];
-                        let (number, mut of_x) = ((first + step) * format.groups() + group, [0.0; SPARE_ROWS]);
-                        self.tiles(&strip, number * format.depth, own, sums, false);
-                        of_x.iter_mut().zip(strip.clone()).for_each(|(to, row)| *to = self.row(row).1[number]);
-                        let (block, totals) = (&blocks(index)[step * block_bytes..], &mut totals[strip.clone()]);
-                        self.widener.run(self.machine.level, Promoting { block, group, sums, of_x: &of_x, totals });
+                    // The strips share the fetching of the panel's next blocks, some lines for each line of a row.
+                    let lines = block_bytes.div_ceil(STEP * strips);
+                    let ahead = |column: usize| match strips {
+                        1 => Ahead::NOTHING,
+                        _ => Ahead { start: blocks(index).as_ptr_range().end.wrapping_add((turn * depth * STEP + column) * lines), lines },
+                    };
+                    if is_by_channel {
+                        self.tiles(&strip, first * STEP, codes, &mut totals[strip.start..], first > 0, ahead(0));
+                    }
+                    for step in 0..if is_by_channel { 0 } else { depth } {
+                        for group in 0..groups {
+                            let own = &codes[step * spacing + group * format.depth * PANEL..][..format.depth * PANEL];
+                            let number = (first + step) * groups + group;
+                            self.tiles(&strip, number * format.depth, own, sums, false, ahead(step * STEP + group * format.depth));
+                            let (block, totals) = (&blocks(index)[step * block_bytes..], &mut totals[strip.clone()]);
+                            let of_x = &floats[strip.start * stride + self.layout.element_bytes() / 4 + number..];
+                            self.widener.run(self.machine.level, Promoting { block, group, sums, of_x, stride, totals });
+                        }
                     }
                     // The sums of codes, which wrap, less those of their zero.
-                    let centred = |total: f32, whole: i32| (total.to_bits() as i32).wrapping_sub(whole.wrapping_mul(format.codes.middle().into())) as f32;
+                    let middle = i32::from(format.codes.middle());
+ let centred = move |total: f32, whole: i32| (total.to_bits() as i32).wrapping_sub(whole.wrapping_mul(middle)) as f32;
                     match first + depth == steps {
                         true if is_by_channel => self.finish(index, strip.clone(), totals, centred),
                         true => self.finish(index, strip.clone(), totals, |total, _| total),
@@ -182,16 +200,18 @@ impl Task<'_> {
     }
 
     /// Makes a `strip` of a panel's `totals` into elements of D. `value` gets each, and the sum of its row of x.
-    fn finish(&self, panel: usize, strip: Range<usize>, totals: &mut [Line], value: impl Fn(f32, i32) -> f32) {
+    fn finish(&self, panel: usize, strip: Range<usize>, totals: &mut [Line], value: impl Fn(f32, i32) -> f32 + Copy) {
         let scales: &[[u8; 4]; PANEL] = self.channel_scales[panel * PANEL..].first_chunk().expect("a panel is whole");
         let totals = &mut totals[strip.clone()];
         self.machine.level.enter(
             #[inline(always)]
             || {
+                // Copies, which the stores cannot change, let the loop be vectorised.
+                let (value, scales) = (value, bytemuck::cast::<_, Line>(*scales));
                 for (row, line) in strip.clone().zip(&mut *totals) {
                     let (.., of_row, whole) = self.row(row);
-                    for (total, scale) in line.iter_mut().zip(scales) {
-                        *total = value(*total, whole) * f32::from_le_bytes(*scale) * of_row;
+                    for (total, scale) in line.iter_mut().zip(&scales) {
+                        *total = value(*total, whole) * scale * of_row;
                     }
                 }
             },

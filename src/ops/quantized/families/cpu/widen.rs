@@ -1,6 +1,8 @@
 //! From blocks in the CPU's order to vectors of floats, each lane a channel; and the two loops that use those.
 #![allow(clippy::needless_range_loop, reason = "plain loops are sure to be unrolled")]
 
+use std::ops::Range;
+
 use super::lanes::Lanes;
 use crate::matrix::quantized::Format;
 use crate::matrix::quantized::format::{Codes, Offsets, PANEL, Plane, STEP, Scaling};
@@ -13,6 +15,9 @@ pub(super) const STREAMED_ROWS: usize = 4;
 pub(super) const WORD_STRIDE: usize = 4 * PANEL;
 /// How far ahead of its reads a stream asks for more.
 const LEAD_BYTES: usize = 2048;
+
+/// The octets over which sums of nibbles times bytes fit 16 bits.
+const SHORT_OCTETS: usize = 4;
 
 /// The ways of widening.
 const BY_TABLE: u8 = 0;
@@ -37,6 +42,7 @@ pub(super) struct Widener {
     pub format: Format,
     planes: [Plane; 3],
     table: [f32; 16],
+    leads: [usize; 2],
 }
 
 /// A loop that is compiled for each level and each way of widening.
@@ -50,7 +56,7 @@ impl Widener {
     pub(super) fn new(format: Format) -> Self {
         let zero = if format.offsets == Offsets::Middle { 8.0 } else { 0.0 };
         let table = if format.codes == Codes::Fp4 { FP4_VALUES } else { std::array::from_fn(|code| code as f32 - zero) };
-        Self { format, planes: format.planes(), table }
+        Self { format, planes: format.planes(), table, leads: { static L: std::sync::LazyLock<[usize; 2]> = std::sync::LazyLock::new(|| ["NEAR", "FAR"].map(|it| std::env::var(it).map_or(LEAD_BYTES, |it| it.parse().unwrap()))); *L } }
     }
 
     pub(super) fn run(&self, level: Level, work: impl Loop) {
@@ -185,68 +191,72 @@ impl Widener {
 }
 
 /// Adds the product of `ROWS` rows with a panel's `blocks` to the `totals`, reading each weight once.
-pub(super) struct Streaming<'a, const ROWS: usize> {
+///
+/// The rows hold f32, or if `HOLDS_BYTES` i8, and then the codes are integers of four bits.
+pub(super) struct Streaming<'a, const ROWS: usize, const HOLDS_BYTES: bool> {
     pub blocks: &'a [u8],
-    /// For each row, its elements, and with minima their sum over each group.
-    pub rows: [[&'a [f32]; 2]; ROWS],
+    /// For each row, its elements, and with minima or bytes their sum over each group.
+    pub rows: [(&'a [u8], &'a [f32]); ROWS],
     pub totals: &'a mut [[f32; PANEL]; ROWS],
 }
 
-impl<const ROWS: usize> Loop for Streaming<'_, ROWS> {
+impl<const ROWS: usize, const HOLDS_BYTES: bool> Loop for Streaming<'_, ROWS, HOLDS_BYTES> {
     #[inline(always)]
     unsafe fn run<S: Lanes, const WAY: u8>(self, widener: &Widener) {
         // SAFETY: passed on from the caller.
         unsafe {
-            if const { S::ROOMY || ROWS == 1 } { self.in_vectors::<S, WAY, 4>(widener) } else { self.in_vectors::<S, WAY, 2>(widener) }
+            if const { HOLDS_BYTES && WAY > NIBBLES } {
+                unreachable!("wider codes go to the GEMM's micro-kernels")
+            } else if const { S::ROOMY && !HOLDS_BYTES || ROWS == 1 } {
+                self.in_vectors::<S, WAY, 4>(widener)
+            } else {
+                self.in_vectors::<S, WAY, 2>(widener)
+            }
         }
     }
 }
 
-impl<const ROWS: usize> Streaming<'_, ROWS> {
+impl<const ROWS: usize, const HOLDS_BYTES: bool> Streaming<'_, ROWS, HOLDS_BYTES> {
     /// # Safety
     /// As for [`Loop::run`].
     #[inline(always)]
     unsafe fn in_vectors<S: Lanes, const WAY: u8, const COUNT: usize>(self, widener: &Widener) {
         let (format, block_bytes) = (widener.format, widener.format.block_bytes());
-        let (steps, octets, has_minima) = (self.blocks.len() / block_bytes, format.depth / 8, format.offsets == Offsets::Minima);
-        assert!(self.rows.iter().all(|[values, sums]| values.len() >= steps * STEP && sums.len() >= steps * format.groups()));
-        let (code_bytes, lines) = (widener.planes[0].start, (8 * PANEL * format.codes.bits() / 8 / 64));
+        let (steps, groups, octets) = (self.blocks.len() / block_bytes, format.groups(), format.depth / 8);
+        let (size, has_minima) = (if HOLDS_BYTES { 1 } else { size_of::<f32>() }, format.offsets == Offsets::Minima);
+        assert!(self.rows.iter().all(|(values, sums)| values.len() >= steps * STEP * size && sums.len() >= steps * groups));
+        assert!(!HOLDS_BYTES || octets % SHORT_OCTETS == 0);
+        let (lines, [near, far]) = (const { [4, 4, 6, 8, 8][WAY as usize] }, widener.leads);
+        let near = if COUNT * S::LANES == PANEL { near } else { block_bytes };
         for (step, block) in self.blocks.chunks_exact(block_bytes).map(<[u8]>::as_ptr).enumerate() {
-            (code_bytes..block_bytes).step_by(64).for_each(|line| prefetch(block.wrapping_add(block_bytes + line), true));
+            for line in (widener.planes[0].start..block_bytes).step_by(64) {
+                prefetch(block.wrapping_add(block_bytes + line), true);
+            }
             for channel in (0..PANEL).step_by(COUNT * S::LANES) {
-                for group in 0..format.groups() {
+                let fetch = |octet: usize| {
+                    for line in 0..if channel == 0 { lines } else { 0 } {
+                        let own = block.wrapping_add((octet * lines + line) * 64);
+                        if near > 0 { prefetch(own.wrapping_add(near), true); }
+                        if far > 0 { prefetch(own.wrapping_add(far), false); }
+                    }
+                };
+                for group in 0..groups {
                     // SAFETY: the block is whole, the rows were just found long enough, and a panel is whole vectors.
                     unsafe {
-                        let numbers = widener.numbers::<S, COUNT>(block, group, channel);
-                        let mut sums = [[S::splat_32(0); COUNT]; ROWS];
-                        for octet in group * octets..(group + 1) * octets {
-                            let lead = if COUNT * S::LANES == PANEL { LEAD_BYTES } else { block_bytes };
-                            for line in 0..if channel == 0 { lines } else { 0 } {
-                                prefetch(block.wrapping_add(lead + (octet * lines + line) * 64), true);
-                            }
-                            let mut words = [[S::splat_32(0); 2]; COUNT];
-                            for vector in 0..COUNT {
-                                words[vector] = Widener::words::<S, WAY>(block.add(4 * (channel + vector * S::LANES)), octet);
-                            }
-                            macro_rules! elements {
-                                ($($element:literal)*) => {$(
-                                    for vector in 0..COUNT {
-                                        let weight = widener.value::<S, WAY>(words[vector], $element, numbers[vector].zero);
-                                        for row in 0..ROWS {
-                                            let x = self.rows[row][0].get_unchecked(step * STEP + 8 * octet + $element);
-                                            sums[row][vector] = S::add_f32_products(sums[row][vector], weight, S::splat_32(x.to_bits()));
-                                        }
-                                    }
-                                )*};
-                            }
-                            elements!(0 1 2 3 4 5 6 7);
-                        }
+                        let (numbers, first) = (widener.numbers::<S, COUNT>(block, group, channel), block.add(4 * channel));
+                        let (x, own) = (self.rows.map(|it| it.0.as_ptr().add(step * STEP * size)), group * octets..(group + 1) * octets);
+                        let sums = match HOLDS_BYTES {
+                            true => Self::sum_bytes::<S, COUNT>(first, x, own, fetch),
+                            false => Self::sum_floats::<S, WAY, COUNT>(widener, &numbers, first, x, own, fetch),
+                        };
                         for row in 0..ROWS {
-                            let of_x = S::splat_32(self.rows[row][1].get_unchecked(step * format.groups() + group).to_bits());
+                            let of_x = *self.rows[row].1.get_unchecked(step * groups + group);
                             for vector in 0..COUNT {
+                                let (Numbers { scale, zero, minimum }, sum) = (numbers[vector], sums[row][vector]);
+                                let sum = if HOLDS_BYTES { centred::<S>(sum, zero, of_x) } else { sum };
                                 let place = self.totals[row].as_mut_ptr().add(channel + vector * S::LANES).cast::<S::Vector>();
-                                let total = S::add_f32_products(place.read_unaligned(), sums[row][vector], numbers[vector].scale);
-                                place.write_unaligned(if has_minima { S::add_f32_products(total, of_x, numbers[vector].minimum) } else { total });
+                                let total = S::add_f32_products(place.read_unaligned(), sum, scale);
+                                place.write_unaligned(if has_minima { S::add_f32_products(total, S::splat_32(of_x.to_bits()), minimum) } else { total });
                             }
                         }
                     }
@@ -254,6 +264,84 @@ impl<const ROWS: usize> Streaming<'_, ROWS> {
             }
         }
     }
+
+    /// The sums over some `octets` of the channels whose first word is at `first`.
+    ///
+    /// # Safety
+    /// As for [`Widener::words`], and each of `x` is at a whole step.
+    #[inline(always)]
+    unsafe fn sum_floats<S: Lanes, const WAY: u8, const COUNT: usize>(
+        widener: &Widener, numbers: &[Numbers<S::Vector>; COUNT], first: *const u8, x: [*const u8; ROWS], octets: Range<usize>, fetch: impl Fn(usize),
+    ) -> [[S::Vector; COUNT]; ROWS] {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let mut sums = [[S::splat_32(0); COUNT]; ROWS];
+            for octet in octets {
+                fetch(octet);
+                let mut words = [[S::splat_32(0); 2]; COUNT];
+                for vector in 0..COUNT {
+                    words[vector] = Widener::words::<S, WAY>(first.add(vector * S::BYTES), octet);
+                }
+                macro_rules! elements {
+                    ($($element:literal)*) => {$(
+                        for vector in 0..COUNT {
+                            let weight = widener.value::<S, WAY>(words[vector], $element, numbers[vector].zero);
+                            for row in 0..ROWS {
+                                let x = x[row].cast::<[u32; 8]>().add(octet).cast::<u32>().add($element).read_unaligned();
+                                sums[row][vector] = S::add_f32_products(sums[row][vector], weight, S::splat_32(x));
+                            }
+                        }
+                    )*};
+                }
+                elements!(0 1 2 3 4 5 6 7);
+            }
+            sums
+        }
+    }
+
+    /// The same as integers, with the codes' zero still in them.
+    ///
+    /// # Safety
+    /// The same.
+    #[inline(always)]
+    unsafe fn sum_bytes<S: Lanes, const COUNT: usize>(first: *const u8, x: [*const u8; ROWS], octets: Range<usize>, fetch: impl Fn(usize)) -> [[S::Vector; COUNT]; ROWS] {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let (mut sums, mask) = ([[S::splat_32(0); COUNT]; ROWS], S::splat_32(0x0F0F_0F0F));
+            for run in octets.start / SHORT_OCTETS..octets.end / SHORT_OCTETS {
+                let mut short = [[S::splat_32(0); COUNT]; ROWS];
+                for octet in run * SHORT_OCTETS..(run + 1) * SHORT_OCTETS {
+                    fetch(octet);
+                    for vector in 0..COUNT {
+                        let [words, _] = Widener::words::<S, NIBBLES>(first.add(vector * S::BYTES), octet);
+                        let nibbles = [S::and(words, mask), S::and(S::shift(words, 4), mask)];
+                        for row in 0..ROWS {
+                            for half in 0..2 {
+                                let x = S::splat_32(x[row].cast::<u32>().add(2 * octet + half).read_unaligned());
+                                short[row][vector] = S::add_nibble_products(short[row][vector], nibbles[half], x);
+                            }
+                        }
+                    }
+                }
+                for row in 0..ROWS {
+                    for vector in 0..COUNT {
+                        sums[row][vector] = S::add_halves(sums[row][vector], short[row][vector]);
+                    }
+                }
+            }
+            sums
+        }
+    }
+}
+
+/// Integer `sums` of codes times x, less those of their zero. All are under 2^24, so it is exact.
+///
+/// # Safety
+/// The processor has `S`'s instructions.
+#[inline(always)]
+unsafe fn centred<S: Lanes>(sums: S::Vector, zero: S::Vector, of_x: f32) -> S::Vector {
+    // SAFETY: passed on from the caller.
+    unsafe { S::add_f32_products(S::i32_to_f32(sums), zero, S::splat_32((-of_x).to_bits())) }
 }
 
 /// Writes the weights of some `blocks`, but for their channels' scales, as a panel of the GEMM's.
@@ -289,8 +377,9 @@ pub(super) struct Promoting<'a> {
     pub block: &'a [u8],
     pub group: usize,
     pub sums: &'a [[i32; PANEL]],
-    /// Of each row of x, over the group.
+    /// Of each row of x over the group, `stride` apart.
     pub of_x: &'a [f32],
+    pub stride: usize,
     pub totals: &'a mut [[f32; PANEL]],
 }
 
@@ -298,17 +387,19 @@ impl Loop for Promoting<'_> {
     #[inline(always)]
     unsafe fn run<S: Lanes, const WAY: u8>(self, widener: &Widener) {
         assert!(self.block.len() >= widener.format.block_bytes() && self.group < widener.format.groups());
-        for channel in (0..PANEL).step_by(S::LANES) {
-            // SAFETY: the block is whole, and a panel is whole vectors.
+        let has_minima = widener.format.offsets == Offsets::Minima;
+        for channel in (0..PANEL).step_by(4 * S::LANES) {
+            // SAFETY: the block is whole, and a panel is whole fours of vectors.
             unsafe {
-                let [Numbers { scale, zero, minimum }] = widener.numbers::<S, 1>(self.block.as_ptr(), self.group, channel);
-                for ((totals, sums), of_x) in self.totals.iter_mut().zip(self.sums).zip(self.of_x) {
-                    let place = totals.as_mut_ptr().add(channel).cast::<S::Vector>();
-                    let sum = S::i32_to_f32(S::load(Conversion::None, sums.as_ptr().add(channel).cast()));
-                    // These are integers under 2^24, so it is exact.
-                    let sum = S::add_f32_products(sum, zero, S::splat_32((-of_x).to_bits()));
-                    let total = S::add_f32_products(place.read_unaligned(), sum, scale);
-                    place.write_unaligned(S::add_f32_products(total, minimum, S::splat_32(of_x.to_bits())));
+                let numbers = widener.numbers::<S, 4>(self.block.as_ptr(), self.group, channel);
+                for ((totals, sums), of_x) in self.totals.iter_mut().zip(self.sums).zip(self.of_x.iter().step_by(self.stride)) {
+                    for vector in 0..4 {
+                        let (Numbers { scale, zero, minimum }, own) = (numbers[vector], channel + vector * S::LANES);
+                        let place = totals.as_mut_ptr().add(own).cast::<S::Vector>();
+                        let sum = centred::<S>(S::load(Conversion::None, sums.as_ptr().add(own).cast()), zero, *of_x);
+                        let total = S::add_f32_products(place.read_unaligned(), sum, scale);
+                        place.write_unaligned(if has_minima { S::add_f32_products(total, minimum, S::splat_32(of_x.to_bits())) } else { total });
+                    }
                 }
             }
         }
