@@ -14,7 +14,8 @@ use wavemma::dispatch::Instance;
 use wavemma::emulator::{Checks, Options};
 use wavemma::toolchain::Emit;
 use wavemma::{
-    Activation, Data, Device, ElementType, Inputs, Plan, Problem, Matrix, Scales, Shape, Target, grouped, quantized,
+    Activation, Data, Device, ElementType, Inputs, Matrix, Plan, Problem, Scales, Shape, Target,
+    grouped, quantized,
 };
 
 /// Each with the compute units of real cards, and the most other instructions that it may have for one
@@ -244,24 +245,32 @@ fn report_grouped(target: Target, units: usize, kind: &str, limit: f64) -> Outco
 
 /// As [`report`], for bf16 by weights of that `format`.
 fn report_quantized(target: Target, units: usize, format: &str) -> Outcome<bool> {
-    let device = Device::emulator(target, Options::default().compute_units(units).checks(Checks::All))?;
-    let of = |shape| format.parse().map(|it| quantized::Problem::new(problem(shape, ElementType::Bf16), it));
+    let device =
+        Device::emulator(target, Options::default().compute_units(units).checks(Checks::All))?;
+    let of = |shape| {
+        format.parse().map(|it| quantized::Problem::new(problem(shape, ElementType::Bf16), it))
+    };
     let large = quantized::Plan::new(&device, of(LARGE)?)?;
     let (name, text) = (large.kernel_name(), String::from_utf8(large.compile(Emit::Assembly)?)?);
     let [short, long] = [256, 512].map(|k| -> Outcome<_> {
-        let plan = quantized::Plan::builder(&device, of(Shape::new(128, 64, k))?).kernel(&name).build()?;
+        let plan =
+            quantized::Plan::builder(&device, of(Shape::new(128, 64, k))?).kernel(&name).build()?;
         let ones = Matrix::from_slice(64, k, &vec![1f32; 64 * k])?;
         let weights = quantized::Weights::quantize(&ones, format.parse()?)?.pack(&device)?;
         let (a, mut d) = (device.zeros(ElementType::Bf16, 128 * k)?, plan.output_buffer()?);
-        Ok(device.profile(|stream| plan.run(stream, quantized::Inputs::new(&a, &weights), &mut d))?.total())
+        Ok(device
+            .profile(|stream| plan.run(stream, quantized::Inputs::new(&a, &weights), &mut d))?
+            .total())
     });
     let figures = Figures::of(&text, long?.bank_conflicts - short?.bank_conflicts);
-    println!("| {target} | {format} | {} | {figures} |", name.trim_start_matches("tiled_quantized_"));
+    println!(
+        "| {target} | {format} | {} | {figures} |",
+        name.trim_start_matches("tiled_quantized_")
+    );
     Ok(figures.are_within(WIDENING_LIMIT))
 }
 
 fn main() -> Outcome<()> {
-    if std::env::var("Q").is_err() {
     println!(
         "| target | units | type | pipeline | tile | warp tile | {} |\n|{}",
         Figures::HEADER,
@@ -294,8 +303,6 @@ fn main() -> Outcome<()> {
             }
         }
     }
-    }
-    let mut missed = Vec::new();
     println!("\n| target | weights | tile, waves | {} |\n|{}", Figures::HEADER, "---|".repeat(10));
     for (name, cards, _) in &TARGETS[1..5] {
         for format in ["int4", "uint4", "int8", "fp8", "mxfp4"] {

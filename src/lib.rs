@@ -92,6 +92,9 @@ mod manual {
     #[doc = include_str!("../docs/grouped.md")]
     struct Grouped;
 
+    #[doc = include_str!("../docs/quantized.md")]
+    struct Quantized;
+
     #[doc = include_str!("../docs/sparsity.md")]
     struct Sparsity;
 

@@ -15,7 +15,9 @@ from timing import compare, on_host
 WINDOWS, LENGTH, NEW_TOKENS = 8, 512, 32
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a name on Hugging Face, or a folder")
+parser.add_argument(
+    "--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a name on Hugging Face, or a folder"
+)
 parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
 parser.add_argument("--format", default="uint4:32", help="one of wavemma.quantize_weights")
 options = parser.parse_args()

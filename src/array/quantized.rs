@@ -13,7 +13,12 @@ use crate::runtime::{Device, Stream};
 
 /// Writes `weights` to `out`, a new vector of their [size](Weights::size_bytes), in the order that `device` reads. It
 /// gives their header, and waits for `stream`, which is of the array's device.
-pub fn pack(stream: &Stream, weights: &Weights, device: &Device, out: &Array<'_>) -> Result<String> {
+pub fn pack(
+    stream: &Stream,
+    weights: &Weights,
+    device: &Device,
+    out: &Array<'_>,
+) -> Result<String> {
     let order = order_on(device);
     out.write_bytes(stream, &weights.in_order(order)?).map(|()| weights.header(order))
 }
@@ -39,7 +44,12 @@ pub struct QuantizedMatmul<'a> {
 impl<'a> QuantizedMatmul<'a> {
     /// `header` is what [`pack`] gave.
     pub fn new(product: Matmul<'a>, header: &str) -> Result<Self> {
-        Ok(Self { product, routed: None, dynamic_int8: false, header: Header::parse(header.as_bytes())? })
+        Ok(Self {
+            product,
+            routed: None,
+            dynamic_int8: false,
+            header: Header::parse(header.as_bytes())?,
+        })
     }
 
     /// The result's shape.
@@ -51,24 +61,41 @@ impl<'a> QuantizedMatmul<'a> {
         let (x, [matrices, n, k]) = (self.product.a.shape(), self.header.storage.sizes());
         let rule = match (&x[..], &self.routed) {
             (_, _) if x.last() != Some(&k) => "x's last axis must be K",
-            ([others @ .., _], None) if matrices == 1 => return Ok(others.iter().copied().chain([n]).collect()),
+            ([others @ .., _], None) if matrices == 1 => {
+                return Ok(others.iter().copied().chain([n]).collect());
+            }
             (_, None) => "a stack of weights needs offsets; use the grouped product",
             (_, Some(routed)) => return routed.sizes(&x, &[matrices, k, n]),
         };
-        Err(Error::invalid("x and the weights", format!("x is {x:?} and they are {}, but {rule}", self.header.storage)))
+        Err(Error::invalid(
+            "x and the weights",
+            format!("x is {x:?} and they are {}, but {rule}", self.header.storage),
+        ))
     }
 
     /// Works out how to compute it into `out`, or refuses it. Nothing is written yet.
     pub fn job(&self, out: &'a Array<'a>) -> Result<Job<'a>> {
         let (sizes, packed, device) = (self.sizes()?, self.product.b, self.product.device);
         self.header.check_length(packed.shape().iter().product())?;
-        if packed.dtype() != U8.into() || packed.elements != packed.row_major_at(packed.elements.address) {
-            return Err(Error::invalid("weights", "their bytes are a vector of u8 with no gaps; pack them again"));
+        if packed.dtype() != U8.into()
+            || packed.elements != packed.row_major_at(packed.elements.address)
+        {
+            return Err(Error::invalid(
+                "weights",
+                "their bytes are a vector of u8 with no gaps; pack them again",
+            ));
         }
         if self.header.order != order_on(device) {
-            return Err(Error::invalid("weights", format!("they were not packed for {}; pack them again", device.name())));
+            return Err(Error::invalid(
+                "weights",
+                format!("they were not packed for {}; pack them again", device.name()),
+            ));
         }
         let weights = Some((self.header.storage, self.dynamic_int8));
-        lowering::lower(Lowering { product: &self.product, routed: self.routed.as_ref(), weights }, out, &sizes)
+        lowering::lower(
+            Lowering { product: &self.product, routed: self.routed.as_ref(), weights },
+            out,
+            &sizes,
+        )
     }
 }

@@ -37,8 +37,11 @@ fn on_gpu(name: &str, plan: &Plan, has_peer: bool) -> Result<Measurement> {
     // The vendors' libraries work on the current device.
     let _current = device.enter()?;
     let mut peer = if has_peer { BlasLt::new(device, product)? } else { None };
-    let (mut timer, trial, mut d) =
-        (Timer::new(device)?, Trial::new(plan.device(), plan.routed(), Data::Random)?, plan.output_buffer()?);
+    let (mut timer, trial, mut d) = (
+        Timer::new(device)?,
+        Trial::new(plan.device(), plan.routed(), Data::Random)?,
+        plan.output_buffer()?,
+    );
     plan.run(&timer.stream, trial.inputs(), &mut d)?;
     trial.check(plan, &[(&kernel, &d)])?;
     let operands = &trial.operands;

@@ -79,7 +79,7 @@ impl Measurement {
             n: shape.n,
             k: shape.k,
             groups: None,
-weights: None,
+            weights: None,
             dtype: problem.input_type(),
             kernel,
             tflops: tflops(seconds),

@@ -6,8 +6,8 @@ use super::{Against, Measurement, host};
 use crate::engine::timing::{self, Timer};
 use crate::error::{Error, Result};
 use crate::matrix::random::Data;
-use crate::ops::gemm::trial::filled;
 use crate::ops::gemm::problem::Operands;
+use crate::ops::gemm::trial::filled;
 use crate::ops::quantized::{Plan, Trial};
 
 /// Verifies and times `plan`, on random weights of its format.
@@ -16,12 +16,14 @@ use crate::ops::quantized::{Plan, Trial};
 /// int8 is oneDNN's rounding of A by scales that it is given, and then its product of bytes into i32.
 pub fn measure_quantized(name: &str, plan: &Plan, against: Against) -> Result<Measurement> {
     let problem = plan.problem();
-    if against == Against::Plain || against == Against::Vendor && problem.product().canonical()?.has_epilogue() {
-        let rule = "its peers are other libraries, on products with no epilogue; leave out --against";
+    if against == Against::Plain
+        || against == Against::Vendor && problem.product().canonical()?.has_epilogue()
+    {
+        let rule =
+            "its peers are other libraries, on products with no epilogue; leave out --against";
         return Err(Error::invalid("a quantised benchmark", rule));
     }
-    if let Ok(path) = std::env::var("DUMP") { std::fs::write(&path, plan.compile(if path.ends_with(".s") { crate::toolchain::Emit::Assembly } else { crate::toolchain::Emit::Object })?).unwrap(); println!("{}", plan.kernel_name()); std::process::exit(0); }
-    if std::env::var("ALL").is_err() { plan.self_test(Data::SmallIntegers)?; }
+    plan.self_test(Data::SmallIntegers)?;
     let measured = match plan.device().multiplies_on_cpu() {
         true => host::measure_quantized(name, plan, against == Against::Vendor),
         false => on_gpu(name, plan, against == Against::Vendor),
@@ -34,27 +36,19 @@ fn on_gpu(name: &str, plan: &Plan, has_peer: bool) -> Result<Measurement> {
     let (device, product, kernel) = (plan.device(), plan.problem().product(), plan.kernel_name());
     // The vendors' libraries work on the current device.
     let _current = device.enter()?;
-    let (mut timer, trial, mut d) = (Timer::new(device)?, Trial::new(plan, Data::Random)?, plan.output_buffer()?);
+    let (mut timer, trial, mut d) =
+        (Timer::new(device)?, Trial::new(plan, Data::Random)?, plan.output_buffer()?);
     plan.run(&timer.stream, trial.inputs(), &mut d)?;
-    if std::env::var("ALL").is_err() { trial.check(plan, &[(&kernel, &d)])?; }
+    trial.check(plan, &[(&kernel, &d)])?;
     let mut peer = None;
     if has_peer && let Some(mut library) = BlasLt::new(device, product)? {
         let ([a, b, _], element) = (product.lengths()?, product.input_type());
-        let dense = Operands::new(filled(device, element, a, Data::Random, 1)?, filled(device, element, b, Data::Random, 2)?);
+        let dense = Operands::new(
+            filled(device, element, a, Data::Random, 1)?,
+            filled(device, element, b, Data::Random, 2)?,
+        );
         library.keep_fastest_verified(product, &dense, &mut timer, &mut d)?;
         peer = Some((library, dense));
-    }
-    if let Ok(pattern) = std::env::var("ALL") {
-        use rayon::prelude::*;
-        let pattern = regex_lite::Regex::new(&pattern).unwrap();
-        let top = std::env::var("TOP").map_or(1000, |it| it.parse().unwrap());
-        let names = Vec::from_iter(Plan::candidates(device, *plan.problem())?.into_iter().filter(|it| pattern.is_match(it)).take(top));
-        let plans = Vec::from_par_iter(names.par_iter().filter_map(|it| Plan::builder(device, *plan.problem()).kernel(it).build().inspect_err(|e| println!("{it}: {:.200}", e.to_string())).ok()));
-        let times = timer.race(plans.len(), timing::CHOOSING.at_least(2, 20), || (), |side, stream| plans[side].run(stream, trial.inputs(), &mut d))?;
-        for (it, time) in plans.iter().zip(times) {
-            println!("T\t{}\t{}\t{}\t{}\t{}\t{:.2}", plan.problem().format(), plan.problem().is_dynamic, name, product.shape(), it.kernel_name(), time.device * 1e6);
-        }
-        if !has_peer { return Ok(Measurement::new(name, (device, product, 0), kernel, 1.0, None)); }
     }
     let mut clock = Clock::of(device);
     let times = timer.race(
@@ -70,6 +64,12 @@ fn on_gpu(name: &str, plan: &Plan, has_peer: bool) -> Result<Measurement> {
         clock_mhz: clock.and_then(Clock::median_mhz),
         launch_us: device.is_gpu().then_some(times[0].host * 1e6),
         peer: peer.map(|(library, _)| format!("{}, dense", library.name())),
-        ..Measurement::new(name, (device, product, plan.workspace_bytes()), kernel, times[0].device, times.get(1).map(|it| it.device))
+        ..Measurement::new(
+            name,
+            (device, product, plan.workspace_bytes()),
+            kernel,
+            times[0].device,
+            times.get(1).map(|it| it.device),
+        )
     })
 }

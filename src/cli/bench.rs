@@ -86,12 +86,16 @@ impl Bench {
         };
         let quantized = |it: &NamedShape| {
             let (format, product) = (self.weights?, problem(it.shape));
-            let own = grouped(it).map_or(quantized::Problem::new(product, format), |it| quantized::Problem::grouped(it, format));
+            let own = grouped(it).map_or(quantized::Problem::new(product, format), |it| {
+                quantized::Problem::grouped(it, format)
+            });
             Some(own.dynamic_int8(self.dynamic_int8))
         };
         shapes.iter().try_for_each(|it| match (quantized(it), grouped(it)) {
             (Some(quantized), _) => quantized.check(),
-            (_, grouped) => grouped.map_or(problem(it.shape).lengths(), |it| it.lengths()).map(drop),
+            (_, grouped) => {
+                grouped.map_or(problem(it.shape).lengths(), |it| it.lengths()).map(drop)
+            }
         })?;
         let against = match self.against {
             None => Against::Nothing,
@@ -108,21 +112,23 @@ impl Bench {
         let mut results = Vec::new();
         for it in &shapes {
             let measured = match (quantized(it), grouped(it)) {
-                (Some(quantized), _) => bench::measure_quantized(&it.name, &self.placement.quantized_plan(&device, quantized)?, against),
+                (Some(quantized), _) => bench::measure_quantized(
+                    &it.name,
+                    &self.placement.quantized_plan(&device, quantized)?,
+                    against,
+                ),
                 (_, Some(grouped)) => bench::measure_grouped(
                     &it.name,
                     &self.placement.grouped_plan(&device, grouped)?,
                     against,
                 ),
-                _ => {
- measure(&it.name, &self.placement.plan(&device, problem(it.shape))?, against)
-                }
+                _ => measure(&it.name, &self.placement.plan(&device, problem(it.shape))?, against),
             }?;
             if self.json {
                 terminal::json(&measured);
             } else {
                 if results.is_empty() {
-let by = self.weights.map(|format| format!(" by {format}")).unwrap_or_default();
+                    let by = self.weights.map(|format| format!(" by {format}")).unwrap_or_default();
                     terminal::result(format_args!(
                         "{input}{by} -> {output} on {device}; every result is verified"
                     ));

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::toolchain::is_same_file;
-use crate::{Device, DeviceName, ElementType, Fp8Encoding, Layout, Plan, Problem, Target, grouped, quantized};
+use crate::{
+    Device, DeviceName, ElementType, Fp8Encoding, Layout, Plan, Problem, Target, grouped, quantized,
+};
 
 use super::{Failure, Outcome};
 
@@ -88,8 +90,15 @@ impl Placement {
             .build()
     }
 
-    pub fn quantized_plan(&self, device: &Device, problem: quantized::Problem) -> crate::Result<quantized::Plan> {
-        self.kernel.iter().fold(quantized::Plan::builder(device, problem), |it, name| it.kernel(name)).build()
+    pub fn quantized_plan(
+        &self,
+        device: &Device,
+        problem: quantized::Problem,
+    ) -> crate::Result<quantized::Plan> {
+        self.kernel
+            .iter()
+            .fold(quantized::Plan::builder(device, problem), |it, name| it.kernel(name))
+            .build()
     }
 
     pub fn plan(&self, device: &Device, problem: Problem) -> crate::Result<Plan> {

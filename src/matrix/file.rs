@@ -32,16 +32,19 @@ impl FromStr for MatrixFile {
 
     fn from_str(text: &str) -> Result<Self> {
         let lower = text.to_ascii_lowercase();
-        let after = |extension: &str| lower.find(extension).map(|start| start + extension.len() - 1);
+        let after =
+            |extension: &str| lower.find(extension).map(|start| start + extension.len() - 1);
         // Model hubs' caches keep files under their hashes, with no extension.
         let colon = after(".safetensors:").or(after(".gguf:")).or_else(|| {
-            text.rfind(':').filter(|&colon| !Path::new(text).exists() && Path::new(&text[..colon]).exists())
+            text.rfind(':')
+                .filter(|&colon| !Path::new(text).exists() && Path::new(&text[..colon]).exists())
         });
         Ok(match colon {
             Some(colon) => Self::tensor_in(&text[..colon], &text[colon + 1..]),
             None => {
                 let named = [(".safetensors", Container::Safetensors), (".gguf", Container::Gguf)];
-                let container = named.iter().find(|it| lower.ends_with(it.0)).map_or(Container::Npy, |it| it.1);
+                let container =
+                    named.iter().find(|it| lower.ends_with(it.0)).map_or(Container::Npy, |it| it.1);
                 Self { path: text.into(), tensor: None, container }
             }
         })
@@ -50,12 +53,18 @@ impl FromStr for MatrixFile {
 
 pub(super) fn open_regular(path: &Path) -> Result<File> {
     let not_a_file = || io::Error::other("it is not a regular file");
-    let opened = fs::metadata(path).and_then(|found| if found.is_file() { File::open(path) } else { Err(not_a_file()) });
+    let opened = fs::metadata(path)
+        .and_then(|found| if found.is_file() { File::open(path) } else { Err(not_a_file()) });
     opened.map_err(Error::io("read", path))
 }
 
 /// The error for a `name` that is none of `names`, or for no name at all.
-pub(super) fn not_among(subject: &str, kind: &'static str, name: Option<&str>, mut names: Vec<String>) -> Error {
+pub(super) fn not_among(
+    subject: &str,
+    kind: &'static str,
+    name: Option<&str>,
+    mut names: Vec<String>,
+) -> Error {
     names.sort();
     let rule = match name {
         Some(name) => Error::unknown(kind, name, names.iter().map(String::as_str)).to_string(),
@@ -91,7 +100,8 @@ impl MatrixFile {
         let path: PathBuf = path.into();
         let is_gguf = match path.extension() {
             Some(extension) => extension.eq_ignore_ascii_case("gguf"),
-            None => open_regular(&path).is_ok_and(|file| read_up_to(&file, 4).is_ok_and(|it| it == b"GGUF")),
+            None => open_regular(&path)
+                .is_ok_and(|file| read_up_to(&file, 4).is_ok_and(|it| it == b"GGUF")),
         };
         let container = if is_gguf { Container::Gguf } else { Container::Safetensors };
         Self { path, tensor: Some(name.to_owned()), container }
@@ -138,7 +148,11 @@ impl MatrixFile {
         if others.len() > 1 && stored.form.layout == crate::Layout::ColMajor {
             return Err(self.wrong_shape(&stored, "it is in Fortran's order; save it in C's"));
         }
-        stored.read(&self.to_string(), [others.iter().fold(1, |rows, it| it.saturating_mul(rows)), *cols], element)
+        stored.read(
+            &self.to_string(),
+            [others.iter().fold(1, |rows, it| it.saturating_mul(rows)), *cols],
+            element,
+        )
     }
 
     /// Reads a vector, or a matrix of one row or one column, as one row.
@@ -194,7 +208,9 @@ impl MatrixFile {
         match self.container {
             Container::Npy => npy::open(file, &subject),
             Container::Safetensors => safetensors::open(file, self.tensor.as_deref(), &subject),
-            Container::Gguf => gguf::Tensor::open(&self.path, self.tensor.as_deref(), &subject)?.stored(&subject),
+            Container::Gguf => {
+                gguf::Tensor::open(&self.path, self.tensor.as_deref(), &subject)?.stored(&subject)
+            }
         }
     }
 }

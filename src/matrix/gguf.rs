@@ -35,16 +35,21 @@ fn parts(path: &Path) -> impl Iterator<Item = std::path::PathBuf> {
     let others = PART.captures(&name).map(|found| {
         let (_, [stem, ending, count]) = found.extract();
         let count = count.parse().unwrap_or(0).min(MOST_PARTS);
-        Vec::from_iter((1..=count).map(|part| path.with_file_name(format!("{stem}{part:05}{ending}"))))
+        Vec::from_iter(
+            (1..=count).map(|part| path.with_file_name(format!("{stem}{part:05}{ending}"))),
+        )
     });
-    std::iter::once(path.to_owned()).chain(others.into_iter().flatten().filter(move |it| it != path))
+    std::iter::once(path.to_owned())
+        .chain(others.into_iter().flatten().filter(move |it| it != path))
 }
 
 impl Tensor {
     /// `name` may leave out `.weight`. With none, the file must hold exactly one.
     pub(super) fn open(path: &Path, name: Option<&str>, subject: &str) -> Result<Self> {
         let damaged = |cause| {
-            let rule = format!("it is truncated, or not a little-endian GGUF file ({cause}); download it again");
+            let rule = format!(
+                "it is truncated, or not a little-endian GGUF file ({cause}); download it again"
+            );
             Error::invalid(subject, rule)
         };
         let mut names = Vec::new();
@@ -52,9 +57,12 @@ impl Tensor {
             let file = open_regular(&part)?;
             // What is cut off another tensor does this one no harm.
             let config = GGUFReaderConfig { validate_integrity: false, ..Default::default() };
-            let reader = GGUFFileReader::with_config(BufReader::new(&file), config).map_err(damaged)?;
+            let reader =
+                GGUFFileReader::with_config(BufReader::new(&file), config).map_err(damaged)?;
             let found = match (name, reader.tensor_infos()) {
-                (Some(name), _) => reader.get_tensor_info(name).or(reader.get_tensor_info(&format!("{name}.weight"))),
+                (Some(name), _) => reader
+                    .get_tensor_info(name)
+                    .or(reader.get_tensor_info(&format!("{name}.weight"))),
                 (None, [only]) => Some(only),
                 (None, _) => None,
             };
@@ -62,8 +70,11 @@ impl Tensor {
                 names.extend(reader.tensor_names().into_iter().map(str::to_owned));
                 continue;
             };
-            let (name, kind, shape) =
-                (info.name().to_owned(), info.tensor_type(), info.shape().dims().iter().rev().copied().collect());
+            let (name, kind, shape) = (
+                info.name().to_owned(),
+                info.tensor_type(),
+                info.shape().dims().iter().rev().copied().collect(),
+            );
             let start = reader.tensor_data_offset().saturating_add(info.data_offset());
             let size_bytes = info.checked_expected_data_size().map_err(damaged)?;
             drop(reader);
@@ -98,16 +109,26 @@ impl Tensor {
 
     /// One of a plain type.
     pub(super) fn stored(&self, subject: &str) -> Result<Stored> {
-        let rule = || format!("it holds {}, which is quantised; use it as the weights of a product", self.kind.name());
+        let rule = || {
+            format!(
+                "it holds {}, which is quantised; use it as the weights of a product",
+                self.kind.name()
+            )
+        };
         let number = self.number().ok_or_else(|| Error::invalid(subject, rule()))?;
         self.as_stored(Form::new(number, self.shape.clone()), subject)
     }
 
     /// Its blocks, of which each row has a whole number.
     pub(super) fn bytes(&self, subject: &str) -> Result<Vec<u8>> {
-        let (block, depth) = (self.kind.block_size() as u64, self.shape.last().copied().unwrap_or(0));
+        let (block, depth) =
+            (self.kind.block_size() as u64, self.shape.last().copied().unwrap_or(0));
         if self.shape.contains(&0) || !depth.is_multiple_of(block) {
-            let rule = format!("its shape is {:?}, but a row of {} is whole blocks of {block}", self.shape, self.kind.name());
+            let rule = format!(
+                "its shape is {:?}, but a row of {} is whole blocks of {block}",
+                self.shape,
+                self.kind.name()
+            );
             return Err(Error::invalid(subject, rule));
         }
         self.as_stored(Form::new(Element(U8), vec![self.size_bytes]), subject)?.read_bytes(subject)

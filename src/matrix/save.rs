@@ -102,7 +102,8 @@ impl MatrixFile {
     /// Refuses a file that cannot hold `number`, or that now holds more than these `tensors`.
     pub(super) fn check_replaces_only(&self, number: Number, tensors: &[&str]) -> Result<()> {
         let extension = self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let rule = match (self.is_safetensors(), npy::type_code(number), safetensors::dtype(number)) {
+        let rule = match (self.is_safetensors(), npy::type_code(number), safetensors::dtype(number))
+        {
             (false, None, Some(_)) => format!("NumPy has no {number}; write a .safetensors file"),
             (false, None, _) | (true, _, None) => {
                 format!(

@@ -10,7 +10,9 @@ use crate::engine::shared_kernel;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{self, *};
 use crate::numeric::packing;
-use crate::runtime::{ON_HOST, Argument, Borrower, Device, Kernel, Launch, Memory, MemoryMut, Stream};
+use crate::runtime::{
+    Argument, Borrower, Device, Kernel, Launch, Memory, MemoryMut, ON_HOST, Stream,
+};
 use crate::threads;
 use crate::toolchain::kernel_source;
 

@@ -198,13 +198,15 @@ impl Buffer {
 
     /// Replaces the bytes from `offset` on.
     pub fn write_bytes(&mut self, offset: usize, bytes: &[u8]) -> Result<()> {
-        let (range, address) = (self.whole().byte_range(offset, bytes.len())?, self.address() + offset as u64);
+        let (range, address) =
+            (self.whole().byte_range(offset, bytes.len())?, self.address() + offset as u64);
         self.device.synchronize()?;
         if let Memory::Host { storage, start, .. } = &mut self.memory {
             prefer_huge_pages(&mut storage[*start..][range]);
         }
         // SAFETY: the range lies within this buffer.
-        unsafe { SliceMut::from_raw(&self.device, address as _, ElementType::U8, bytes.len()) }?.write_bytes(bytes)
+        unsafe { SliceMut::from_raw(&self.device, address as _, ElementType::U8, bytes.len()) }?
+            .write_bytes(bytes)
     }
 
     /// The address for a kernel that reads.

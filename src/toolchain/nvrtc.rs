@@ -153,7 +153,8 @@ impl Compiler for Nvrtc {
         let Compiled { code, log } =
             self.compile(workspace, flags, if is_text { self.ptx } else { self.cubin })?;
         // ptxas calls this a note, but it halves a kernel's speed. Before 12.9 sound kernels get it too.
-        let is_serialised = log.contains("instructions are serialized");
+        let is_serialised =
+            log.contains("instructions are serialized") && !workspace.source.may_be_slow;
         let code = code.filter(|_| !is_serialised || self.rtc.version < (12, 9));
         let mut code = code.ok_or_else(|| workspace.refusal(&log))?;
         if is_serialised {

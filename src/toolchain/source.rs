@@ -20,6 +20,8 @@ pub struct Source {
     pub(super) given_include_dirs: Vec<String>,
     /// The year of its C++.
     pub(super) standard: u32,
+    /// Whether it is wanted even if ptxas serialises its multiplies.
+    pub(crate) may_be_slow: bool,
     /// What else clang is told of its host code.
     pub(crate) host_flags: Vec<String>,
     /// Files that are read before it.
@@ -60,6 +62,7 @@ impl Source {
             include_dirs: Vec::new(),
             given_include_dirs: Vec::new(),
             standard: 17,
+            may_be_slow: false,
             host_flags: Vec::new(),
             forced_includes: Vec::new(),
             is_built_in: false,

@@ -101,7 +101,10 @@ fn quantised_operands_mean_what_the_manual_says() {
 fn only_the_cpu_convolves() {
     let problem = Problem::convolution(Convolution::new([1, 4, 4, 2], 3, [2, 2]), F16).unwrap();
     Plan::new(&cpu(), problem).unwrap();
-    assert_mentions(&Plan::new(&emulator("gfx942"), problem).unwrap_err(), &["only `cpu`", "convolution"]);
+    assert_mentions(
+        &Plan::new(&emulator("gfx942"), problem).unwrap_err(),
+        &["only `cpu`", "convolution"],
+    );
 }
 
 #[test]

@@ -14,7 +14,9 @@ mod mangle;
 type Tensor = (&'static str, &'static str, &'static str, Vec<u8>);
 
 fn file_of(tensors: &[Tensor]) -> Vec<u8> {
-    safetensors(&Vec::from_iter(tensors.iter().map(|(name, dtype, shape, bytes)| (*name, *dtype, *shape, &bytes[..]))))
+    safetensors(&Vec::from_iter(
+        tensors.iter().map(|(name, dtype, shape, bytes)| (*name, *dtype, *shape, &bytes[..])),
+    ))
 }
 
 fn load(folder: &Folder, name: &str) -> wavemma::Result<Weights> {
@@ -28,7 +30,8 @@ fn values(weights: &Weights) -> Vec<f32> {
     weights.decode().unwrap().to_vec().unwrap()
 }
 
-const CONFIG: &str = r#"{"quantization_config": {"quant_method": "gptq", "bits": 4, "group_size": 16}}"#;
+const CONFIG: &str =
+    r#"{"quantization_config": {"quant_method": "gptq", "bits": 4, "group_size": 16}}"#;
 
 /// 8 x 32, with each code 9, each stored zero point 6, and each scale 2.
 fn gptq() -> Vec<Tensor> {
@@ -53,10 +56,15 @@ fn checkpoint(tensors: &[Tensor], config: &str) -> Folder {
 fn gptq_and_awq_decode_as_their_makers_do() {
     for name in ["gptq4", "gptq4_permuted", "gptq4_rows", "gptq8", "awq"] {
         let (folder, method) = (Folder::new(), if name == "awq" { "awq" } else { "gptq" });
-        folder.write("m.safetensors", std::fs::read(repository().join("tests/quantized/fixtures/makers.safetensors")).unwrap());
+        folder.write(
+            "m.safetensors",
+            std::fs::read(repository().join("tests/quantized/fixtures/makers.safetensors"))
+                .unwrap(),
+        );
         folder.write("quantize_config.json", format!(r#"{{"quant_method": "{method}"}}"#));
         let found = values(&load(&folder, &format!("m.safetensors:{name}")).unwrap());
-        let rounded = Vec::from_iter(found.into_iter().map(|it| wavemma::f16::from_f32(it).to_f64()));
+        let rounded =
+            Vec::from_iter(found.into_iter().map(|it| wavemma::f16::from_f32(it).to_f64()));
         assert_eq!(rounded, folder.values(&format!("m.safetensors:expected.{name}")), "{name}");
     }
 }
@@ -65,7 +73,13 @@ fn gptq_and_awq_decode_as_their_makers_do() {
 fn the_config_says_which_of_gptqs_formats_it_is() {
     let weights = |config: &str| load(&checkpoint(&gptq(), config), "model.safetensors:mlp.up");
     assert_eq!(values(&weights(CONFIG).unwrap()), [4.0; 256]);
-    assert_eq!(values(&weights(&CONFIG.replace("\"bits", "\"checkpoint_format\": \"GPTQ_v2\", \"bits")).unwrap()), [6.0; 256]);
+    assert_eq!(
+        values(
+            &weights(&CONFIG.replace("\"bits", "\"checkpoint_format\": \"GPTQ_v2\", \"bits"))
+                .unwrap()
+        ),
+        [6.0; 256]
+    );
     assert_eq!(values(&weights(&format!("\u{feff}{CONFIG}\r\n")).unwrap()), [4.0; 256]);
     assert_mentions(&weights("").unwrap_err(), &["two formats", "quantize_config.json"]);
 }
@@ -76,14 +90,21 @@ fn a_layer_is_found_through_its_index_by_any_of_its_names() {
     folder.write("config.json", CONFIG);
     folder.write("one.safetensors", file_of(&tensors[..2]));
     folder.write("two.safetensors", file_of(&tensors[2..]));
-    let shard = |(index, tensor): (usize, &Tensor)| format!("\"{}\": \"{}.safetensors\"", tensor.0, ["one", "two", "two"][index / 2]);
+    let shard = |(index, tensor): (usize, &Tensor)| {
+        format!("\"{}\": \"{}.safetensors\"", tensor.0, ["one", "two", "two"][index / 2])
+    };
     let listed = Vec::from_iter(tensors.iter().enumerate().map(shard)).join(",");
     let index = format!(r#"{{"weight_map": {{{listed}, "far.weight": "absent.safetensors"}}}}"#);
     folder.write("model.safetensors.index.json", &index);
-    for name in ["two.safetensors:mlp.up", "model.safetensors.index.json:mlp.up.qweight", ".:mlp.up.weight"] {
+    for name in
+        ["two.safetensors:mlp.up", "model.safetensors.index.json:mlp.up.qweight", ".:mlp.up.weight"]
+    {
         assert_eq!(values(&load(&folder, name).unwrap()), [4.0; 256], "{name}");
     }
-    assert_mentions(&load(&folder, "one.safetensors:mlp.upp").unwrap_err(), &["unknown layer `mlp.upp`", "mlp.up"]);
+    assert_mentions(
+        &load(&folder, "one.safetensors:mlp.upp").unwrap_err(),
+        &["unknown layer `mlp.upp`", "mlp.up"],
+    );
     assert_mentions(&load(&folder, "one.safetensors:far").unwrap_err(), &["absent.safetensors"]);
     folder.write("model.safetensors.index.json", index.replace("absent", "../absent"));
     assert_mentions(&load(&folder, ".:mlp.up").unwrap_err(), &["../absent", "own folder"]);
@@ -95,7 +116,11 @@ fn each_fault_of_a_layer_is_named() {
     let cases: [(Change, &str, &[&str]); 13] = [
         (|all| drop(all.remove(1)), CONFIG, &["`qzeros`", "missing"]),
         (|all| drop(all.remove(2)), CONFIG, &["`scales`", "missing"]),
-        (|all| drop(all.remove(3)), &CONFIG.replace("\"bits", "\"desc_act\": true, \"bits"), &["`g_idx`", "missing"]),
+        (
+            |all| drop(all.remove(3)),
+            &CONFIG.replace("\"bits", "\"desc_act\": true, \"bits"),
+            &["`g_idx`", "missing"],
+        ),
         (|all| all[2].2 = "4,4", CONFIG, &["mlp.up.scales is [4, 4]"]),
         (|all| all[1].2 = "1,2", CONFIG, &["config says 4 bits"]),
         (|all| all[0].1 = "F32", CONFIG, &["qweight", "must hold i32"]),
@@ -110,24 +135,46 @@ fn each_fault_of_a_layer_is_named() {
     for (change, config, words) in cases {
         let mut tensors = gptq();
         change(&mut tensors);
-        assert_mentions(&load(&checkpoint(&tensors, config), "model.safetensors:mlp.up").unwrap_err(), words);
+        assert_mentions(
+            &load(&checkpoint(&tensors, config), "model.safetensors:mlp.up").unwrap_err(),
+            words,
+        );
     }
     let folder = checkpoint(&gptq()[..4], CONFIG);
     folder.write("model.safetensors", folder.read("model.safetensors").split_last().unwrap().1);
-    assert_mentions(&load(&folder, "model.safetensors:mlp.up").unwrap_err(), &["g_idx", "truncated"]);
+    assert_mentions(
+        &load(&folder, "model.safetensors:mlp.up").unwrap_err(),
+        &["g_idx", "truncated"],
+    );
 
     let bytes = || ("up.weight", "F8_E4M3", "1,2", vec![0x38, 0x7F]);
-    let refusal = |tensors: &[Tensor]| load(&checkpoint(tensors, ""), "model.safetensors:up").unwrap_err();
+    let refusal =
+        |tensors: &[Tensor]| load(&checkpoint(tensors, ""), "model.safetensors:up").unwrap_err();
     assert_mentions(&refusal(&[bytes()]), &["`weight_scale`", "missing"]);
-    assert_mentions(&refusal(&[bytes(), ("up.weight_scale", "F32", "", f32_bytes(&[1.0]))]), &["row 0 has a NaN"]);
-    assert_mentions(&refusal(&[("up.weight", "U8", "1,1", vec![0]), ("up.weight.absmax", "U8", "1", vec![0])]), &["absmax", "do not know"]);
+    assert_mentions(
+        &refusal(&[bytes(), ("up.weight_scale", "F32", "", f32_bytes(&[1.0]))]),
+        &["row 0 has a NaN"],
+    );
+    assert_mentions(
+        &refusal(&[("up.weight", "U8", "1,1", vec![0]), ("up.weight.absmax", "U8", "1", vec![0])]),
+        &["absmax", "do not know"],
+    );
 }
 
 /// One tensor of `kind`, with its axes as GGUF lists them, `offset` bytes into the data.
 fn gguf(kind: u32, axes: &[u64], offset: u64, data: &[u8]) -> Vec<u8> {
     let numbers = |all: &[u64]| Vec::from_iter(all.iter().flat_map(|it| it.to_le_bytes()));
     let count = (axes.len() as u32).to_le_bytes();
-    let mut bytes = [b"GGUF\x03\0\0\0", &numbers(&[1, 0, 9])[..], b"up.weight", &count, &numbers(axes), &kind.to_le_bytes(), &numbers(&[offset])].concat();
+    let mut bytes = [
+        b"GGUF\x03\0\0\0",
+        &numbers(&[1, 0, 9])[..],
+        b"up.weight",
+        &count,
+        &numbers(axes),
+        &kind.to_le_bytes(),
+        &numbers(&[offset]),
+    ]
+    .concat();
     bytes.resize(bytes.len().next_multiple_of(32), 0);
     [&bytes, data].concat()
 }
@@ -143,7 +190,8 @@ fn a_layer_of_a_huge_file_takes_its_own_time() {
     let folder = Folder::new();
     let path = folder.write("m.gguf", gguf(8, &[32, 1], FAR, &[]));
     let file = std::fs::File::options().write(true).open(path).unwrap();
-    std::os::unix::fs::FileExt::write_all_at(&file, &q8_0(), file.metadata().unwrap().len() + FAR).unwrap();
+    std::os::unix::fs::FileExt::write_all_at(&file, &q8_0(), file.metadata().unwrap().len() + FAR)
+        .unwrap();
     let start = Instant::now();
     assert_eq!(values(&load(&folder, "m.gguf:up").unwrap()), [-2.0; 32]);
     assert!(start.elapsed() < Duration::from_secs(20));
@@ -173,9 +221,17 @@ fn samples() -> Vec<Vec<u8>> {
         scale("mlp.up.weight_zero_point", "I32", "1,2", 8),
         ("mlp.up.weight_shape", "I32", "2", vec![2, 0, 0, 0, 32, 0, 0, 0]),
     ];
-    let nvfp4 = [scale("mlp.up.weight", "U8", "2,16", 32), scale("mlp.up.weight_scale", "F8_E4M3", "2,2", 4), scale("mlp.up.weight_scale_2", "F32", "", 4)];
-    let blocks = [scale("mlp.up_blocks", "U8", "2,1,1,16", 32), scale("mlp.up_scales", "U8", "2,1,1", 2)];
-    let fp8 = [scale("mlp.up.weight", "F8_E4M3", "2,2,32", 128), scale("mlp.up.weight_scale_inv", "F32", "2,1,1", 8)];
+    let nvfp4 = [
+        scale("mlp.up.weight", "U8", "2,16", 32),
+        scale("mlp.up.weight_scale", "F8_E4M3", "2,2", 4),
+        scale("mlp.up.weight_scale_2", "F32", "", 4),
+    ];
+    let blocks =
+        [scale("mlp.up_blocks", "U8", "2,1,1,16", 32), scale("mlp.up_scales", "U8", "2,1,1", 2)];
+    let fp8 = [
+        scale("mlp.up.weight", "F8_E4M3", "2,2,32", 128),
+        scale("mlp.up.weight_scale_inv", "F32", "2,1,1", 8),
+    ];
     [&gptq()[..], &packed, &nvfp4, &blocks, &fp8].map(file_of).into()
 }
 

@@ -30,7 +30,12 @@ fn a_layer_is_multiplied_as_it_is_stored() {
         ("head --device cpu --weights mxfp4", "by mxfp4", [8.0, -6.0, 22.0, -12.0]),
     ];
     for (rest, word, expected) in cases {
-        assert_mentions(&folder.run(&format!("gemm -o d.npy --verify --transpose-b x.npy m.safetensors:{rest}")).succeeded(), &[word]);
+        assert_mentions(
+            &folder
+                .run(&format!("gemm -o d.npy --verify --transpose-b x.npy m.safetensors:{rest}"))
+                .succeeded(),
+            &[word],
+        );
         assert_eq!(folder.values("d.npy"), expected, "{rest}");
     }
     folder.run("gemm x.npy m.safetensors:head --transpose-b -o d.npy --device cpu").succeeded();
@@ -60,7 +65,8 @@ fn what_cannot_be_multiplied_is_refused_and_nothing_is_written() {
 #[test]
 fn a_benchmark_names_its_weights() {
     let line = "bench --size 2x70x256 --dtype bf16 --weights i8 --dynamic-int8 --device cpu --json";
-    let report: serde_json::Value = serde_json::from_str(&Folder::new().run(line).succeeded()).unwrap();
+    let report: serde_json::Value =
+        serde_json::from_str(&Folder::new().run(line).succeeded()).unwrap();
     assert_eq!((&report["weights"], &report["verified"]), (&"int8".into(), &true.into()));
     assert!(report["microseconds"].as_f64().unwrap() > 0.0);
 }

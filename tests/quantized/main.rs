@@ -13,7 +13,8 @@ use wavemma::quantized::Format;
 
 /// One of each way of storing.
 const FORMATS: [&str; 13] = [
-    "int4", "int4:32", "uint4", "uint4:16", "int8", "uint8", "uint8:64", "fp8", "fp8:128", "mxfp4", "nvfp4", "q4_k", "q6_k",
+    "int4", "int4:32", "uint4", "uint4:16", "int8", "uint8", "uint8:64", "fp8", "fp8:128", "mxfp4",
+    "nvfp4", "q4_k", "q6_k",
 ];
 
 fn format(name: &str) -> Format {

@@ -26,7 +26,8 @@ fn with_every_step(shape: Shape, input: ElementType) -> wavemma::Problem {
 
 fn check_plan(plan: &Plan) {
     for data in [Data::SmallIntegers, Data::Random] {
-        plan.self_test(data).unwrap_or_else(|error| panic!("{:?} on {}: {error}", plan.problem(), plan.device()));
+        plan.self_test(data)
+            .unwrap_or_else(|error| panic!("{:?} on {}: {error}", plan.problem(), plan.device()));
     }
 }
 
@@ -35,7 +36,12 @@ fn check(device: &Device, problem: Problem) {
 }
 
 fn check_named(device: &Device, problem: Problem, kernel: &str) {
-    check_plan(&Plan::builder(device, problem).kernel(kernel).build().unwrap_or_else(|error| panic!("{kernel} of {problem:?}: {error}")));
+    check_plan(
+        &Plan::builder(device, problem)
+            .kernel(kernel)
+            .build()
+            .unwrap_or_else(|error| panic!("{kernel} of {problem:?}: {error}")),
+    );
 }
 
 proptest! {
@@ -43,7 +49,7 @@ proptest! {
 
     #[test]
     fn any_product_is_right_on_the_cpu(
-        m in prop_oneof![0..7usize, 0..70usize, 280..310usize], n in 1..300usize, k in prop_oneof![1..300usize, 1000..1200usize],
+        m in prop_oneof![0..7usize, 0..70usize, 280..310usize, 600..620usize], n in 1..300usize, k in prop_oneof![1..300usize, 1000..1200usize],
         name in select(&FORMATS[..]), input in select(&[F16, Bf16, F32][..]), (gap, is_fused, is_dynamic) in (0..3usize, any::<bool>(), any::<bool>()),
     ) {
         let shape = Shape::new(m, n, k);
@@ -58,14 +64,19 @@ proptest! {
 fn each_level_of_the_cpu_is_right() {
     for level in ["portable", "avx2", "avx512"] {
         let mut own = std::process::Command::new(std::env::current_exe().unwrap());
-        let finished = crate::common::finish(own.arg("any_product_is_right_on_the_cpu").env("WAVEMMA_CPU_ISA", level));
+        let finished = crate::common::finish(
+            own.arg("any_product_is_right_on_the_cpu").env("WAVEMMA_CPU_ISA", level),
+        );
         assert_mentions(&finished.succeeded(), &["1 passed"]);
     }
 }
 
 /// The formats take turns in each type, which a target's second call exchanges.
 fn every_format(device: &Device, types: [ElementType; 2]) {
-    FORMATS.par_iter().enumerate().for_each(|(index, name)| check(device, plain(RAGGED, types[index % 2], name)));
+    FORMATS
+        .par_iter()
+        .enumerate()
+        .for_each(|(index, name)| check(device, plain(RAGGED, types[index % 2], name)));
 }
 
 #[test]
@@ -84,19 +95,25 @@ fn each_other_arrangement_of_lanes_is_right() {
     let targets = ["gfx950", "gfx1100", "gfx1201", "gfx1250", "sm_80", "sm_75"];
     targets.par_iter().for_each(|target| {
         let device = emulator(target);
-        [("uint4:16", Bf16), ("q6_k", F16)].into_iter().for_each(|(name, input)| check(&device, plain(RAGGED, input, name)));
+        [("uint4:16", Bf16), ("q6_k", F16)]
+            .into_iter()
+            .for_each(|(name, input)| check(&device, plain(RAGGED, input, name)));
         check(&device, plain(RAGGED, F16, "int4:32").dynamic_int8(true));
     });
 }
 
 fn other_activations(device: &Device) {
     check(device, plain(RAGGED, F32, "uint4"));
-    INTEGERS.par_iter().for_each(|name| check(device, plain(RAGGED, Bf16, name).dynamic_int8(true)));
+    INTEGERS
+        .par_iter()
+        .for_each(|name| check(device, plain(RAGGED, Bf16, name).dynamic_int8(true)));
 }
 
 #[test]
 fn f32_loses_nothing_and_dynamic_int8_rounds_as_it_says() {
-    ["sm_90a", "gfx942"].into_iter().for_each(|target| other_activations(&checked_emulator(target)));
+    ["sm_90a", "gfx942"]
+        .into_iter()
+        .for_each(|target| other_activations(&checked_emulator(target)));
 }
 
 const KERNELS: [(&str, &[&str]); 2] = [
@@ -108,24 +125,47 @@ const KERNELS: [(&str, &[&str]); 2] = [
 fn whole_and_split_tiles_take_every_epilogue() {
     for (target, kernels) in KERNELS {
         let problem = Problem::new(with_every_step(Shape::new(70, 136, 640), Bf16), format("int4"));
-        kernels.par_iter().for_each(|kernel| check_named(&checked_emulator(target), problem, kernel));
+        kernels
+            .par_iter()
+            .for_each(|kernel| check_named(&checked_emulator(target), problem, kernel));
     }
 }
 
 #[test]
-fn hoppers_usual_kernels_compile_without_serialised_multiplies() {
-    let cases = [(16, "nvfp4"), (4096, "int4"), (4096, "q4_k"), (4096, "mxfp4")];
-    cases.par_iter().for_each(|(m, name)| {
-        let plan = Plan::new(&emulator("sm_90a"), plain(Shape::new(*m, 4096, 4096), Bf16, name)).unwrap();
-        assert!(plan.compile(Emit::Object).unwrap().starts_with(b"\x7fELF"));
-    });
+fn hoppers_kernels_compile_even_when_short_of_registers() {
+    let crowded = grouped::Problem::new(with_every_step(Shape::new(2000, 4224, 256), Bf16), 3);
+    let device = Device::emulator(
+        "sm_90a".parse().unwrap(),
+        wavemma::emulator::Options::default().compute_units(132),
+    )
+    .unwrap();
+    let usual = [(16, "nvfp4"), (4096, "int4")]
+        .map(|(m, name)| plain(Shape::new(m, 4096, 4096), Bf16, name));
+    [usual[0], usual[1], Problem::grouped(crowded, format("uint4:16"))].par_iter().for_each(
+        |problem| {
+            assert!(
+                Plan::new(&device, *problem)
+                    .unwrap()
+                    .compile(Emit::Object)
+                    .unwrap()
+                    .starts_with(b"\x7fELF")
+            );
+        },
+    );
 }
 
 /// x times weights of ones, in 4 bits.
 fn sums_of(device: &Device, x: &[f32], is_dynamic: bool) -> Vec<f32> {
-    let weights = Weights::quantize(&Matrix::from_slice(1, 2, &[7.5f32, 7.5]).unwrap(), format("uint4")).unwrap();
-    let plan = Plan::new(device, plain(Shape::new(x.len() / 2, 1, 2), F32, "uint4").dynamic_int8(is_dynamic)).unwrap();
-    let (x, packed, mut d) = (device.upload(x).unwrap(), weights.pack(device).unwrap(), plan.output_buffer().unwrap());
+    let weights =
+        Weights::quantize(&Matrix::from_slice(1, 2, &[7.5f32, 7.5]).unwrap(), format("uint4"))
+            .unwrap();
+    let plan = Plan::new(
+        device,
+        plain(Shape::new(x.len() / 2, 1, 2), F32, "uint4").dynamic_int8(is_dynamic),
+    )
+    .unwrap();
+    let (x, packed, mut d) =
+        (device.upload(x).unwrap(), weights.pack(device).unwrap(), plan.output_buffer().unwrap());
     plan.run(&device.stream().unwrap(), Inputs::new(&x, &packed), &mut d).unwrap();
     d.to_vec::<f32>().unwrap().into_iter().map(|it| it / 7.5).collect()
 }
@@ -135,7 +175,13 @@ fn what_is_not_finite_stays_in_its_row() {
     let x = [f32::INFINITY, 1.0, 1.0, f32::NAN, 0.0, 0.0, 127.0, 1.4];
     for device in [Device::open("cpu").unwrap(), emulator("gfx942")] {
         let sums = sums_of(&device, &x, false);
-        assert!(sums[0] == f32::INFINITY && sums[1].is_nan() && sums[2] == 0.0 && (sums[3] - 128.4).abs() < 1e-4, "{sums:?}");
+        assert!(
+            sums[0] == f32::INFINITY
+                && sums[1].is_nan()
+                && sums[2] == 0.0
+                && (sums[3] - 128.4).abs() < 1e-4,
+            "{sums:?}"
+        );
         let sums = sums_of(&device, &x, true);
         assert!(sums[0].is_nan() && sums[1].is_nan() && sums[2..] == [0.0, 128.0], "{sums:?}");
     }
@@ -146,13 +192,20 @@ fn what_does_not_fit_is_refused_by_name() {
     let (cpu, shape) = (Device::open("cpu").unwrap(), Shape::new(2, 3, 128));
     let refusal = |problem| Plan::new(&cpu, problem).unwrap_err();
     assert_mentions(&refusal(plain(shape, F64, "int4")), &["A", "f16, bf16 or f32"]);
-    assert_mentions(&refusal(plain(shape, Bf16, "mxfp4").dynamic_int8(true)), &["dynamic int8", "mxfp4"]);
+    assert_mentions(
+        &refusal(plain(shape, Bf16, "mxfp4").dynamic_int8(true)),
+        &["dynamic int8", "mxfp4"],
+    );
     assert_mentions(&refusal(plain(Shape::new(2, 0, 128), Bf16, "int4")), &["weights", "0 x 128"]);
 
     let plan = Plan::new(&cpu, plain(shape, Bf16, "int4")).unwrap();
-    let other = Weights::quantize(&Matrix::from_slice(3, 128, &[1.0f32; 384]).unwrap(), format("uint4")).unwrap();
+    let other =
+        Weights::quantize(&Matrix::from_slice(3, 128, &[1.0f32; 384]).unwrap(), format("uint4"))
+            .unwrap();
     let (x, mut d) = (cpu.upload(&[bf16::ONE; 256]).unwrap(), plan.output_buffer().unwrap());
-    let error = plan.run(&cpu.stream().unwrap(), Inputs::new(&x, &other.pack(&cpu).unwrap()), &mut d).unwrap_err();
+    let error = plan
+        .run(&cpu.stream().unwrap(), Inputs::new(&x, &other.pack(&cpu).unwrap()), &mut d)
+        .unwrap_err();
     assert_mentions(&error, &["weights", "in int4:128", "in uint4:128"]);
     assert!(d.to_vec::<f32>().unwrap().iter().all(|it| it.is_nan()));
 }
@@ -168,12 +221,19 @@ fn the_main_kinds_are_exact_on_a_gpu() {
 #[test]
 #[ignore = "needs a GPU"]
 fn the_kernels_that_are_chosen_are_right_on_a_gpu() {
-    let (device, shapes) = (gpu(), [(1, 1000, 2880), (40, 9000, 520), (300, 776, 1024), (2000, 4224, 256)]);
+    let (device, shapes) =
+        (gpu(), [(1, 1000, 2880), (40, 9000, 520), (300, 776, 1024), (2000, 4224, 256)]);
     FORMATS.par_iter().enumerate().for_each(|(index, name)| {
         for (turn, (m, n, k)) in shapes.into_iter().enumerate() {
             let (shape, input) = (Shape::new(m, n, k), [Bf16, F16][(index + turn) % 2]);
             check(&device, plain(shape, input, name));
-            check(&device, Problem::grouped(grouped::Problem::new(with_every_step(shape, input), 3), format(name)));
+            check(
+                &device,
+                Problem::grouped(
+                    grouped::Problem::new(with_every_step(shape, input), 3),
+                    format(name),
+                ),
+            );
         }
     });
 }
@@ -182,11 +242,16 @@ fn the_kernels_that_are_chosen_are_right_on_a_gpu() {
 #[ignore = "needs a GPU"]
 fn every_kernel_is_right_on_a_gpu() {
     let (device, mut cases) = (gpu(), Vec::new());
-    for (name, is_dynamic) in [("uint4", false), ("nvfp4", false), ("q4_k", false), ("q6_k", false), ("uint4", true)] {
+    for (name, is_dynamic) in
+        [("uint4", false), ("nvfp4", false), ("q4_k", false), ("q6_k", false), ("uint4", true)]
+    {
         for m in [20, 300] {
             let problem = plain(Shape::new(m, 328, 1152), Bf16, name).dynamic_int8(is_dynamic);
-            let is_sampled = |kernel: &String| !kernel.contains("split") || name == "uint4" && kernel.ends_with(['3', '8']);
-            let kernels = Plan::candidates(&device, problem).unwrap().into_iter().filter(is_sampled);
+            let is_sampled = |kernel: &String| {
+                !kernel.contains("split") || name == "uint4" && kernel.ends_with(['3', '8'])
+            };
+            let kernels =
+                Plan::candidates(&device, problem).unwrap().into_iter().filter(is_sampled);
             cases.extend(kernels.map(|kernel| (problem, kernel)));
         }
     }

@@ -59,47 +59,83 @@ proptest! {
 fn zeros_stay_zeros_and_what_is_not_finite_is_refused() {
     for name in FORMATS {
         assert_eq!(decoded(&quantized(130, &[0.0; 260], name).unwrap()), [0.0; 260], "{name}");
-        assert_mentions(&quantized(2, &[1.0, 2.0, f32::NAN, 4.0], name).unwrap_err(), &["(1, 0) is NaN"]);
+        assert_mentions(
+            &quantized(2, &[1.0, 2.0, f32::NAN, 4.0], name).unwrap_err(),
+            &["(1, 0) is NaN"],
+        );
     }
     assert_mentions(&quantized(1, &[1e9], "q4_0").unwrap_err(), &["q4_0", "scale it"]);
 }
 
 #[test]
 fn nothing_is_widened_in_memory() {
-    for (name, bits) in [("int4", 4.125), ("mxfp4", 4.25), ("nvfp4", 4.5), ("q4_0", 4.5), ("q4_k", 4.75), ("q6_k", 6.625), ("fp8", 8.0)] {
+    for (name, bits) in [
+        ("int4", 4.125),
+        ("mxfp4", 4.25),
+        ("nvfp4", 4.5),
+        ("q4_0", 4.5),
+        ("q4_k", 4.75),
+        ("q6_k", 6.625),
+        ("fp8", 8.0),
+    ] {
         let weights = quantized(1024, &[1.0; 64 * 1024], name).unwrap();
-        assert_eq!((format(name).bits(), weights.size_bytes()), (bits, (bits * 8192.0) as usize + 4 * 64), "{name}");
+        assert_eq!(
+            (format(name).bits(), weights.size_bytes()),
+            (bits, (bits * 8192.0) as usize + 4 * 64),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_formats_name_may_be_typed_loosely() {
-    assert_eq!([" INT4 : 128", "i4", "Q4_K", "i8"].map(format), ["int4", "int4", "q4_k", "int8"].map(format));
-    FORMATS.into_iter().for_each(|name| assert_eq!(format(&format(name).to_string()), format(name)));
+    assert_eq!(
+        [" INT4 : 128", "i4", "Q4_K", "i8"].map(format),
+        ["int4", "int4", "q4_k", "int8"].map(format)
+    );
+    FORMATS
+        .into_iter()
+        .for_each(|name| assert_eq!(format(&format(name).to_string()), format(name)));
     assert_mentions(&"int4:48".parse::<Format>().unwrap_err(), &["int4:48", "16, 32, 64 or 128"]);
     assert_mentions(&"nf4".parse::<Format>().unwrap_err(), &["nf4", "mxfp4"]);
 }
 
 #[test]
 fn only_like_weights_stack() {
-    let [one, two] = [[6.0, 1.0], [-2.0, 3.0]].map(|values| quantized(2, &values, "mxfp4").unwrap());
+    let [one, two] =
+        [[6.0, 1.0], [-2.0, 3.0]].map(|values| quantized(2, &values, "mxfp4").unwrap());
     let stack = Weights::stack([&one, &two]).unwrap();
     assert_eq!((stack.shape(), decoded(&stack)), (vec![2, 1, 2], vec![6.0, 1.0, -2.0, 3.0]));
-    assert_mentions(&Weights::stack([&one, &quantized(2, &[1.0; 2], "nvfp4").unwrap()]).unwrap_err(), &["mxfp4", "nvfp4"]);
+    assert_mentions(
+        &Weights::stack([&one, &quantized(2, &[1.0; 2], "nvfp4").unwrap()]).unwrap_err(),
+        &["mxfp4", "nvfp4"],
+    );
 }
 
 /// The file holds one of each format, each after its length, and then all their decoded values.
 #[test]
 fn weights_that_version_1_saved_still_open() {
     let mut file = Vec::new();
-    std::io::Read::read_to_end(&mut flate2::read::GzDecoder::new(&include_bytes!("fixtures/weights-1.gz")[..]), &mut file).unwrap();
+    std::io::Read::read_to_end(
+        &mut flate2::read::GzDecoder::new(&include_bytes!("fixtures/weights-1.gz")[..]),
+        &mut file,
+    )
+    .unwrap();
     let (mut rest, mut values) = (&file[..], Vec::new());
-    while let Some((length, after)) = rest.split_first_chunk().filter(|(length, _)| **length != [0; 4]) {
+    while let Some((length, after)) =
+        rest.split_first_chunk().filter(|(length, _)| **length != [0; 4])
+    {
         let (saved, after) = after.split_at(u32::from_le_bytes(*length) as usize);
         values.extend(decoded(&Weights::from_bytes(saved).unwrap()));
-        assert_mentions(&Weights::from_bytes(&saved[..saved.len() - 1]).unwrap_err(), &["weights", "bytes"]);
+        assert_mentions(
+            &Weights::from_bytes(&saved[..saved.len() - 1]).unwrap_err(),
+            &["weights", "bytes"],
+        );
         rest = after;
     }
     assert!(values.len() > 1000 && crate::common::f32_bytes(&values) == rest[4..]);
-    assert_mentions(&Weights::from_bytes(b"{\"wavemma_weights\":2}\n").unwrap_err(), &["version 2", "update"]);
+    assert_mentions(
+        &Weights::from_bytes(b"{\"wavemma_weights\":2}\n").unwrap_err(),
+        &["version 2", "update"],
+    );
 }

@@ -13,23 +13,36 @@ use crate::matmul::{Call, planned};
 type Object<'py> = Bound<'py, PyAny>;
 
 /// The offsets, the indices, the row weights, `gated` and `check`.
-pub(crate) type Routing<'py> = (Object<'py>, Option<Object<'py>>, Option<Object<'py>>, Object<'py>, Object<'py>);
+pub(crate) type Routing<'py> =
+    (Object<'py>, Option<Object<'py>>, Option<Object<'py>>, Object<'py>, Object<'py>);
 
-pub(crate) fn with_routed<T>(library: &Library, routing: &Routing<'_>, work: impl FnOnce(Routed<'_>) -> Outcome<T>) -> Outcome<T> {
+pub(crate) fn with_routed<T>(
+    library: &Library,
+    routing: &Routing<'_>,
+    work: impl FnOnce(Routed<'_>) -> Outcome<T>,
+) -> Outcome<T> {
     let offsets = library.read("offsets", &routing.0)?;
     let indices = routing.1.as_ref().map(|it| library.read("indices", it)).transpose()?;
-    let row_weights = routing.2.as_ref().map(|it| library.read_matrix("row_weights", it)).transpose()?;
+    let row_weights =
+        routing.2.as_ref().map(|it| library.read_matrix("row_weights", it)).transpose()?;
     let mut routed = Routed::new(&offsets.array);
-    [routed.indices, routed.row_weights] = [&indices, &row_weights].map(|held| held.as_ref().map(|it| &it.array));
-    (routed.is_gated, routed.checks) = (extract("gated", &routing.3)?, extract("check", &routing.4)?);
+    [routed.indices, routed.row_weights] =
+        [&indices, &row_weights].map(|held| held.as_ref().map(|it| &it.array));
+    (routed.is_gated, routed.checks) =
+        (extract("gated", &routing.3)?, extract("check", &routing.4)?);
     work(routed)
 }
 
 /// Gives `out`, which the job writes.
 pub(crate) fn run<'py>(library: &Library, job: &Job<'_>, out: &Held<'py>) -> Outcome<Object<'py>> {
     let recipe = job.recipe();
-    let plan = planned(out.object.py(), (recipe, recipe.device()), recipe.known_plan(), Recipe::plan)?;
-    library.run_with_workspace(recipe.device(), (out, job.workspace_bytes(&plan)), |stream, workspace| job.run(&plan, stream, workspace))?;
+    let plan =
+        planned(out.object.py(), (recipe, recipe.device()), recipe.known_plan(), Recipe::plan)?;
+    library.run_with_workspace(
+        recipe.device(),
+        (out, job.workspace_bytes(&plan)),
+        |stream, workspace| job.run(&plan, stream, workspace),
+    )?;
     Ok(out.object.clone())
 }
 

@@ -47,7 +47,9 @@ fn set<'a>(
         "b_block" => product.blocks[1] = Some(extract(name, value)?),
         "zero_points" => product.zero_points = extract(name, value)?,
         "dynamic_int8" if !extract::<bool>(name, value)? => {}
-        "dynamic_int8" => return Err(wrong_value(name, "it is for `Weights`; quantise the array first")),
+        "dynamic_int8" => {
+            return Err(wrong_value(name, "it is for `Weights`; quantise the array first"));
+        }
         "tf32" => product.allows_tf32 = extract(name, value)?,
         "kernel" => product.kernel = Some(text()?),
         "device" => product.device = devices::open(value.py(), text()?.parse()?)?,
@@ -145,7 +147,7 @@ pub(crate) fn matmul<'py>(
 ) -> Outcome<Object<'py>> {
     let run = |job: &Job<'_>, out: &Held<'py>| {
         let recipe = job.recipe();
-let plan = planned(a.py(), (recipe, recipe.device()), recipe.known_plan(), Recipe::plan)?;
+        let plan = planned(a.py(), (recipe, recipe.device()), recipe.known_plan(), Recipe::plan)?;
         let workspace = (out, job.workspace_bytes(&plan));
         library.run_with_workspace(recipe.device(), workspace, |stream, workspace| {
             job.run(&plan, stream, workspace)

@@ -18,7 +18,12 @@ use crate::matmul::Call;
 type Object<'py> = Bound<'py, PyAny>;
 
 /// A new array of `library`, on the device of `like`.
-fn array_of<'py>(library: &Library, like: &Object<'py>, shape: &[usize], matrix: &Matrix) -> Outcome<Object<'py>> {
+fn array_of<'py>(
+    library: &Library,
+    like: &Object<'py>,
+    shape: &[usize],
+    matrix: &Matrix,
+) -> Outcome<Object<'py>> {
     let out = library.empty(&library.read("like", like)?, shape, matrix.element_type())?;
     let array = &out.array;
     library.run(like.py(), array.device(), |stream| array.fill(stream, matrix))?;
@@ -45,9 +50,16 @@ impl Plain {
         self.matrix.rows() * self.matrix.cols() * self.matrix.element_type().bits() / 8
     }
 
-    fn decode<'py>(&self, library: &Library, like: &Object<'py>, element: &str) -> Outcome<Object<'py>> {
+    fn decode<'py>(
+        &self,
+        library: &Library,
+        like: &Object<'py>,
+        element: &str,
+    ) -> Outcome<Object<'py>> {
         let element = element.parse()?;
-        let converted = (element != self.matrix.element_type()).then(|| like.py().detach(|| self.matrix.converted(element))).transpose()?;
+        let converted = (element != self.matrix.element_type())
+            .then(|| like.py().detach(|| self.matrix.converted(element)))
+            .transpose()?;
         array_of(library, like, &self.shape, converted.as_ref().unwrap_or(&self.matrix))
     }
 }
@@ -85,17 +97,36 @@ impl Quantized {
         self.0.size_bytes()
     }
 
-    fn decode<'py>(&self, library: &Library, like: &Object<'py>, element: &str) -> Outcome<Object<'py>> {
+    fn decode<'py>(
+        &self,
+        library: &Library,
+        like: &Object<'py>,
+        element: &str,
+    ) -> Outcome<Object<'py>> {
         let element: ElementType = element.parse()?;
-        array_of(library, like, &self.0.shape(), &like.py().detach(|| self.0.decode()?.rounded(element))?)
+        array_of(
+            library,
+            like,
+            &self.0.shape(),
+            &like.py().detach(|| self.0.decode()?.rounded(element))?,
+        )
     }
 
     /// Their bytes on the device of `like`, for that or for an `emulator`; and their header.
-    fn pack<'py>(&self, library: &Library, like: &Object<'py>, emulator: Option<&str>) -> Outcome<(Object<'py>, String)> {
-        let out = library.empty(&library.read("x", like)?, &[self.0.size_bytes()], ElementType::U8)?;
+    fn pack<'py>(
+        &self,
+        library: &Library,
+        like: &Object<'py>,
+        emulator: Option<&str>,
+    ) -> Outcome<(Object<'py>, String)> {
+        let out =
+            library.empty(&library.read("x", like)?, &[self.0.size_bytes()], ElementType::U8)?;
         let (array, mut header) = (&out.array, String::new());
-        let device = emulator.map_or(Ok(array.device()), |name| devices::open(like.py(), name.parse()?))?;
-        library.run(like.py(), array.device(), |stream| quantized::pack(stream, &self.0, device, array).map(|it| header = it))?;
+        let device =
+            emulator.map_or(Ok(array.device()), |name| devices::open(like.py(), name.parse()?))?;
+        library.run(like.py(), array.device(), |stream| {
+            quantized::pack(stream, &self.0, device, array).map(|it| header = it)
+        })?;
         Ok((out.object, header))
     }
 
@@ -103,18 +134,26 @@ impl Quantized {
     fn unpack(library: &Library, packed: &Object<'_>, header: &str) -> Outcome<Self> {
         let (held, mut weights) = (library.read("weights", packed)?, None);
         let array = &held.array;
-        library.run(packed.py(), array.device(), |stream| quantized::unpack(stream, header, array).map(|it| weights = Some(it)))?;
+        library.run(packed.py(), array.device(), |stream| {
+            quantized::unpack(stream, header, array).map(|it| weights = Some(it))
+        })?;
         Ok(Self(weights.expect("it has just been made")))
     }
 
     #[staticmethod]
     fn round(library: &Library, matrix: &Object<'_>, format: &str) -> Outcome<Self> {
-        let (held, format, mut weights) = (library.read_matrix("weight", matrix)?, format.parse()?, None);
+        let (held, format, mut weights) =
+            (library.read_matrix("weight", matrix)?, format.parse()?, None);
         let array = &held.array;
         if array.shape().len() != 2 {
-            return Err(wrong_value("weight", format!("its shape is {:?}, but it is N x K, or a stack of those", array.shape())));
+            return Err(wrong_value(
+                "weight",
+                format!("its shape is {:?}, but it is N x K, or a stack of those", array.shape()),
+            ));
         }
-        library.run(matrix.py(), array.device(), |stream| Weights::quantize(&array.to_matrix(stream)?, format).map(|it| weights = Some(it)))?;
+        library.run(matrix.py(), array.device(), |stream| {
+            Weights::quantize(&array.to_matrix(stream)?, format).map(|it| weights = Some(it))
+        })?;
         Ok(Self(weights.expect("it has just been made")))
     }
 
@@ -125,7 +164,11 @@ impl Quantized {
 }
 
 #[pyfunction]
-pub(crate) fn load_weights<'py>(py: Python<'py>, path: PathBuf, name: &str) -> Outcome<Object<'py>> {
+pub(crate) fn load_weights<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    name: &str,
+) -> Outcome<Object<'py>> {
     match py.detach(|| MatrixFile::tensor_in(path, name).load_weights())? {
         Loaded::Quantized(weights) => Ok(Bound::new(py, Quantized(weights))?.into_any()),
         Loaded::Plain(file) => {
@@ -152,7 +195,9 @@ pub(crate) fn quantized_matmul<'py>(
             (quantized.routed, quantized.dynamic_int8) = (routed, dynamic_int8);
             let out = match out {
                 Some(out) => out,
-                None => &library.empty(like, &quantized.shape()?, quantized.product.result_type()?)?,
+                None => {
+                    &library.empty(like, &quantized.shape()?, quantized.product.result_type()?)?
+                }
             };
             run(library, &quantized.job(&out.array)?, out)
         })

@@ -32,7 +32,9 @@ def gguf_file(path, data, kind=None):
 
 
 @pytest.mark.parametrize("experts", [(), (3,)])
-@pytest.mark.parametrize(("name", "halves"), [("Q4_0", [0]), ("Q8_0", [0]), ("Q4_K", [0, 2]), ("Q6_K", [208]), ("MXFP4", [])])
+@pytest.mark.parametrize(
+    ("name", "halves"), [("Q4_0", [0]), ("Q8_0", [0]), ("Q4_K", [0, 2]), ("Q6_K", [208]), ("MXFP4", [])]
+)
 def test_ggufs_blocks(tmp_path, name, halves, experts):
     gguf = pytest.importorskip("gguf")
     kind, generator = gguf.GGMLQuantizationType[name], numpy.random.default_rng(0)
@@ -52,7 +54,9 @@ def test_ggufs_blocks(tmp_path, name, halves, experts):
 def test_ggufs_plain_types(tmp_path, name):
     gguf = pytest.importorskip("gguf")
     kind, values = gguf.GGMLQuantizationType[name], small((N, K))
-    check(wavemma.load_weights(gguf_file(tmp_path / "m.gguf", gguf.quantize(values, kind), kind), "blk.0.ffn_up"), values)
+    check(
+        wavemma.load_weights(gguf_file(tmp_path / "m.gguf", gguf.quantize(values, kind), kind), "blk.0.ffn_up"), values
+    )
 
 
 def compressed(folder, preset):
@@ -84,7 +88,22 @@ def compressed(folder, preset):
     return layer.weight.detach()
 
 
-@pytest.mark.parametrize("preset", ["W4A16", "W4A16_ASYM", "W8A16", "W8A8", "FP8", "FP8_DYNAMIC", "FP8_BLOCK", "NVFP4A16", "NVFP4", "MXFP4A16", "MXFP8A16"])
+@pytest.mark.parametrize(
+    "preset",
+    [
+        "W4A16",
+        "W4A16_ASYM",
+        "W8A16",
+        "W8A8",
+        "FP8",
+        "FP8_DYNAMIC",
+        "FP8_BLOCK",
+        "NVFP4A16",
+        "NVFP4",
+        "MXFP4A16",
+        "MXFP8A16",
+    ],
+)
 def test_compressed_tensors(tmp_path, preset):
     expected = compressed(tmp_path, preset)
     # Their decoder rounds to its own type, and for NVFP4 divides where we multiply.

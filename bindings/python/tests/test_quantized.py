@@ -23,7 +23,11 @@ def whole(n, k, seed=0):
     return weights, values
 
 
-@given(strategies.data(), strategies.sampled_from([(), (1,), (5,), (2, 3), (0,), (2, 1, 9)]), strategies.sampled_from([1, 33, 200]))
+@given(
+    strategies.data(),
+    strategies.sampled_from([(), (1,), (5,), (2, 3), (0,), (2, 1, 9)]),
+    strategies.sampled_from([1, 33, 200]),
+)
 def test_x_may_have_any_shape_and_strides(data, rows, k):
     x = data.draw(scattered((*rows, k), data.draw(strategies.sampled_from([numpy.float32, numpy.float16]))))
     (weights, values), bias = whole(70, k), small((70,), x.dtype)
@@ -47,7 +51,9 @@ def test_the_product_is_that_with_the_decoded_weights(device, format, dtype):
 def test_every_step_of_the_epilogue(device):
     weights, values = whole(72, 96)
     x, gate, residual = (torch.tensor(small((5, n), seed=n + i), device=device) for i, n in enumerate([96, 72, 72]))
-    found = wavemma.linear(x.half(), weights, gate[0], activation="relu", gate=gate, residual=residual, out_dtype=torch.float32)
+    found = wavemma.linear(
+        x.half(), weights, gate[0], activation="relu", gate=gate, residual=residual, out_dtype=torch.float32
+    )
     assert torch.equal(found, (x @ x.new_tensor(values).T + gate[0]).relu() * gate + residual)
 
 
@@ -55,7 +61,9 @@ def test_a_stack_meets_gathered_rows(device):
     parts = [whole(128, 64, seed) for seed in range(3)]
     stack, x = wavemma.stack_weights(it for it, _ in parts), torch.tensor(small((4, 64)), device=device)
     ends, indices = torch.tensor([2, 2, 5], device=device), torch.tensor([3, 0, 1, 1, 2], device=device)
-    found = wavemma.grouped_matmul(x.bfloat16(), stack, ends, indices=indices, gated=True, activation="relu", out_dtype=torch.float32)
+    found = wavemma.grouped_matmul(
+        x.bfloat16(), stack, ends, indices=indices, gated=True, activation="relu", out_dtype=torch.float32
+    )
     sums = torch.stack([x.new_tensor(parts[group][1]) @ x[row] for group, row in zip([0, 0, 2, 2, 2], indices)])
     assert torch.equal(found, sums[:, :64].relu() * sums[:, 64:])
 
@@ -95,7 +103,9 @@ def test_bad_input_is_named(call, words):
 
 def network(device, seed=0):
     torch.manual_seed(seed)
-    return torch.nn.Sequential(torch.nn.Linear(96, 130), torch.nn.GELU(), torch.nn.Linear(130, 8, bias=False)).to(device)
+    return torch.nn.Sequential(torch.nn.Linear(96, 130), torch.nn.GELU(), torch.nn.Linear(130, 8, bias=False)).to(
+        device
+    )
 
 
 def quantized(device, seed=0):
@@ -112,7 +122,9 @@ def test_a_quantised_model_is_the_model_with_its_decoded_weights(device):
     with torch.inference_mode():
         torch.testing.assert_close(ours(x), theirs(x))
     for model in (ours, torch.compile(ours, fullgraph=True, backend="aot_eager")):
-        found, expected = (torch.autograd.grad(it(x).square().sum(), [x, own[0].bias]) for it, own in [(model, ours), (theirs, theirs)])
+        found, expected = (
+            torch.autograd.grad(it(x).square().sum(), [x, own[0].bias]) for it, own in [(model, ours), (theirs, theirs)]
+        )
         torch.testing.assert_close(found, expected)
     with torch.autocast(device, torch.bfloat16):
         torch.testing.assert_close(ours(x), theirs(x), atol=0.02, rtol=0)
@@ -147,7 +159,10 @@ def test_a_checkpoints_layers_are_taken_as_they_are(tmp_path, device):
 
 @pytest.mark.gpu
 def test_a_cuda_graph_replays_the_layer():
-    layer, x = quantized("cuda").bfloat16().requires_grad_(False), torch.zeros(4, 96, device="cuda", dtype=torch.bfloat16)
+    layer, x = (
+        quantized("cuda").bfloat16().requires_grad_(False),
+        torch.zeros(4, 96, device="cuda", dtype=torch.bfloat16),
+    )
     layer(x)
     with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
         y = layer(x)

@@ -10,14 +10,16 @@ constexpr int tile = 64, depth = 16, side = 16, each = tile / side;
 
 template <class T>
 struct operand {
-    const wavemma::detail::storage_t<T>* data;
+    const wavemma::storage_t<T>* data;
     long long zero;
     size_t first, outer_step, depth_step, outer_count;
     const void* scales;  // of the whole matrix, if they change along K
     size_t first_channel, block_channels, block_depth, groups, has_exponents;
 
     __device__ double at(size_t outer, size_t k) const {
-        const double value = wavemma::convert<double>(wavemma::detail::read_element<T>(data, first + outer * outer_step + k * depth_step)) - double(zero);
+        const double value = wavemma::convert<double>(wavemma::detail::read_element<T>(
+                                 data, first + outer * outer_step + k * depth_step)) -
+                             double(zero);
         if (!scales) return value;
         const size_t index = (first_channel + outer) / block_channels * groups + k / block_depth;
         if (!has_exponents) return value * static_cast<const float*>(scales)[index];
@@ -26,8 +28,8 @@ struct operand {
 };
 
 template <class T>
-__device__ void stage(double (&panel)[depth][tile + 1], const operand<T>& from, size_t outer, size_t k,
-                      size_t k_count) {
+__device__ void stage(double (&panel)[depth][tile + 1], const operand<T>& from, size_t outer,
+                      size_t k, size_t k_count) {
     for (int index = threadIdx.x; index < depth * tile; index += side * side) {
         // Neighbouring threads read neighbouring elements.
         const int along = from.depth_step == 1 ? index % depth : index / tile;

@@ -1,4 +1,5 @@
-// A lane's share of a block of quantised weights, and widening it to a matrix instruction's operand.
+// A lane's share of a block of quantised weights, and widening it to a matrix instruction's
+// operand.
 //
 // src/matrix/quantized has the format and the order. Codes are widened exactly, and a group's scale
 // multiplies its sums, so no weight is ever rounded.
@@ -17,7 +18,8 @@ using X = INPUT_TYPE;
 constexpr codes code_kind = codes::CODES;
 constexpr scaling scale_kind = scaling::SCALING;
 constexpr offsets offset_kind = offsets::OFFSETS;
-constexpr int code_bits = CODE_BITS, panel = 64, step_depth = 128, group_depth = GROUP_DEPTH, groups = step_depth / group_depth;
+constexpr int code_bits = CODE_BITS, panel = 64, step_depth = 128, group_depth = GROUP_DEPTH,
+              groups = step_depth / group_depth;
 constexpr bool has_minima = offset_kind == offsets::minima;
 // Whether each group has sums of its own.
 constexpr bool promotes = scale_kind != scaling::channel && scale_kind != scaling::folded;
@@ -52,16 +54,20 @@ using shared_plane = plane<SHARED_PLANE>;
 
 // The 16-bit type in which codes are widened. Where that is not x's, they are converted afterwards.
 constexpr auto kind_of_x = wavemma::detail::element<X>::id;
-constexpr bool in_bf16 = kind_of_x == wavemma::detail::kind::bf16 && wavemma::detail::has_bf16_pairs;
+constexpr bool in_bf16 =
+    kind_of_x == wavemma::detail::kind::bf16 && wavemma::detail::has_bf16_pairs;
 constexpr auto pair_kind = in_bf16 ? wavemma::detail::kind::bf16 : wavemma::detail::kind::f16;
 // What folded scales leave the sums short by.
-constexpr float shortfall = in_bf16 && scale_kind == scaling::folded ? 0x1p14f : 1;
+constexpr float shortfall =
+    kind_of_x == wavemma::detail::kind::bf16 && scale_kind == scaling::folded ? 0x1p14f : 1;
 
 // The last step of widening, which gives a pair of x's type.
 template <bool Adds>
 __device__ __forceinline__ word finished(word left, word right) {
-    if constexpr (pair_kind == kind_of_x) return wavemma::detail::combine_pairs<pair_kind, Adds>(left, right);
-    else return wavemma::detail::combine_as_bf16<Adds>(left, right);
+    if constexpr (pair_kind == kind_of_x)
+        return wavemma::detail::combine_pairs<pair_kind, Adds>(left, right);
+    else
+        return wavemma::detail::combine_as_bf16<Adds>(left, right);
 }
 
 // A quarter of a channel's step: eight codes from each chunk of 32.
@@ -70,38 +76,60 @@ struct quarter {
 
     // Elements 2 * Pair and the next of a chunk's, less `zero`, and times a `folded` scale.
     template <int Chunk, int Pair>
-    __device__ __forceinline__ word pair([[maybe_unused]] word zero, [[maybe_unused]] word folded) const {
+    __device__ __forceinline__ word pair([[maybe_unused]] word zero,
+                                         [[maybe_unused]] word folded) const {
         using namespace wavemma::detail;
         constexpr word both = 0x10001, signs = 0x8000 * both;
         // An integer that is put in this number's last bits is added to it.
         [[maybe_unused]] constexpr word whole = (in_bf16 ? 0x4300 : 0x6400) * both;
         const word held = words[code_bits == 8 ? 2 * Chunk + Pair / 2 : Chunk];
         if constexpr (code_kind == codes::fp4) {
-            constexpr word magnitudes = 0x01C0 * both;
-            const word tiny = Pair < 3 ? held << 3 * Pair & (signs | magnitudes)
-                                       : masked_into(held << 1, signs, masked_into(held >> 3, 0x0180 * both, held >> 7 & 0x0040 * both));
-            const word own = in_bf16 ? tiny : tiny + (tiny & magnitudes) * 7, bias = (in_bf16 ? 0x7E80 : 0x7400) * both;
-            if constexpr (scale_kind != scaling::folded) return finished<false>(own, bias);
-            else return finished<false>(in_bf16 ? own : times(own, bias), folded);
+            // The code's bits go where the type has its sign, and the last two of its exponent.
+            constexpr int up = in_bf16 ? 0 : 3;
+            constexpr word magnitudes = (0x01C0 << up) * both,
+                           bias = (in_bf16 ? 0x7E80 : 0x7400) * both;
+            const word last = masked_into(held >> (3 - up), (0x0180 << up) * both,
+                                          held >> (7 - up) & (0x0040 << up) * both);
+            const word tiny = Pair == 3 ? masked_into(held << 1, signs, last)
+                              : in_bf16 ? held << 3 * Pair & (signs | magnitudes)
+                                        : masked_into(held << (3 * Pair + up), magnitudes,
+                                                      held << 3 * Pair & signs);
+            if constexpr (scale_kind != scaling::folded)
+                return finished<false>(tiny, bias);
+            else
+                return finished<false>(shortfall == 1 ? times(tiny, bias) : tiny, folded);
         } else if constexpr (code_kind == codes::fp8) {
             constexpr int shift = in_bf16 ? 4 : 1;
             const word top = Pair % 2 ? held : held << 8;
-            return finished<false>(masked_into(top >> shift, (0x7F00 >> shift) * both, top & signs), (in_bf16 ? 0x7B80 : 0x5C00) * both);
+            return finished<false>(masked_into(top >> shift, (0x7F00 >> shift) * both, top & signs),
+                                   (in_bf16 ? 0x7B80 : 0x5C00) * both);
         } else if constexpr (code_kind == codes::int8 && in_bf16) {
             // A bf16 has room for seven bits. The eighth chooses between taking away 128 and 256.
             const word low = held >> 8 * (Pair % 2);
-            const word centred = added<pair_kind>(masked_into(low, 0x7F * both, whole), (low & 0x80 * both) ^ (signs | whole | 0x80 * both));
+            const word centred =
+                added<pair_kind>(masked_into(low, 0x7F * both, whole),
+                                 (low & 0x80 * both) ^ (signs | whole | 0x80 * both));
             const float rest = float(128 - int(zero));
-            return offset_kind == offsets::middle ? centred : added<pair_kind>(centred, upper_halves(rest, rest));
+            return offset_kind == offsets::middle
+                       ? centred
+                       : added<pair_kind>(centred, upper_halves(rest, rest));
+        } else if constexpr (code_bits == 4 && !in_bf16 && Pair % 2 && target::wave_size == 32) {
+            // In this number the next four bits count ones. That saves a shift, for registers that
+            // CDNA cannot spare.
+            constexpr word sixteenth = 0x5400 * both;
+            return finished<true>(masked_into(held >> 4 * (Pair - 1), 0xF0 * both, sixteenth),
+                                  16 * zero * both + (signs | sixteenth));
         } else {
             word bits = whole;
             if constexpr (code_bits == 6) {
                 constexpr int shift = 4 * Pair + Chunk % 2 * 2 - 4;
                 const word upper = words[4 + Chunk / 2];
-                bits = masked_into(shift < 0 ? upper << (-shift & 31) : upper >> (shift & 31), 0x30 * both, whole);
+                bits = masked_into(shift < 0 ? upper << (-shift & 31) : upper >> (shift & 31),
+                                   0x30 * both, whole);
             }
-            const word biased = code_bits == 8 ? masked_into(held >> 8 * (Pair % 2), 0xFF * both, bits)
-                                               : masked_into(held >> 4 * Pair, 0xF * both, bits);
+            const word biased = code_bits == 8
+                                    ? masked_into(held >> 8 * (Pair % 2), 0xFF * both, bits)
+                                    : masked_into(held >> 4 * Pair, 0xF * both, bits);
             return finished<true>(biased, zero * both + (signs | whole));
         }
     }
@@ -110,8 +138,10 @@ struct quarter {
     template <int Chunk, int Half>
     __device__ __forceinline__ word bytes(word zero) const {
         constexpr word each = 0x01010101, signs = 0x80 * each;
-        if constexpr (code_bits == 8) return words[2 * Chunk + Half] ^ signs;
-        else return ((words[Chunk] >> 4 * Half & 0xF * each) + (signs - zero * each)) ^ signs;
+        if constexpr (code_bits == 8)
+            return words[2 * Chunk + Half] ^ signs;
+        else
+            return ((words[Chunk] >> 4 * Half & 0xF * each) + (signs - zero * each)) ^ signs;
     }
 };
 
@@ -120,12 +150,15 @@ struct quarter {
 template <class Operand, class Channels>
 class weight_share {
     using step = wavemma::detail::step;
-    using map = wavemma::detail::conditional_t<wavemma::detail::is_same<typename Operand::role, matrix_a>, typename Operand::map,
-                                               wavemma::detail::transposed_map<typename Operand::map>>;
+    using map =
+        wavemma::detail::conditional_t<wavemma::detail::is_same<typename Operand::role, matrix_a>,
+                                       typename Operand::map,
+                                       wavemma::detail::transposed_map<typename Operand::map>>;
     static constexpr int depth = map::value.cols, run = Operand::map::run, per_word = 4 / sizeof(X);
     static_assert(run == (target::is_nvidia ? per_word : 8));
     // The lanes that share a channel, and the channels and the quarters of each that a lane holds.
-    static constexpr int sharers = wavemma::detail::groups_in(Operand::map::block, wavemma::detail::operand_a);
+    static constexpr int sharers =
+        wavemma::detail::groups_in(Operand::map::block, wavemma::detail::operand_a);
     static constexpr int lines = Operand::num_elements * sharers / depth, quarters = 4 / sharers;
 
     quarter held[lines][quarters];
@@ -141,18 +174,22 @@ class weight_share {
     __device__ __forceinline__ word folded_scale(int line) const {
         using namespace wavemma::detail;
         const word four = folded[line].words[Group / 4];
-        const word two = in_bf16 ? masked_into(Group % 2 ? four >> 4 : four << 4, 0x0FF00FF0, 0x70007000)
-                                 : (Group % 2 ? four >> 1 : four << 7) & 0x7F807F80;
+        const word two =
+            in_bf16 ? masked_into(Group % 2 ? four >> 4 : four << 4, 0x0FF00FF0, 0x70007000)
+                    : (Group % 2 ? four >> 1 : four << 7) & 0x7F807F80;
         return half_twice<Group / 2 % 2>(two);
     }
 
 public:
     // `first` is the first of the channels in the `block`.
     __device__ __forceinline__ void load(const wavemma::detail::window& block, int first) {
-        const step lane = wavemma::detail::position_of<map, wavemma::detail::part::lanes>(lane_id());
+        const step lane =
+            wavemma::detail::position_of<map, wavemma::detail::part::lanes>(lane_id());
         unroll<lines * quarters>([&](auto i) WAVEMMA_INLINE {
-            const int line = lane.row + i.value / quarters * (16 / lines), which = lane.col / run + i.value % quarters * sharers;
-            const int unit = target::is_nvidia ? 4 * line + which : 16 * which + line, tile = first * 16 * code_bits;
+            const int line = lane.row + i.value / quarters * (16 / lines),
+                      which = lane.col / run + i.value % quarters * sharers;
+            const int unit = target::is_nvidia ? 4 * line + which : 16 * which + line,
+                      tile = first * 16 * code_bits;
             word* const to = held[i.value / quarters][i.value % quarters].words;
             const auto lower = block.load<16>(tile + 16 * unit, true);
             wavemma::detail::copy_bytes<16>(to, &lower);
@@ -184,17 +221,24 @@ public:
         unroll<Operand::num_elements / per_word>([&](auto i) WAVEMMA_INLINE {
             constexpr step at = map::value.slots.at(i.value * per_word);
             constexpr int k = First + at.col, line = at.row / (16 / lines), chunk = k / 32;
-            constexpr int index = (k % 32 / (4 * run) * run + k % run) / per_word, group = k / group_depth;
+            constexpr int index = (k % 32 / (4 * run) * run + k % run) / per_word,
+                          group = k / group_depth;
             const quarter& own = held[line][k / run % 4 / sharers];
-            // Where an instruction is deeper than a group, the lanes that share a channel are in two.
-            [[maybe_unused]] const bool is_later = sharers * run > group_depth &&
-                wavemma::detail::position_of<map, wavemma::detail::part::lanes>(lane_id()).col >= group_depth;
+            // Where an instruction is deeper than a group, the lanes that share a channel are in
+            // two.
+            [[maybe_unused]] const bool is_later =
+                sharers * run > group_depth &&
+                wavemma::detail::position_of<map, wavemma::detail::part::lanes>(lane_id()).col >=
+                    group_depth;
             constexpr int later = group + (sharers * run > group_depth);
             word zero = offset_kind == offsets::middle ? 1 << (code_bits - 1) : 0, scale = 0;
             if constexpr (offset_kind == offsets::zeros)
-                zero = is_later ? zeros[line].template at<unsigned char>(later) : zeros[line].template at<unsigned char>(group);
-            if constexpr (scale_kind == scaling::folded) scale = is_later ? folded_scale<later>(line) : folded_scale<group>(line);
-            const word wide = sizeof(X) == 1 ? own.bytes<chunk, index % 2>(zero) : own.pair<chunk, index>(zero, scale);
+                zero = is_later ? zeros[line].template at<unsigned char>(later)
+                                : zeros[line].template at<unsigned char>(group);
+            if constexpr (scale_kind == scaling::folded)
+                scale = is_later ? folded_scale<later>(line) : folded_scale<group>(line);
+            const word wide = sizeof(X) == 1 ? own.bytes<chunk, index % 2>(zero)
+                                             : own.pair<chunk, index>(zero, scale);
             wavemma::detail::copy_bytes<4>(result.x + i.value * per_word, &wide);
         });
         wavemma::detail::mark_set(result);
@@ -203,19 +247,28 @@ public:
 
     // Adds a group's `sums` to `total`. With minima, `of_x` is the sum of x alone over the group.
     template <int Group, class Total, class Sums>
-    __device__ __forceinline__ void promote(Total& total, const Sums& sums, [[maybe_unused]] const Sums& of_x) const {
+    __device__ __forceinline__ void promote(Total& total, const Sums& sums,
+                                            [[maybe_unused]] const Sums& of_x) const {
         Channels scales{}, minima{};
 #pragma unroll
         for (int slot = 0; slot < Channels::num_elements; ++slot) {
             const auto& own = of_sums[slot];
-            using Stored = wavemma::detail::conditional_t<scale_kind == scaling::f16, f16,
-                wavemma::detail::conditional_t<scale_kind == scaling::bf16, bf16, wavemma::detail::conditional_t<scale_kind == scaling::f32, float, signed char>>>;
+            using Stored = wavemma::detail::conditional_t<
+                scale_kind == scaling::f16, f16,
+                wavemma::detail::conditional_t<
+                    scale_kind == scaling::bf16, bf16,
+                    wavemma::detail::conditional_t<scale_kind == scaling::f32, float,
+                                                   signed char>>>;
             scales.x[slot] = convert<float>(own.scales.template at<Stored>(Group));
-            if constexpr (scale_kind == scaling::nested) scales.x[slot] *= convert<float>(own.shared.template at<f16>(0));
+            if constexpr (scale_kind == scaling::nested)
+                scales.x[slot] *= convert<float>(own.shared.template at<f16>(0));
             if constexpr (has_minima)
-                minima.x[slot] = -convert<float>(own.shared.template at<f16>(1)) * own.minima.template at<unsigned char>(Group);
+                minima.x[slot] = -convert<float>(own.shared.template at<f16>(1)) *
+                                 own.minima.template at<unsigned char>(Group);
         }
-        const auto add = [](float sum, float factor, auto part) { return fmaf(factor, float(part), sum); };
+        const auto add = [](float sum, float factor, auto part) {
+            return fmaf(factor, float(part), sum);
+        };
         total = transform(add, total, broadcast<Total>(scales), sums);
         if constexpr (has_minima) total = transform(add, total, broadcast<Total>(minima), of_x);
     }

@@ -6,12 +6,12 @@ use crate::array::shelf::{Key, Shelf};
 use crate::array::staging::Staging;
 use crate::array::strided::Strided;
 use crate::catalogue::Shape;
+use crate::engine::Operator;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{I32, Tf32};
 use crate::ops::gemm::problem::Operands;
-use crate::ops::grouped::{self, Inputs, Problem, Routing, Run, Routed, Runner};
+use crate::ops::grouped::{self, Inputs, Problem, Routed, Routing, Run, Runner};
 use crate::ops::quantized;
-use crate::engine::Operator;
 use crate::runtime::{Device, Memory, MemoryMut, Slice, SliceMut, Stream};
 use crate::threads::PerProcess;
 
@@ -48,7 +48,13 @@ impl Key for Recipe {
 
     fn is_same(&self, other: &Self) -> bool {
         (&self.problem, &self.quantized, &self.kernel, &self.expression, self.device.identity())
-            == (&other.problem, &other.quantized, &other.kernel, &other.expression, other.device.identity())
+            == (
+                &other.problem,
+                &other.quantized,
+                &other.kernel,
+                &other.expression,
+                other.device.identity(),
+            )
     }
 }
 
@@ -71,7 +77,8 @@ impl Recipe {
         let kind = if let Some(problem) = self.quantized {
             let builder = quantized::Plan::builder(&self.device, problem).callers_workspace();
             // SAFETY: whoever fused it vouched for it.
-            let builder = self.expression.iter().fold(builder, |it, text| unsafe { it.epilogue(text) });
+            let builder =
+                self.expression.iter().fold(builder, |it, text| unsafe { it.epilogue(text) });
             Kind::Quantized(self.kernel.iter().fold(builder, |it, name| it.kernel(name)).build()?)
         } else {
             let builder = grouped::Plan::builder(&self.device, self.problem).callers_workspace();
@@ -110,13 +117,26 @@ impl Job<'_> {
     /// Queues the product on `stream`, and waits for nothing unless it checks. `plan` is its recipe's.
     pub fn run(&self, plan: &Plan, stream: &Stream, workspace: &mut impl MemoryMut) -> Result<()> {
         match (&plan.0, &self.recipe) {
-            (Kind::Grouped(plan), Recipe { quantized: None, problem, .. }) if plan.problem() == problem => self.run_by(&plan.runner, stream, workspace),
-            (Kind::Quantized(plan), Recipe { quantized: Some(problem), .. }) if plan.problem() == problem => self.run_by(&plan.runner, stream, workspace),
+            (Kind::Grouped(plan), Recipe { quantized: None, problem, .. })
+                if plan.problem() == problem =>
+            {
+                self.run_by(&plan.runner, stream, workspace)
+            }
+            (Kind::Quantized(plan), Recipe { quantized: Some(problem), .. })
+                if plan.problem() == problem =>
+            {
+                self.run_by(&plan.runner, stream, workspace)
+            }
             _ => Err(Error::invalid("plan", "it is not this job's; take that from its recipe")),
         }
     }
 
-    fn run_by<O>(&self, runner: &Runner<O>, stream: &Stream, workspace: &mut impl MemoryMut) -> Result<()>
+    fn run_by<O>(
+        &self,
+        runner: &Runner<O>,
+        stream: &Stream,
+        workspace: &mut impl MemoryMut,
+    ) -> Result<()>
     where
         O: for<'b> Operator<Operands<'b> = Run<'b>, Problem: AsRef<Routed> + Copy>,
     {

@@ -42,10 +42,16 @@ fn suits(staging: &Staging, part: &Strided, layout: Option<Layout>) -> bool {
         && layout.is_none_or(|wanted| part.layout(wanted).is_some_and(|it| it.0 == wanted))
 }
 
-fn operand(staging: &mut Staging, array: &Array<'_>, layout: Option<Layout>, seen: Seeing) -> Strided {
+fn operand(
+    staging: &mut Staging,
+    array: &Array<'_>,
+    layout: Option<Layout>,
+    seen: Seeing,
+) -> Strided {
     let part = &array.elements;
     seen(part).filter(|it| suits(staging, it, layout)).unwrap_or_else(|| {
-        let copy = part.packed(part.dtype, layout.unwrap_or_else(|| part.nearest_layout()), |_| false);
+        let copy =
+            part.packed(part.dtype, layout.unwrap_or_else(|| part.nearest_layout()), |_| false);
         seen(&staging.input(part.clone(), copy)).expect("a copy has no gaps")
     })
 }
@@ -57,19 +63,33 @@ fn broadcast(name: &str, array: &Array<'_>, shape: &[usize]) -> Result<Strided> 
 }
 
 /// D; and C, the gate and the residual, which must lie as it does.
-fn result(staging: &mut Staging, out: &Array<'_>, others: [Option<Strided>; 3], seen: Seeing) -> (Strided, [Option<Strided>; 3]) {
+fn result(
+    staging: &mut Staging,
+    out: &Array<'_>,
+    others: [Option<Strided>; 3],
+    seen: Seeing,
+) -> (Strided, [Option<Strided>; 3]) {
     let is_writable = |d: &Strided| {
         let one_matrix = Strided { axes: d.matrix().into_iter().collect(), ..*d }.span();
-        let is_apart = |axis: &Axis| axis.size == 1 || axis.stride as u64 >= one_matrix.end - one_matrix.start;
+        let is_apart =
+            |axis: &Axis| axis.size == 1 || axis.stride as u64 >= one_matrix.end - one_matrix.start;
         suits(staging, d, Some(RowMajor)) && d.batch().iter().all(is_apart)
     };
     let (own, copy) = (&out.elements, out.elements.packed(out.dtype(), RowMajor, |_| false));
     let is_like = |other: &Strided, d: &Strided| other.axes == d.axes && other.is_aligned();
     let may_stay = own.axes == copy.axes || others.iter().flatten().all(|it| is_like(it, own));
-    let d = if may_stay && seen(own).is_some_and(|it| is_writable(&it)) { own.clone() } else { staging.output(copy.clone(), own.clone()) };
+    let d = if may_stay && seen(own).is_some_and(|it| is_writable(&it)) {
+        own.clone()
+    } else {
+        staging.output(copy.clone(), own.clone())
+    };
     let others = others.map(|other| {
         let other = other?;
-        seen(&if is_like(&other, &d) && !d.is_staged { other } else { staging.input(other, copy.clone()) })
+        seen(&if is_like(&other, &d) && !d.is_staged {
+            other
+        } else {
+            staging.input(other, copy.clone())
+        })
     });
     (seen(&d).expect("it is writable, or a copy"), others)
 }
@@ -82,13 +102,8 @@ fn table_of_x(product: &Matmul<'_>, scales: &Array<'_>, groups: usize) -> Result
             scales: Scales::PER_TENSOR,
         });
     }
-    let mut table = Table::new(
-        "a_scales",
-        &scales.elements,
-        &product.a.shape(),
-        product.blocks[0],
-        false,
-    )?;
+    let mut table =
+        Table::new("a_scales", &scales.elements, &product.a.shape(), product.blocks[0], false)?;
     if table.scales == Scales::PER_TENSOR {
         table.elements = broadcast("a_scales", scales, &[groups, 1, 1])?;
     }
@@ -112,48 +127,74 @@ fn table_of_w(product: &Matmul<'_>, scales: &Array<'_>, shape: [usize; 3]) -> Re
 
 impl Lowering<'_, '_> {
     fn check(self, out: &Array<'_>, sizes: &[usize]) -> Result<()> {
-        let (product, routing) = (self.product, || self.routed.into_iter().flat_map(Routed::inputs));
+        let (product, routing) =
+            (self.product, || self.routed.into_iter().flat_map(Routed::inputs));
         product.check(out, sizes)?;
         routing().try_for_each(|(name, array)| array.check_is_for(name, product.device))?;
         out.check_takes_result(routing())?;
         let has_expression = product.expression.is_some() && self.weights.is_none();
         if has_expression || product.inputs().chain(routing()).any(|(_, it)| it.is_compressed) {
-            return Err(Error::invalid("a grouped product", "it takes no expression and no compressed matrix; leave that out"));
+            return Err(Error::invalid(
+                "a grouped product",
+                "it takes no expression and no compressed matrix; leave that out",
+            ));
         }
         if self.weights.is_some() && product.scales.iter().any(Option::is_some) {
-            return Err(Error::invalid("a_scales and b_scales", "quantised weights have their own; leave these out"));
+            return Err(Error::invalid(
+                "a_scales and b_scales",
+                "quantised weights have their own; leave these out",
+            ));
         }
         Ok(())
     }
 
     fn routing(self, staging: &mut Staging, rows: usize) -> Result<Routing<Strided>> {
-        let Some(routed) = self.routed else { return Ok(Routing { ends: None, indices: None, row_weights: None }) };
+        let Some(routed) = self.routed else {
+            return Ok(Routing { ends: None, indices: None, row_weights: None });
+        };
         let mut integers = |array: &Array<'_>| Integers {
             memory: staging.contiguous(array.elements.clone(), array.dtype(), |_| false),
             is_wide: array.dtype().bytes() == 8,
         };
         let (ends, indices) = (Some(integers(routed.offsets)), routed.indices.map(integers));
-        let weights = routed.row_weights.map(|it| it.element_type("row_weights").and_then(|_| broadcast("row_weights", it, &[rows])));
-        let row_weights = weights.transpose()?.map(|part| staging.contiguous(part, F32.into(), |_| false));
+        let weights = routed.row_weights.map(|it| {
+            it.element_type("row_weights").and_then(|_| broadcast("row_weights", it, &[rows]))
+        });
+        let row_weights =
+            weights.transpose()?.map(|part| staging.contiguous(part, F32.into(), |_| false));
         Ok(Routing { ends, indices, row_weights })
     }
 }
 
-pub(in crate::array) fn lower<'a>(asked: Lowering<'a, '_>, out: &Array<'_>, sizes: &[usize]) -> Result<Job<'a>> {
+pub(in crate::array) fn lower<'a>(
+    asked: Lowering<'a, '_>,
+    out: &Array<'_>,
+    sizes: &[usize],
+) -> Result<Job<'a>> {
     asked.check(out, sizes)?;
     let Lowering { product, routed, weights } = asked;
     let (groups, is_gated) = routed.map_or((1, false), |it| (it.offsets.shape()[0], it.is_gated));
-    let (mut staging, is_along_k) = (Staging::on(product.device), weights.is_none() && sizes.len() == 3);
+    let (mut staging, is_along_k) =
+        (Staging::on(product.device), weights.is_none() && sizes.len() == 3);
     let wanted = if is_along_k { [Some(ColMajor), Some(RowMajor)] } else { [Some(RowMajor), None] };
     let seen: Seeing = if weights.is_some() { as_rows } else { as_it_is };
     let a = operand(&mut staging, product.a, wanted[0], seen);
     let b = match (weights, &product.b.elements) {
         (None, _) => operand(&mut staging, product.b, wanted[1], seen),
-        (_, bytes) if !staging.is_emulated && bytes.address.is_multiple_of(View::ALIGNED as u64) => bytes.clone(),
+        (_, bytes)
+            if !staging.is_emulated && bytes.address.is_multiple_of(View::ALIGNED as u64) =>
+        {
+            bytes.clone()
+        }
         (_, bytes) => staging.input(bytes.clone(), product.b.row_major_at(0)),
     };
-    let like_d = |name, array: Option<&Array<'_>>| array.map(|it| broadcast(name, it, sizes)).transpose();
-    let others = [like_d("c", product.c)?, like_d("gate", product.gate)?, like_d("residual", product.residual)?];
+    let like_d =
+        |name, array: Option<&Array<'_>>| array.map(|it| broadcast(name, it, sizes)).transpose();
+    let others = [
+        like_d("c", product.c)?,
+        like_d("gate", product.gate)?,
+        like_d("residual", product.residual)?,
+    ];
     let (d, [c, gate, residual]) = result(&mut staging, out, others, seen);
     let [[source_rows, k], [m, n]] = [&a, &d].map(|it| it.matrix().map(|axis| axis.size));
     let width = n << u8::from(is_gated);
@@ -210,7 +251,9 @@ pub(in crate::array) fn lower<'a>(asked: Lowering<'a, '_>, out: &Array<'_>, size
     if routing.indices.is_some() {
         problem = problem.gathering_from(source_rows);
     }
-    let quantized = weights.map(|(storage, is_dynamic)| quantized::Problem::grouped(problem, storage.format).dynamic_int8(is_dynamic));
+    let quantized = weights.map(|(storage, is_dynamic)| {
+        quantized::Problem::grouped(problem, storage.format).dynamic_int8(is_dynamic)
+    });
     quantized.map_or_else(|| problem.lengths().map(drop), |it| it.check())?;
     let [kernel, expression] = [product.kernel, product.expression].map(|it| it.map(str::to_owned));
     let recipe = Recipe { device: product.device.clone(), problem, quantized, kernel, expression };

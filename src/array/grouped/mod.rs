@@ -34,7 +34,11 @@ impl<'a> Routed<'a> {
     }
 
     fn inputs(&self) -> impl Iterator<Item = (&'a str, &'a Array<'a>)> {
-        let all = [("offsets", Some(self.offsets)), ("indices", self.indices), ("row_weights", self.row_weights)];
+        let all = [
+            ("offsets", Some(self.offsets)),
+            ("indices", self.indices),
+            ("row_weights", self.row_weights),
+        ];
         all.into_iter().filter_map(|(name, array)| Some((name, array?)))
     }
 
@@ -89,7 +93,11 @@ impl<'a> GroupedMatmul<'a> {
 
     /// Works out how to compute it into `out`, or refuses it. Nothing is written yet.
     pub fn job(&self, out: &'a Array<'a>) -> Result<Job<'a>> {
-        lowering::lower(Lowering { product: &self.product, routed: Some(&self.routed), weights: None }, out, &self.sizes()?)
+        lowering::lower(
+            Lowering { product: &self.product, routed: Some(&self.routed), weights: None },
+            out,
+            &self.sizes()?,
+        )
     }
 }
 

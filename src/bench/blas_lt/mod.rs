@@ -17,8 +17,8 @@ use crate::layout::Layout;
 use crate::numeric::ElementType::U8;
 use crate::ops::gemm::problem::{Canonical, Operands, Problem, View};
 use crate::ops::gemm::reference;
-use crate::verify::Verifier;
 use crate::runtime::{Buffer, Device, DeviceName, Stream};
+use crate::verify::Verifier;
 
 const CHOICES: usize = 8;
 const WORKSPACE_BYTES: usize = 32 << 20;
@@ -164,12 +164,24 @@ impl BlasLt {
     }
 
     /// The same where the peer's `product` is not the one that we time, and so is checked by itself.
-    pub(super) fn keep_fastest_verified(&mut self, product: &Problem, operands: &Operands<Buffer>, timer: &mut Timer, d: &mut Buffer) -> Result<()> {
+    pub(super) fn keep_fastest_verified(
+        &mut self,
+        product: &Problem,
+        operands: &Operands<Buffer>,
+        timer: &mut Timer,
+        d: &mut Buffer,
+    ) -> Result<()> {
         self.keep_fastest(operands, timer, d)?;
         d.fill_bytes(0xFF)?;
         self.run(0, &timer.stream, &operands.a, &operands.b, d)?;
         let verifier = Verifier::of(d.device().target(), true, product.input_type());
-        reference::check(&verifier, &product.canonical()?, &operands.map(Buffer::whole), &[(self.name(), d.whole())], false)
+        reference::check(
+            &verifier,
+            &product.canonical()?,
+            &operands.map(Buffer::whole),
+            &[(self.name(), d.whole())],
+            false,
+        )
     }
 
     /// The buffers are those of a plan for the same problem.

@@ -31,7 +31,8 @@ unsafe fn loops(plan: &Plan, trial: &Trial, d: &mut Buffer) -> Result<Vec<Vec<Pe
             views: group.problem.views(),
             pointers,
             threads: rayon::current_num_threads() as _,
-            may_pack: false, unquantized: None,
+            may_pack: false,
+            unquantized: None,
         };
         // SAFETY: passed on from the caller.
         unsafe { peers(operands) }?
@@ -57,7 +58,8 @@ pub(in crate::bench) fn measure_grouped(
 
 fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement> {
     let (problem, stream, kernel) = (plan.problem(), plan.device().stream()?, plan.kernel_name());
-    let (trial, mut d) = (Trial::new(plan.device(), plan.routed(), Data::Random)?, plan.output_buffer()?);
+    let (trial, mut d) =
+        (Trial::new(plan.device(), plan.routed(), Data::Random)?, plan.output_buffer()?);
     plan.run(&stream, trial.inputs(), &mut d)?;
     trial.check(plan, &[(&kernel, &d)])?;
     let has_peers = has_peers && problem.product().operations() > 0.0;

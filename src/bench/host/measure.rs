@@ -46,7 +46,13 @@ fn measure_here(name: &str, plan: &Plan, against: Against, packed: bool) -> Resu
         let pointers =
             [trial.a.address(), trial.b.address(), d.address_mut()].map(|it| it as *mut u8);
         let threads = rayon::current_num_threads() as _;
-        let operands = Operands { views: problem.views(), pointers, threads, may_pack: packed, unquantized: None };
+        let operands = Operands {
+            views: problem.views(),
+            pointers,
+            threads,
+            may_pack: packed,
+            unquantized: None,
+        };
         // SAFETY: the buffers suit the problem and outlive the peers, which run one at a time.
         if has_peers { unsafe { peers(operands) } } else { Ok(Vec::new()) }
     };

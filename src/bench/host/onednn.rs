@@ -173,16 +173,40 @@ unsafe fn matmul(api: &'static Api, operands: Operands, packed: bool) -> Result<
         let mut quantizing = None;
         if let Some(Unquantized { element, values, scales }) = operands.unquantized {
             let mut made = Vec::new();
-            for (element, rank, strides, pointer) in [(element, 2, [0, views[0].stride, 1], values), (F32, 1, [0, 1, 0], scales)] {
+            for (element, rank, strides, pointer) in
+                [(element, 2, [0, views[0].stride, 1], values), (F32, 1, [0, 1, 0], scales)]
+            {
                 let code = data_type(element).unwrap_or_default();
-                let layout = make!(dnnl_memory_desc_create_with_strides(rank, &sizes(views[0]), code, &dimensions(strides)), dnnl_memory_desc_destroy);
-                made.push((layout, make!(dnnl_memory_create(layout, engine, pointer.cast()), dnnl_memory_destroy)));
+                let layout = make!(
+                    dnnl_memory_desc_create_with_strides(
+                        rank,
+                        &sizes(views[0]),
+                        code,
+                        &dimensions(strides)
+                    ),
+                    dnnl_memory_desc_destroy
+                );
+                made.push((
+                    layout,
+                    make!(dnnl_memory_create(layout, engine, pointer.cast()), dnnl_memory_destroy),
+                ));
             }
             let attributes = make!(dnnl_primitive_attr_create(), dnnl_primitive_attr_destroy);
-            check("dnnl_primitive_attr_set_scales_mask", (api.dnnl_primitive_attr_set_scales_mask)(attributes, SOURCE, BY_ROW))?;
-            let reorder = make!(dnnl_reorder_primitive_desc_create(made[0].0, engine, a, engine, attributes), dnnl_primitive_desc_destroy);
-            let arguments = [Argument(SOURCE, made[0].1), Argument(SCALES_OF | SOURCE, made[1].1), Argument(DESTINATION, memories[0])];
-            quantizing = Some((make!(dnnl_primitive_create(reorder), dnnl_primitive_destroy), arguments));
+            check(
+                "dnnl_primitive_attr_set_scales_mask",
+                (api.dnnl_primitive_attr_set_scales_mask)(attributes, SOURCE, BY_ROW),
+            )?;
+            let reorder = make!(
+                dnnl_reorder_primitive_desc_create(made[0].0, engine, a, engine, attributes),
+                dnnl_primitive_desc_destroy
+            );
+            let arguments = [
+                Argument(SOURCE, made[0].1),
+                Argument(SCALES_OF | SOURCE, made[1].1),
+                Argument(DESTINATION, memories[0]),
+            ];
+            quantizing =
+                Some((make!(dnnl_primitive_create(reorder), dnnl_primitive_destroy), arguments));
         }
         let primitive = make!(dnnl_primitive_create(description), dnnl_primitive_destroy);
         let [a, b, d] = memories;

@@ -12,57 +12,97 @@ use crate::ops::gemm::{self, problem::Problem};
 use crate::ops::quantized::{Plan, Trial};
 
 /// It calls from a thread of rayon's pool, as [`measure`](super::measure) does.
-pub(in crate::bench) fn measure_quantized(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement> {
+pub(in crate::bench) fn measure_quantized(
+    name: &str,
+    plan: &Plan,
+    has_peers: bool,
+) -> Result<Measurement> {
     crate::threads::run(|| rayon::scope(|_| measure_here(name, plan, has_peers)))
 }
 
 fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement> {
     let (device, product, kernel) = (plan.device(), *plan.problem().product(), plan.kernel_name());
-    let (stream, trial, mut d) = (device.stream()?, Trial::new(plan, Data::Random)?, plan.output_buffer()?);
+    let (stream, trial, mut d) =
+        (device.stream()?, Trial::new(plan, Data::Random)?, plan.output_buffer()?);
     plan.run(&stream, trial.inputs(), &mut d)?;
-    if std::env::var("ALL").is_err() { trial.check(plan, &[(&kernel, &d)])?; }
+    trial.check(plan, &[(&kernel, &d)])?;
 
     let has_peers = has_peers && product.operations() > 0.0;
-    let of_bytes = Problem::new(product.shape(), U8).b_type(I8).layouts(product.views().map(|it| it.layout));
-    let dense = gemm::Plan::new(device, if plan.problem().is_dynamic { of_bytes } else { product })?;
+    let of_bytes =
+        Problem::new(product.shape(), U8).b_type(I8).layouts(product.views().map(|it| it.layout));
+    let dense =
+        gemm::Plan::new(device, if plan.problem().is_dynamic { of_bytes } else { product })?;
     // Without VNNI the peers saturate on large integers.
     let data = if plan.problem().is_dynamic { Data::SmallIntegers } else { Data::Random };
-    let mut theirs = has_peers.then(|| gemm::Trial::new(&dense, data).and_then(|it| Ok((it, dense.output_buffer()?)))).transpose()?;
-    let (mut ways, mut floats, mut scales) = (Vec::new(), Vec::new(), vec![1f32; product.shape().m]);
+    let mut theirs = has_peers
+        .then(|| gemm::Trial::new(&dense, data).and_then(|it| Ok((it, dense.output_buffer()?))))
+        .transpose()?;
+    let (mut ways, mut floats, mut scales) =
+        (Vec::new(), Vec::new(), vec![1f32; product.shape().m]);
     let mut rounded = device.zeros(U8, product.lengths()?[0])?;
     if let Some((trial, d)) = &mut theirs {
         let (element, mut unquantized) = (product.input_type(), None);
         if plan.problem().is_dynamic {
             let bytes = trial.a.whole().bytes(0..trial.a.size_bytes())?.into_owned();
-            floats.extend(bytes.into_iter().flat_map(|it| element.encode(it.into()).to_le_bytes().into_iter().take(element.bits() / 8)));
-            unquantized = Some(Unquantized { element, values: floats.as_mut_ptr(), scales: scales.as_mut_ptr().cast() });
+            floats.extend(bytes.into_iter().flat_map(|it| {
+                element.encode(it.into()).to_le_bytes().into_iter().take(element.bits() / 8)
+            }));
+            unquantized = Some(Unquantized {
+                element,
+                values: floats.as_mut_ptr(),
+                scales: scales.as_mut_ptr().cast(),
+            });
         }
-        let pointers = [if unquantized.is_some() { rounded.address_mut() } else { trial.a.address() }, trial.b.address(), d.address_mut()].map(|it| it as *mut u8);
+        let pointers = [
+            if unquantized.is_some() { rounded.address_mut() } else { trial.a.address() },
+            trial.b.address(),
+            d.address_mut(),
+        ]
+        .map(|it| it as *mut u8);
         let threads = rayon::current_num_threads() as _;
         // SAFETY: the buffers suit the problem and outlive the peers, which run one at a time.
-        ways = unsafe { peers(Operands { views: dense.problem().views(), pointers, threads, may_pack: true, unquantized }) }?;
+        ways = unsafe {
+            peers(Operands {
+                views: dense.problem().views(),
+                pointers,
+                threads,
+                may_pack: true,
+                unquantized,
+            })
+        }?;
         for way in &mut ways {
             d.fill_bytes(0xFF)?;
             (way.run)()?;
-            if std::env::var("ALL").is_err() { trial.check(&dense, &[(way.name, d)])?; }
+            trial.check(&dense, &[(way.name, d)])?;
         }
     }
 
     let has_few_rows = product.shape().m <= FEW_ROWS && !plan.problem().groups.has_ends;
     let reading = has_few_rows.then(|| Reading::new(trial.weights.size_bytes())).transpose()?;
     let products = 1 + ways.len();
-    let seconds = race(products + reading.as_ref().map_or(0, |_| STREAMS.len()), |side| match side {
-        0 => plan.run(&stream, trial.inputs(), &mut d),
-        _ if side < products => (ways[side - 1].run)(),
-        _ => {
-            reading.iter().for_each(|reading| reading.run(STREAMS[side - products]));
-            Ok(())
-        }
-    })?;
+    let seconds =
+        race(products + reading.as_ref().map_or(0, |_| STREAMS.len()), |side| match side {
+            0 => plan.run(&stream, trial.inputs(), &mut d),
+            _ if side < products => (ways[side - 1].run)(),
+            _ => {
+                reading.iter().for_each(|reading| reading.run(STREAMS[side - products]));
+                Ok(())
+            }
+        })?;
     let fastest = ways.iter().zip(&seconds[1..]).min_by(|one, other| one.1.total_cmp(other.1));
     Ok(Measurement {
         peer: fastest.map(|(way, _)| format!("{}, dense", way.name)),
-        bandwidth_ratio: seconds[products..].iter().copied().min_by(f64::total_cmp).map(|read| read / seconds[0]),
-        ..Measurement::new(name, (device, &product, 0), kernel, seconds[0], fastest.map(|(_, seconds)| *seconds))
+        bandwidth_ratio: seconds[products..]
+            .iter()
+            .copied()
+            .min_by(f64::total_cmp)
+            .map(|read| read / seconds[0]),
+        ..Measurement::new(
+            name,
+            (device, &product, 0),
+            kernel,
+            seconds[0],
+            fastest.map(|(_, seconds)| *seconds),
+        )
     })
 }

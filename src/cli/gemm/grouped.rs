@@ -68,7 +68,11 @@ impl Gemm {
             .strides([k, stack.strides[1], n]);
         let asked = self.with_epilogue(product, output);
         // In groups, only `cpu` mixes types.
-        let device = if types[0] != types[1] && self.placement.is_free() { Device::named(DeviceName::Cpu)? } else { device };
+        let device = if types[0] != types[1] && self.placement.is_free() {
+            Device::named(DeviceName::Cpu)?
+        } else {
+            device
+        };
         let in_groups =
             |product| grouped::Problem::new(product, groups).group_stride(stack.strides[0]);
         in_groups(asked).lengths()?;

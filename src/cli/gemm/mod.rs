@@ -4,8 +4,8 @@ mod quantized;
 use crate::quantized::{Format, Loaded, Weights};
 use crate::sparse::{self, CompressedMatrix, Operand};
 use crate::{
-    Activation, Buffer, Data, Device, ElementType, Inputs, Layout, Matrix, MatrixFile,
-    Plan, Problem, Shape,
+    Activation, Buffer, Data, Device, ElementType, Inputs, Layout, Matrix, MatrixFile, Plan,
+    Problem, Shape,
 };
 use serde_json::json;
 
@@ -189,13 +189,20 @@ impl Gemm {
     /// B, if it is quantised or is to be. Otherwise its name is made that of its tensor.
     fn quantized_b(&mut self) -> Outcome<Option<Weights>> {
         let Some(file) = self.b.as_mut().filter(|file| !file.is_compressed()) else {
-            return refuse_flags([("--weights", self.weights.is_some())], "a dense B").map(|()| None);
+            return refuse_flags([("--weights", self.weights.is_some())], "a dense B")
+                .map(|()| None);
         };
         match file.load_weights()? {
-            Loaded::Quantized(weights) => refuse_flags([("--weights", self.weights.is_some())], "a B of floats").map(|()| Some(weights)),
+            Loaded::Quantized(weights) => {
+                refuse_flags([("--weights", self.weights.is_some())], "a B of floats")
+                    .map(|()| Some(weights))
+            }
             Loaded::Plain(tensor) => {
                 *file = tensor;
-                Ok(self.weights.map(|format| Weights::quantize(&load(file, None, false)?.0, format)).transpose()?)
+                Ok(self
+                    .weights
+                    .map(|format| Weights::quantize(&load(file, None, false)?.0, format))
+                    .transpose()?)
             }
         }
     }
@@ -351,7 +358,13 @@ impl Gemm {
         })
     }
 
-    fn report(&self, device: &Device, problem: &Problem, (groups, weights): (Option<usize>, Option<Format>), kernel: &str) {
+    fn report(
+        &self,
+        device: &Device,
+        problem: &Problem,
+        (groups, weights): (Option<usize>, Option<Format>),
+        kernel: &str,
+    ) {
         let (device, shape) = (device.to_string(), problem.shape());
         let (input, output) = (problem.input_type(), problem.output_type());
         let (verified, file) =

@@ -18,43 +18,65 @@ impl Gemm {
         let usage = |message: String| Err(Failure::Usage(message));
         let ([groups, n, k], format) = (weights.storage().sizes(), weights.format());
         if !self.transpose_b {
-            return usage(format!("B is a quantised layer of N x K, {n} x {k}; pass --transpose-b"));
+            return usage(format!(
+                "B is a quantised layer of N x K, {n} x {k}; pass --transpose-b"
+            ));
         }
         if groups > 1 && self.offsets.is_none() {
             return usage(format!("B is a stack of {groups} experts; pass --offsets"));
         }
         let a = load(a, input, self.transpose_a)?.0.into_layout(Layout::RowMajor)?;
         if !matches!(a.element_type(), ElementType::F16 | ElementType::Bf16 | ElementType::F32) {
-            return usage(format!("A holds {}, but quantised weights multiply f16, bf16 or f32; pass one as --dtype", a.element_type()));
+            return usage(format!(
+                "A holds {}, but quantised weights multiply f16, bf16 or f32; pass one as --dtype",
+                a.element_type()
+            ));
         }
         if a.cols() != k {
-            return usage(format!("A is {} x {} and the layer is {n} x {k}, but both must have K columns", a.rows(), a.cols()));
+            return usage(format!(
+                "A is {} x {} and the layer is {n} x {k}, but both must have K columns",
+                a.rows(),
+                a.cols()
+            ));
         }
-        let asked = self.with_epilogue(Problem::new(Shape::new(a.rows(), n, k), a.element_type()), output);
+        let asked =
+            self.with_epilogue(Problem::new(Shape::new(a.rows(), n, k), a.element_type()), output);
         self.output.iter().try_for_each(|file| file.check_savable(asked.output_type()))?;
-        let ends = self.offsets.as_ref().map(|file| load_ends(file, groups, a.rows())).transpose()?;
+        let ends =
+            self.offsets.as_ref().map(|file| load_ends(file, groups, a.rows())).transpose()?;
         let (product, c) = self.widened(asked)?;
         let problem = match ends {
             Some(_) => quantized::Problem::grouped(grouped::Problem::new(product, groups), format),
             None => quantized::Problem::new(product, format),
         };
-        let plan = self.placement.quantized_plan(&device, problem.dynamic_int8(self.dynamic_int8))?;
+        let plan =
+            self.placement.quantized_plan(&device, problem.dynamic_int8(self.dynamic_int8))?;
         let bias = self.bias.as_ref().map(|file| load_bias(file, groups, product)).transpose()?;
         if self.verify {
             plan.self_test(Data::SmallIntegers)?;
         }
 
         let upload = |matrix: Matrix| device.upload_matrix(&matrix);
-        let (a, packed, ends) = (upload(a)?, weights.pack(&device)?, ends.map(|it| device.upload(&it)).transpose()?);
+        let (a, packed, ends) =
+            (upload(a)?, weights.pack(&device)?, ends.map(|it| device.upload(&it)).transpose()?);
         let (c, bias) = (c.map(upload).transpose()?, bias.map(upload).transpose()?);
-        let inputs = ends.iter().fold(Inputs::new(&a, &packed), Inputs::ends).c(c.as_ref()).bias(bias.as_ref());
+        let inputs = ends
+            .iter()
+            .fold(Inputs::new(&a, &packed), Inputs::ends)
+            .c(c.as_ref())
+            .bias(bias.as_ref());
         let (stream, mut d) = (device.stream()?, plan.output_buffer()?);
         plan.run(&stream, inputs, &mut d).and_then(|()| stream.synchronize())?;
         if self.verify {
             plan.verify(inputs, &weights, &d)?;
         }
         self.keep(&d, asked)?;
-        self.report(&device, &asked, (ends.as_ref().map(|_| groups), Some(format)), &plan.kernel_name());
+        self.report(
+            &device,
+            &asked,
+            (ends.as_ref().map(|_| groups), Some(format)),
+            &plan.kernel_name(),
+        );
         Ok(())
     }
 }

@@ -128,7 +128,9 @@ impl From<Format> for Fields {
 impl TryFrom<Fields> for Format {
     type Error = &'static str;
 
-    fn try_from(Fields(codes, depth, scaling, offsets, is_permuted): Fields) -> Result<Self, &'static str> {
+    fn try_from(
+        Fields(codes, depth, scaling, offsets, is_permuted): Fields,
+    ) -> Result<Self, &'static str> {
         let format = Self::new(codes, depth, scaling, offsets);
         let is_sound = match scaling {
             Scaling::Nested => [Self::Q4_K, Self::Q6_K].contains(&format),
@@ -140,7 +142,9 @@ impl TryFrom<Fields> for Format {
             }
         };
         let is_deep = depth.is_power_of_two() && (LEAST_DEPTH..=STEP).contains(&depth);
-        (is_sound && is_deep).then_some(Self { is_permuted, ..format }).ok_or("there is no such format")
+        (is_sound && is_deep)
+            .then_some(Self { is_permuted, ..format })
+            .ok_or("there is no such format")
     }
 }
 
@@ -163,7 +167,12 @@ impl Format {
     pub(crate) const Q4_K: Self = Self::new(Codes::Int4, 32, Scaling::Nested, Offsets::Minima);
     pub(crate) const Q6_K: Self = Self::new(Codes::Int6, 16, Scaling::Nested, Offsets::Middle);
 
-    pub(crate) const fn new(codes: Codes, depth: usize, scaling: Scaling, offsets: Offsets) -> Self {
+    pub(crate) const fn new(
+        codes: Codes,
+        depth: usize,
+        scaling: Scaling,
+        offsets: Offsets,
+    ) -> Self {
         Self { codes, depth, scaling, offsets, is_permuted: false }
     }
 
@@ -185,7 +194,8 @@ impl Format {
             Scaling::F16 | Scaling::Bf16 => 2,
             Scaling::F32 => 4,
         };
-        let (slots, has_offsets) = (self.groups(), !matches!(self.offsets, Offsets::Middle) as usize);
+        let (slots, has_offsets) =
+            (self.groups(), !matches!(self.offsets, Offsets::Middle) as usize);
         let scales = Plane { start: PANEL * STEP * self.codes.bits() / 8, slots, bytes };
         let offsets = Plane { start: scales.end(), slots, bytes: has_offsets };
         let shared = if matches!(self.scaling, Scaling::Nested) { 1 + has_offsets } else { 0 };
@@ -251,7 +261,8 @@ impl Storage {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.permutation_start() + usize::from(self.format.is_permuted) * self.depth * size_of::<u32>()
+        self.permutation_start()
+            + usize::from(self.format.is_permuted) * self.depth * size_of::<u32>()
     }
 }
 
@@ -279,7 +290,8 @@ impl FromStr for Format {
         if let Some((_, format)) = NAMED.iter().find(|(name, _)| *name == word) {
             return Ok(*format);
         }
-        let (name, group) = word.split_once(':').map_or((&*word, None), |(name, it)| (name, Some(it)));
+        let (name, group) =
+            word.split_once(':').map_or((&*word, None), |(name, it)| (name, Some(it)));
         let (codes, offsets) = match name.trim() {
             "int4" | "i4" => (Codes::Int4, Offsets::Middle),
             "uint4" | "u4" => (Codes::Int4, Offsets::Zeros),
@@ -287,15 +299,20 @@ impl FromStr for Format {
             "uint8" | "u8" => (Codes::Int8, Offsets::Zeros),
             "fp8" | "e4m3" => (Codes::Fp8, Offsets::Middle),
             _ => {
-                let names = ["int4", "uint4", "int8", "uint8", "fp8"].into_iter().chain(NAMED.map(|it| it.0));
+                let names = ["int4", "uint4", "int8", "uint8", "fp8"]
+                    .into_iter()
+                    .chain(NAMED.map(|it| it.0));
                 return Err(Error::unknown("format of weights", text, names));
             }
         };
-        let scaling = if group.is_none() && codes.bits() == 8 { Scaling::Channel } else { Scaling::Bf16 };
+        let scaling =
+            if group.is_none() && codes.bits() == 8 { Scaling::Channel } else { Scaling::Bf16 };
         let depth = group.map_or(Some(STEP), |it| it.trim().parse().ok());
         depth
             .and_then(|depth| Fields(codes, depth, scaling, offsets, false).try_into().ok())
-            .ok_or_else(|| Error::invalid(format!("format `{text}`"), "a group is 16, 32, 64 or 128"))
+            .ok_or_else(|| {
+                Error::invalid(format!("format `{text}`"), "a group is 16, 32, 64 or 128")
+            })
     }
 }
 

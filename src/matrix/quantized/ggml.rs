@@ -24,13 +24,19 @@ fn plain_blocks(subject: &str, codes: Codes, sizes: [usize; 3], bytes: &[u8]) ->
     let scale_type = if codes == Codes::Fp4 { E8M0 } else { F16 };
     let head = scale_type.bits() / 8;
     let (size, across) = (head + BLOCK * codes.bits() / 8, sizes[2] / BLOCK);
-    let scale = |block: &[u8]| scale_type.decode(u64::from(half_at(block, 0)) & scale_type.mask()) as f32;
+    let scale =
+        |block: &[u8]| scale_type.decode(u64::from(half_at(block, 0)) & scale_type.mask()) as f32;
     let code = |channel: usize, k: usize| {
         let (own, index) = (&bytes[(channel * across + k / BLOCK) * size + head..], k % BLOCK);
-        if codes == Codes::Int8 { own[index] ^ 0x80 } else { own[index % 16] >> (index / 16 * 4) & 15 }
+        if codes == Codes::Int8 {
+            own[index] ^ 0x80
+        } else {
+            own[index % 16] >> (index / 16 * 4) & 15
+        }
     };
     let scales = bytes.chunks(size).map(scale).collect();
-    Affine::new(subject.to_owned(), (codes, sizes, code), ([1, BLOCK], scales, scale_type)).weights()
+    Affine::new(subject.to_owned(), (codes, sizes, code), ([1, BLOCK], scales, scale_type))
+        .weights()
 }
 
 /// Two f16, then twelve bytes with six bits of scale and of minimum for each 32, then runs of 64 codes.
@@ -51,7 +57,8 @@ fn q4_k(block: &[u8], half: usize, line: &mut Line) {
 
 /// The lower four bits, the upper two, an i8 for each 16, and an f16.
 fn q6_k(block: &[u8], half: usize, line: &mut Line) {
-    let (lower, upper, scales) = (&block[64 * half..], &block[128 + 32 * half..], &block[192 + 8 * half..]);
+    let (lower, upper, scales) =
+        (&block[64 * half..], &block[128 + 32 * half..], &block[192 + 8 * half..]);
     line.shared[0] = half_at(block, 208).into();
     line.scales.iter_mut().zip(scales).for_each(|(to, scale)| *to = (*scale).into());
     for (k, code) in line.codes.iter_mut().enumerate() {
@@ -59,13 +66,23 @@ fn q6_k(block: &[u8], half: usize, line: &mut Line) {
     }
 }
 
-fn nested_blocks(subject: &str, format: Format, sizes: [usize; 3], bytes: &[u8]) -> Result<Weights> {
+fn nested_blocks(
+    subject: &str,
+    format: Format,
+    sizes: [usize; 3],
+    bytes: &[u8],
+) -> Result<Weights> {
     type Unpack = fn(&[u8], usize, &mut Line);
     let (size, halves, unpack): (_, &[usize], Unpack) =
         if format == Format::Q4_K { (144, &[0, 2], q4_k) } else { (210, &[208], q6_k) };
-    let mut scales = bytes.chunks(size).flat_map(|block| halves.iter().map(|it| f16::from_bits(half_at(block, *it))));
+    let mut scales = bytes
+        .chunks(size)
+        .flat_map(|block| halves.iter().map(|it| f16::from_bits(half_at(block, *it))));
     if let Some(scale) = scales.find(|it| !it.is_finite()) {
-        return Err(Error::invalid(subject, format!("it has a scale of {scale}; download or quantise it again")));
+        return Err(Error::invalid(
+            subject,
+            format!("it has a scale of {scale}; download or quantise it again"),
+        ));
     }
     Weights::build(Storage::new(format, sizes)?, &[], |channel| {
         (1.0, move |step: usize, line: &mut Line| {
@@ -80,7 +97,10 @@ pub(super) fn read(tensor: &Tensor, subject: &str) -> Result<Weights> {
         [n, k] => [1, n, k],
         [matrices, n, k] => [matrices, n, k],
         _ => {
-            let rule = format!("its shape is {:?}, but weights have two axes, or three for experts", tensor.shape);
+            let rule = format!(
+                "its shape is {:?}, but weights have two axes, or three for experts",
+                tensor.shape
+            );
             return Err(Error::invalid(subject, rule));
         }
     }
@@ -94,7 +114,10 @@ pub(super) fn read(tensor: &Tensor, subject: &str) -> Result<Weights> {
         Type::Q4_K => nested(Format::Q4_K),
         Type::Q6_K => nested(Format::Q6_K),
         other => {
-            let rule = format!("it holds {}; requantise it as Q4_0, Q4_K, Q6_K, Q8_0 or MXFP4", other.name());
+            let rule = format!(
+                "it holds {}; requantise it as Q4_0, Q4_K, Q6_K, Q8_0 or MXFP4",
+                other.name()
+            );
             Err(Error::invalid(subject, rule))
         }
     };

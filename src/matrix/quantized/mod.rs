@@ -50,7 +50,9 @@ impl Weights {
         let places = Places::new(Order::Cpu, format);
         let fill = |(panel, (blocks, scales)): (usize, (&mut [u8], &mut [u8]))| {
             let (matrix, first) = (panel / storage.panels(), panel % storage.panels() * PANEL);
-            let own = (first..storage.channels).take(PANEL).map(|it| channel(matrix * storage.channels + it));
+            let own = (first..storage.channels)
+                .take(PANEL)
+                .map(|it| channel(matrix * storage.channels + it));
             let mut own = Vec::from_iter(own);
             for (to, (scale, _)) in scales.as_chunks_mut().0.iter_mut().zip(&own) {
                 *to = scale.to_le_bytes();
@@ -64,16 +66,22 @@ impl Weights {
             }
         };
         let scales = scales.par_chunks_mut(PANEL * size_of::<f32>());
-        threads::run(|| blocks.par_chunks_mut(storage.panel_bytes()).zip(scales).enumerate().for_each(fill));
+        threads::run(|| {
+            blocks.par_chunks_mut(storage.panel_bytes()).zip(scales).enumerate().for_each(fill)
+        });
         Ok(Self { storage, is_stack: false, bytes })
     }
 
     /// Matrices of one size and format, as the experts of a grouped product.
     pub fn stack<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
         let parts = Vec::from_iter(parts);
-        let first = parts.first().ok_or_else(|| Error::invalid("a stack of weights", "it needs a matrix"))?;
+        let first = parts
+            .first()
+            .ok_or_else(|| Error::invalid("a stack of weights", "it needs a matrix"))?;
         let one = |it: &Self| Storage { matrices: 1, ..it.storage };
-        if let Some(other) = parts.iter().find(|it| (one(it), it.sections()[2]) != (one(first), first.sections()[2])) {
+        if let Some(other) =
+            parts.iter().find(|it| (one(it), it.sections()[2]) != (one(first), first.sections()[2]))
+        {
             let rule = format!(
                 "its matrices have one size, one format and one order of K, but there are {} and {}",
                 first.storage, other.storage
@@ -81,8 +89,10 @@ impl Weights {
             return Err(Error::invalid("a stack of weights", rule));
         }
         let matrices = parts.iter().map(|it| it.storage.matrices).sum();
-        let storage = Storage::new(first.format(), [matrices, first.storage.channels, first.storage.depth])?;
-        let [blocks, scales] = [0, 1].map(|section| parts.iter().map(move |it| it.sections()[section]));
+        let storage =
+            Storage::new(first.format(), [matrices, first.storage.channels, first.storage.depth])?;
+        let [blocks, scales] =
+            [0, 1].map(|section| parts.iter().map(move |it| it.sections()[section]));
         let bytes = Vec::from_iter(blocks.chain(scales).chain([first.sections()[2]])).concat();
         Ok(Self { storage, is_stack: true, bytes })
     }
@@ -106,21 +116,28 @@ impl Weights {
     pub fn decode(&self) -> Result<Matrix> {
         let Storage { format, matrices, channels, depth } = self.storage;
         let mut matrix = Matrix::zeros(ElementType::F32, matrices * channels, depth, RowMajor)?;
-        let ([blocks, scales, permutation], places) = (self.sections(), Places::new(Order::Cpu, format));
+        let ([blocks, scales, permutation], places) =
+            (self.sections(), Places::new(Order::Cpu, format));
         let values: [f32; 256] = std::array::from_fn(|code| {
             format.codes.float().map_or(code as f32, |it| it.decode(code as u64 & it.mask()) as f32)
         });
-        let column = |k: usize| permutation.as_chunks().0.get(k).map_or(k, |it| u32::from_le_bytes(*it) as usize);
+        let column = |k: usize| {
+            permutation.as_chunks().0.get(k).map_or(k, |it| u32::from_le_bytes(*it) as usize)
+        };
         let decode = |(index, row): (usize, &mut [u8])| {
             let own = index / channels * self.storage.panels() * PANEL + index % channels;
             let outer = f32::from_le_bytes(scales.as_chunks().0[own]);
-            let blocks = blocks[own / PANEL * self.storage.panel_bytes()..].chunks(format.block_bytes());
+            let blocks =
+                blocks[own / PANEL * self.storage.panel_bytes()..].chunks(format.block_bytes());
             for (first, block) in (0..depth).step_by(STEP).zip(blocks) {
                 let line = places.read(block, own % PANEL);
-                for (group, codes) in line.codes[..STEP.min(depth - first)].chunks(format.depth).enumerate() {
+                for (group, codes) in
+                    line.codes[..STEP.min(depth - first)].chunks(format.depth).enumerate()
+                {
                     let [scale, zero, minimum] = line.numbers(format, group);
                     for (k, code) in (first + group * format.depth..).zip(codes) {
-                        let weight = (scale * (values[usize::from(*code)] - zero) - minimum) * outer;
+                        let weight =
+                            (scale * (values[usize::from(*code)] - zero) - minimum) * outer;
                         row.as_chunks_mut().0[column(k)] = weight.to_le_bytes();
                     }
                 }
@@ -158,7 +175,8 @@ fn reorder(storage: Storage, bytes: &mut [u8], orders: [Order; 2]) {
         return;
     }
     let [from, to] = orders.map(|order| Places::new(order, storage.format));
-    let blocks = bytes[..storage.channel_scales_start()].par_chunks_mut(storage.format.block_bytes());
+    let blocks =
+        bytes[..storage.channel_scales_start()].par_chunks_mut(storage.format.block_bytes());
     threads::run(|| {
         blocks.for_each(|block| {
             let before = block.to_vec();

@@ -35,7 +35,12 @@ impl Line {
     pub(super) fn zeros(format: Format) -> Self {
         let zero = if format.offsets == Offsets::Minima { 0 } else { format.codes.middle() };
         let none = [0; MOST_GROUPS];
-        Self { codes: [zero; STEP], scales: none, offsets: [zero.into(); MOST_GROUPS], shared: none }
+        Self {
+            codes: [zero; STEP],
+            scales: none,
+            offsets: [zero.into(); MOST_GROUPS],
+            shared: none,
+        }
     }
 
     /// The scale, the zero and the minimum of a group.
@@ -71,7 +76,9 @@ pub(crate) enum Order {
 impl Order {
     /// With no `target`, it is the host's processor that multiplies.
     pub(crate) fn of(target: Option<Target>) -> Self {
-        target.map_or(Self::Cpu, |it| if it.vendor() == Vendor::Nvidia { Self::Nvidia } else { Self::Amd })
+        target.map_or(Self::Cpu, |it| {
+            if it.vendor() == Vendor::Nvidia { Self::Nvidia } else { Self::Amd }
+        })
     }
 
     /// The column of an octet's element. A GPU's octets go through one share, and then the next.
@@ -95,7 +102,9 @@ impl Order {
     }
 
     fn word_offset(self, codes: Codes, channel: usize, word: usize) -> usize {
-        if self == Self::Cpu { return 4 * (word * PANEL + channel); }
+        if self == Self::Cpu {
+            return 4 * (word * PANEL + channel);
+        }
         let (share, piece, within, piece_words) = match codes.bits() {
             8 => (word / 8, word % 8 / 4, word % 4, 4),
             _ if word < OCTETS => (word / 4, 0, word % 4, 4),
@@ -103,11 +112,13 @@ impl Order {
         };
         let own = channel % TILE;
         let unit = if self == Self::Nvidia { own * SHARES + share } else { share * TILE + own };
-        (channel - own) * STEP * codes.bits() / 8 + 4 * (piece * TILE * SHARES * 4 + unit * piece_words + within)
+        (channel - own) * STEP * codes.bits() / 8
+            + 4 * (piece * TILE * SHARES * 4 + unit * piece_words + within)
     }
 
     fn number_offset(self, plane: Plane, channel: usize, slot: usize) -> usize {
-        let index = if self == Self::Cpu { slot * PANEL + channel } else { channel * plane.slots + slot };
+        let index =
+            if self == Self::Cpu { slot * PANEL + channel } else { channel * plane.slots + slot };
         plane.start + index * plane.bytes
     }
 }
@@ -132,7 +143,9 @@ impl Places {
             true => FP4_BITS[element / 2][bit] + element as u32 % 2 * 16,
             false => (shifts[element] + bit) as u32 % 32,
         };
-        let nibble = |element, code: usize| (0..4).map(|it| (code as u32 >> it & 1) << bit(element, it)).sum();
+        let nibble = |element, code: usize| {
+            (0..4).map(|it| (code as u32 >> it & 1) << bit(element, it)).sum()
+        };
         Self {
             order,
             format,
@@ -153,7 +166,8 @@ impl Places {
                     _ => words[octet] |= self.nibbles[element][usize::from(code & 15)],
                 }
                 if bits == 6 {
-                    words[OCTETS + octet / 2] |= u32::from(code >> 4 & 3) << (shift + octet % 2 * 2);
+                    words[OCTETS + octet / 2] |=
+                        u32::from(code >> 4 & 3) << (shift + octet % 2 * 2);
                 }
             }
         }
@@ -161,16 +175,20 @@ impl Places {
             let offset = self.order.word_offset(self.format.codes, channel, index);
             block[offset..][..4].copy_from_slice(&word.to_le_bytes());
         }
-        for (plane, numbers) in self.format.planes().into_iter().zip([line.scales, line.offsets, line.shared]) {
+        for (plane, numbers) in
+            self.format.planes().into_iter().zip([line.scales, line.offsets, line.shared])
+        {
             for (slot, number) in numbers[..plane.slots].iter().enumerate() {
                 let offset = self.order.number_offset(plane, channel, slot);
-                block[offset..][..plane.bytes].copy_from_slice(&number.to_le_bytes()[..plane.bytes]);
+                block[offset..][..plane.bytes]
+                    .copy_from_slice(&number.to_le_bytes()[..plane.bytes]);
             }
         }
     }
 
     pub(super) fn read(&self, block: &[u8], channel: usize) -> Line {
-        let (bits, mut line, mut words) = (self.format.codes.bits(), Line::zeros(self.format), [0; MOST_WORDS]);
+        let (bits, mut line, mut words) =
+            (self.format.codes.bits(), Line::zeros(self.format), [0; MOST_WORDS]);
         let number = |offset: usize, bytes: usize| {
             block[offset..][..bytes].iter().rfold(0, |all, byte| all << 8 | u32::from(*byte))
         };
@@ -182,7 +200,10 @@ impl Places {
                 let has = |bit: &u32| words[octet] & self.nibbles[element][*bit as usize] != 0;
                 line.codes[usize::from(*column)] = match bits {
                     8 => words[2 * octet + shift / 32] >> (shift % 32),
-                    6 => words[octet] >> shift & 15 | (words[OCTETS + octet / 2] >> (shift + octet % 2 * 2) & 3) << 4,
+                    6 => {
+                        words[octet] >> shift & 15
+                            | (words[OCTETS + octet / 2] >> (shift + octet % 2 * 2) & 3) << 4
+                    }
                     _ if self.is_scattered => [1, 2, 4, 8].into_iter().filter(has).sum(),
                     _ => words[octet] >> shift & 15,
                 } as u8;

@@ -15,7 +15,8 @@ impl Weights {
     /// Small integers have scales of 1 and 2, so that their sums are exact.
     pub(crate) fn random(storage: Storage, data: Data) -> Result<Self> {
         let (format, is_small) = (storage.format, data == Data::SmallIntegers);
-        let mut permutation = Vec::from_iter((0..storage.depth as u32).filter(|_| format.is_permuted));
+        let mut permutation =
+            Vec::from_iter((0..storage.depth as u32).filter(|_| format.is_permuted));
         permutation.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(u64::MAX));
         let codes: &[u8; 256] = &std::array::from_fn(|byte| match format.codes {
             Codes::Fp8 if is_small => E4M3.encode((byte % 7) as f64 - 3.0) as u8,
@@ -36,7 +37,8 @@ impl Weights {
                     line.scales[group] = match (format.scaling, format.scaling.float()) {
                         (_, Some(element)) => element.encode(scale(&mut generator)) as u32,
                         (Scaling::Folded, _) => F16.encode(scale(&mut generator)) as u32 >> 7,
-                        _ => generator.random_range(if is_small { -2..3i8 } else { -60..61 }) as u8 as u32,
+                        _ => generator.random_range(if is_small { -2..3i8 } else { -60..61 }) as u8
+                            as u32,
                     };
                 }
                 line.shared[..2].fill_with(|| F16.encode(scale(&mut generator)) as u32);

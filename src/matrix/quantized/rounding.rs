@@ -54,12 +54,17 @@ fn round_line(format: Format, values: &[f64], whole: [f64; 2], line: &mut Line) 
     let nest = |wanted: Vec<f64>, to: &mut [u32]| {
         let shared = rounded_up(F16, range(&wanted)[1] / MOST_NESTED);
         let unit = F16.decode(shared.into());
-        to.iter_mut().zip(wanted).for_each(|(to, it)| *to = (it / unit).ceil().min(MOST_NESTED) as u32);
+        to.iter_mut()
+            .zip(wanted)
+            .for_each(|(to, it)| *to = (it / unit).ceil().min(MOST_NESTED) as u32);
         shared
     };
     if format.offsets == Offsets::Minima {
         line.shared[1] = nest(ranges.iter().map(|it| -it[0]).collect(), &mut line.offsets);
-        ranges.iter_mut().zip(0..).for_each(|(it, group)| it[0] = -f64::from(line.numbers(format, group)[2]));
+        ranges
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(it, group)| it[0] = -f64::from(line.numbers(format, group)[2]));
     }
     let wanted = Vec::from_iter(ranges.iter().map(|it| least_scale(format, *it)));
     let stored = |wanted: f64| match format.scaling.float() {
@@ -93,7 +98,10 @@ impl Weights {
     /// Rounds each element of an N x K `matrix` to the nearest weight of this `format`. Each group gets the least
     /// scale that covers it. It refuses an infinity, a NaN, and a number beyond the format's scales.
     pub fn quantize(matrix: &Matrix, format: Format) -> Result<Self> {
-        let storage = Storage::new(Format { is_permuted: false, ..format }, [1, matrix.rows(), matrix.cols()])?;
+        let storage = Storage::new(
+            Format { is_permuted: false, ..format },
+            [1, matrix.rows(), matrix.cols()],
+        )?;
         let value = |row, col| matrix.element_type().decode(matrix.code(row, col));
         let largest = match format.scaling {
             Scaling::F16 | Scaling::Nested => half::f16::MAX.into(),
@@ -102,10 +110,14 @@ impl Weights {
         let ranges = crate::threads::run(|| {
             let of_row = |row| {
                 let values = Vec::from_iter((0..matrix.cols()).map(|col| value(row, col)));
-                let Some(col) = values.iter().position(|it| it.is_nan() || it.abs() > largest) else {
+                let Some(col) = values.iter().position(|it| it.is_nan() || it.abs() > largest)
+                else {
                     return Ok(range(&values));
                 };
-                let rule = format!("({row}, {col}) is {}, but {format} takes numbers up to {largest:e}; mend or scale it", values[col]);
+                let rule = format!(
+                    "({row}, {col}) is {}, but {format} takes numbers up to {largest:e}; mend or scale it",
+                    values[col]
+                );
                 Err(Error::invalid("weights", rule))
             };
             (0..matrix.rows()).into_par_iter().map(of_row).collect::<Result<Vec<_>>>()
@@ -114,7 +126,8 @@ impl Weights {
             let (outer, whole) = (channel_scale(format, ranges[row]), ranges[row]);
             let scaled = move |value: f64| value / f64::from(outer);
             (outer, move |step, line: &mut Line| {
-                let values = (step * STEP..matrix.cols()).take(STEP).map(|col| scaled(value(row, col)));
+                let values =
+                    (step * STEP..matrix.cols()).take(STEP).map(|col| scaled(value(row, col)));
                 round_line(format, &Vec::from_iter(values), whole.map(scaled), line);
             })
         })

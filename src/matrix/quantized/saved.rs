@@ -27,11 +27,18 @@ pub(crate) struct Header {
 impl Header {
     pub(crate) fn parse(text: &[u8]) -> Result<Self> {
         let damaged = |cause: serde_json::Error| {
-            Error::invalid("weights", format!("they are damaged, or were not saved by wavemma ({cause})"))
+            Error::invalid(
+                "weights",
+                format!("they are damaged, or were not saved by wavemma ({cause})"),
+            )
         };
-        let Versioned { wavemma_weights: version } = serde_json::from_slice(text).map_err(damaged)?;
+        let Versioned { wavemma_weights: version } =
+            serde_json::from_slice(text).map_err(damaged)?;
         if version != VERSION {
-            return Err(Error::invalid("weights", format!("their format has version {version}; update wavemma")));
+            return Err(Error::invalid(
+                "weights",
+                format!("their format has version {version}; update wavemma"),
+            ));
         }
         let header: Self = serde_json::from_slice(text).map_err(damaged)?;
         Storage::new(header.storage.format, header.storage.sizes())?;
@@ -39,15 +46,25 @@ impl Header {
     }
 
     pub(crate) fn check_length(&self, length: usize) -> Result<()> {
-        let rule = || format!("{} take {} bytes, but there are {length}; make them again", self.storage, self.storage.bytes());
-        (length == self.storage.bytes()).then_some(()).ok_or_else(|| Error::invalid("weights", rule()))
+        let rule = || {
+            format!(
+                "{} take {} bytes, but there are {length}; make them again",
+                self.storage,
+                self.storage.bytes()
+            )
+        };
+        (length == self.storage.bytes())
+            .then_some(())
+            .ok_or_else(|| Error::invalid("weights", rule()))
     }
 
     pub(crate) fn weights(&self, mut bytes: Vec<u8>) -> Result<Weights> {
         self.check_length(bytes.len())?;
         super::reorder(self.storage, &mut bytes, [self.order, Order::Cpu]);
         let weights = Weights { storage: self.storage, is_stack: self.is_stack, bytes };
-        let mut columns = Vec::from_iter(weights.sections()[2].as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)));
+        let mut columns = Vec::from_iter(
+            weights.sections()[2].as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)),
+        );
         columns.sort_unstable();
         if !columns.iter().zip(0..).all(|(column, expected)| *column == expected) {
             return Err(Error::invalid("weights", "their order of K is damaged; make them again"));
@@ -58,7 +75,13 @@ impl Header {
 
 impl Weights {
     pub(crate) fn header(&self, order: Order) -> String {
-        serde_json::json!(Header { wavemma_weights: VERSION, storage: self.storage, is_stack: self.is_stack, order }).to_string()
+        serde_json::json!(Header {
+            wavemma_weights: VERSION,
+            storage: self.storage,
+            is_stack: self.is_stack,
+            order
+        })
+        .to_string()
     }
 
     /// Bytes that any later release reads with [`from_bytes`](Self::from_bytes).

@@ -126,10 +126,14 @@ impl PlanBuilder {
 
 /// Refuses C++ that is not one line.
 pub(crate) fn check_expression(text: &str) -> Result<()> {
-    if (1..=LONGEST_EXPRESSION).contains(&text.trim().len()) && !text.trim().contains(['\n', '\r', '#']) {
+    if (1..=LONGEST_EXPRESSION).contains(&text.trim().len())
+        && !text.trim().contains(['\n', '\r', '#'])
+    {
         return Ok(());
     }
-    let rule = format!("write one C++ expression of `x`, with no `#`, on one line of up to {LONGEST_EXPRESSION} bytes");
+    let rule = format!(
+        "write one C++ expression of `x`, with no `#`, on one line of up to {LONGEST_EXPRESSION} bytes"
+    );
     Err(Error::invalid("epilogue", rule))
 }
 

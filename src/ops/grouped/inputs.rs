@@ -38,7 +38,8 @@ pub(crate) use routing_inputs;
 impl<'a> Inputs<'a> {
     /// `ends` has an i32 for each group: the row after its last, where the next one starts.
     pub fn new(a: &'a impl Memory, b: &'a impl Memory, ends: &'a impl Memory) -> Self {
-        let routing = Routing { ends: Some(Integers::narrow(ends as _)), indices: None, row_weights: None };
+        let routing =
+            Routing { ends: Some(Integers::narrow(ends as _)), indices: None, row_weights: None };
         Self { operands: Operands::new(a, b), routing, c_in_d: false }
     }
 
@@ -66,15 +67,22 @@ impl<'a> Inputs<'a> {
             steps: lender.steps(product, given.steps)?,
         };
         let Routing { ends, indices, row_weights } = self.routing;
-        let integers = |name, given: Option<Integers<_>>, length: Option<usize>, method| -> Result<_> {
-            let is_wide = given.is_some_and(|it| it.is_wide);
-            let view = length.map(|length| View::row_major(I32, 1, length << u8::from(is_wide)));
-            let loan = lender.optional(name, given.map(|it| it.memory), view, method)?;
-            Ok(loan.map(|memory| Integers { memory, is_wide }))
-        };
+        let integers =
+            |name, given: Option<Integers<_>>, length: Option<usize>, method| -> Result<_> {
+                let is_wide = given.is_some_and(|it| it.is_wide);
+                let view =
+                    length.map(|length| View::row_major(I32, 1, length << u8::from(is_wide)));
+                let loan = lender.optional(name, given.map(|it| it.memory), view, method)?;
+                Ok(loan.map(|memory| Integers { memory, is_wide }))
+            };
         let rows = problem.rows();
         let routing = Routing {
-            indices: integers("indices", indices, problem.source_rows.map(|_| rows), "gathering_from")?,
+            indices: integers(
+                "indices",
+                indices,
+                problem.source_rows.map(|_| rows),
+                "gathering_from",
+            )?,
             ends: integers("offsets", ends, problem.has_ends.then_some(problem.groups), "grouped")?,
             row_weights: lender.optional(
                 "row weights",

@@ -15,8 +15,8 @@ use crate::ops::gemm::families::kernels::arguments::{
 use crate::ops::gemm::families::tiled::{self, Gathering, Tiled};
 use crate::ops::gemm::inputs::{Lender, check_apart, fitted};
 use crate::ops::gemm::problem::{Canonical, Operands, Problem, View};
-use crate::runtime::{ON_HOST, 
-    Argument, Borrower, Buffer, Device, Kernel, Launch, Memory, MemoryMut, Stream,
+use crate::runtime::{
+    Argument, Borrower, Buffer, Device, Kernel, Launch, Memory, MemoryMut, ON_HOST, Stream,
 };
 use crate::toolchain::kernel_source;
 
@@ -260,8 +260,8 @@ impl ListPlan {
         let products =
             self.problems.iter().zip(&loans).zip(&mut results).map(|((problem, [a, b]), d)| {
                 Product {
-group: 0,
-problem: *problem,
+                    group: 0,
+                    problem: *problem,
                     operands: Operands::new(a, b).map(|it| it.slice.host_bytes().expect(ON_HOST)),
                     d: d.slice.host_bytes(problem.d.span() as usize).expect(ON_HOST),
                 }

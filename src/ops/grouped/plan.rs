@@ -69,8 +69,8 @@ impl Plan {
     }
 
     pub(crate) fn routed(&self) -> &Routed {
-&self.runner.problem
-}
+        &self.runner.problem
+    }
 
     /// The name of the kernel that was chosen.
     pub fn kernel_name(&self) -> String {

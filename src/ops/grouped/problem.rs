@@ -41,7 +41,7 @@ impl Problem {
             is_gated: false,
             weighs_rows: false,
             is_along_k: false,
-has_ends: true,
+            has_ends: true,
         }
     }
 

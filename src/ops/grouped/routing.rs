@@ -84,7 +84,10 @@ pub(crate) fn ranges(
 impl Routing<Slice<'_>> {
     /// Each group's rows, and the indices of all those; or what is wrong with either. It waits for a GPU.
     pub(crate) fn read(&self, problem: &Problem) -> Result<(Vec<Range<usize>>, Vec<i64>)> {
-        let groups = ranges(self.ends.map_or(Ok(vec![problem.rows() as i64]), Integers::read)?, problem.rows())?;
+        let groups = ranges(
+            self.ends.map_or(Ok(vec![problem.rows() as i64]), Integers::read)?,
+            problem.rows(),
+        )?;
         let mut indices = self.indices.map(Integers::read).transpose()?.unwrap_or_default();
         indices.truncate(groups[groups.len() - 1].end);
         let sources = problem.source_rows.unwrap_or(0);

@@ -26,7 +26,11 @@ impl AsRef<Self> for Routed {
 }
 
 impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>> Runner<O> {
-    pub(crate) fn new(request: Request<'_, O>, asked: Option<&Choice>, owns_workspace: bool) -> Result<Self> {
+    pub(crate) fn new(
+        request: Request<'_, O>,
+        asked: Option<&Choice>,
+        owns_workspace: bool,
+    ) -> Result<Self> {
         let (device, kernel) = (request.device.clone(), request.load(asked)?);
         let workspace = Workspace::new(&device, kernel.workspace_bytes, owns_workspace)?;
         Ok(Self { device, problem: *request.problem, kernel, workspace })
@@ -34,8 +38,11 @@ impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>>
 
     pub(crate) fn compile(&self, emit: Emit) -> Result<Vec<u8>> {
         let (target, choice) = (self.device.kernel_target()?, Choice::named(&self.kernel.name));
-        let source = Request::<O>::new(&self.problem, &self.device).named(&choice)?.source(&self.problem, target);
-        let source = source.ok_or_else(|| Error::invalid("the plan", "it runs on `cpu`, and has no kernel"))?;
+        let source = Request::<O>::new(&self.problem, &self.device)
+            .named(&choice)?
+            .source(&self.problem, target);
+        let source = source
+            .ok_or_else(|| Error::invalid("the plan", "it runs on `cpu`, and has no kernel"))?;
         toolchain::compile(&source, target, emit)
     }
 
@@ -45,7 +52,11 @@ impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>>
         buffer.fill_bytes(0xFF).map(|()| buffer)
     }
 
-    pub(crate) fn borrower<'a>(&'a self, operand: &'static str, stream: Option<&'a Stream>) -> Borrower<'a> {
+    pub(crate) fn borrower<'a>(
+        &'a self,
+        operand: &'static str,
+        stream: Option<&'a Stream>,
+    ) -> Borrower<'a> {
         Borrower { operand, device: &self.device, stream }
     }
 
@@ -54,7 +65,9 @@ impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>>
         match workspace {
             _ if !self.problem.as_ref().has_ends => Ok(()),
             None => self.workspace.inspect(|own| Status::check(own.whole())),
-            Some(callers) => Status::check(self.workspace.within(callers.lend(self.borrower("workspace", None))?.slice)?),
+            Some(callers) => Status::check(
+                self.workspace.within(callers.lend(self.borrower("workspace", None))?.slice)?,
+            ),
         }
     }
 
@@ -66,8 +79,11 @@ impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>>
         workspace: Option<&mut dyn MemoryMut>,
     ) -> Result<()> {
         let mut d = d.lend_mut(self.borrower("D", Some(stream)))?;
-        let loan = workspace.map(|it| it.lend_mut(self.borrower("workspace", Some(stream)))).transpose()?;
-        let workspace = loan.as_ref().map(|it| self.workspace.within(it.slice.as_slice())).transpose()?;
+        let loan = workspace
+            .map(|it| it.lend_mut(self.borrower("workspace", Some(stream))))
+            .transpose()?;
+        let workspace =
+            loan.as_ref().map(|it| self.workspace.within(it.slice.as_slice())).transpose()?;
         let (problem, product) = (self.problem.as_ref(), &self.problem.as_ref().canonical);
         let result = fitted("D", d.slice.as_slice(), product.d)?;
         let written = [("D", result), ("workspace", workspace.unwrap_or(result.part(0..0)?))];
@@ -81,14 +97,18 @@ impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>>
             ("D", result, product.d),
             ("C", inputs.c.unwrap_or(result), product.d),
         ];
-        matrices.into_iter().try_for_each(|(name, slice, view)| check_aligned(name, slice, view))?;
+        matrices
+            .into_iter()
+            .try_for_each(|(name, slice, view)| check_aligned(name, slice, view))?;
         // The CPU's own family reads them.
         if !self.device.is_gpu() && !self.device.multiplies_on_cpu() {
             routing.read(problem)?;
         }
         let run = Run { inputs, routing, d: d.slice.reborrowed() };
         // SAFETY: the kernel is this problem's, the memory was just checked, and the workspace is its size.
-        let queue = |workspace| unsafe { self.kernel.executable.queue(stream, &self.problem, run, workspace) };
+        let queue = |workspace| unsafe {
+            self.kernel.executable.queue(stream, &self.problem, run, workspace)
+        };
         match workspace {
             Some(callers) => queue(callers.address()),
             None => self.workspace.lend(stream, queue),

@@ -27,7 +27,8 @@ impl Plan {
     /// Runs such a plan on seeded `data` and a routing of its own, and checks every element. On
     /// [`Data::SmallIntegers`] the sums must be exact.
     pub fn self_test(&self, data: Data) -> Result<()> {
-        let (trial, mut d) = (Trial::new(self.device(), self.routed(), data)?, self.output_buffer()?);
+        let (trial, mut d) =
+            (Trial::new(self.device(), self.routed(), data)?, self.output_buffer()?);
         self.run(&self.device().stream()?, trial.inputs(), &mut d)?;
         trial.check(self, &[(&self.kernel_name(), &d)])
     }
@@ -125,7 +126,10 @@ impl Trial {
     pub(crate) fn new(device: &Device, problem: &Routed, data: Data) -> Result<Self> {
         problem.check_is_unfused()?;
         let product = &problem.canonical;
-        let b = View { rows: if problem.stored_b == product.b { product.b.rows } else { 0 }, ..product.b };
+        let b = View {
+            rows: if problem.stored_b == product.b { product.b.rows } else { 0 },
+            ..product.b
+        };
         let make =
             |view: View, seed| filled(device, view.element, view.span() as usize, data, seed);
         let optional = |view: Option<View>, seed| view.map(|it| make(it, seed)).transpose();
@@ -143,18 +147,32 @@ impl Trial {
         }
         let ends = routing::deal(problem.groups, problem.rows());
         let groups = ranges(ends.iter().map(|end| i64::from(*end)), problem.rows())?;
-        Ok(Self { data, operands, ends: problem.has_ends.then(|| device.upload(&ends)).transpose()?, groups })
+        Ok(Self {
+            data,
+            operands,
+            ends: problem.has_ends.then(|| device.upload(&ends)).transpose()?,
+            groups,
+        })
     }
 
     pub(crate) fn inputs(&self) -> Inputs<'_> {
         let ends = self.ends.as_ref().map(|it| Integers::narrow(it as _));
         let routing = Routing { ends, indices: None, row_weights: None };
-        Inputs { operands: self.operands.map(|buffer| buffer as &dyn Memory), routing, c_in_d: false }
+        Inputs {
+            operands: self.operands.map(|buffer| buffer as &dyn Memory),
+            routing,
+            c_in_d: false,
+        }
     }
 
     /// Checks each named result of the plan's problem on these inputs.
     pub(crate) fn check(&self, plan: &Plan, results: &[(&str, &Buffer)]) -> Result<()> {
         let results = Vec::from_iter(results.iter().map(|(name, result)| (*name, result.whole())));
-        plan.routed().check(plan.device(), self.inputs(), &results, self.data == Data::SmallIntegers)
+        plan.routed().check(
+            plan.device(),
+            self.inputs(),
+            &results,
+            self.data == Data::SmallIntegers,
+        )
     }
 }

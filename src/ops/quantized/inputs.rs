@@ -24,7 +24,10 @@ pub(crate) fn order_on(device: &Device) -> Order {
 impl Weights {
     /// Copies them to `device`, where they take as many bytes as here.
     pub fn pack(&self, device: &Device) -> Result<Packed> {
-        Ok(Packed { bytes: device.upload(&self.in_order(order_on(device))?)?, storage: self.storage() })
+        Ok(Packed {
+            bytes: device.upload(&self.in_order(order_on(device))?)?,
+            storage: self.storage(),
+        })
     }
 }
 
@@ -41,7 +44,12 @@ impl<'a> Inputs<'a> {
     /// The two operands.
     pub fn new(a: &'a impl Memory, weights: &'a Packed) -> Self {
         let routing = Routing { ends: None, indices: None, row_weights: None };
-        Self { operands: Operands::new(a, &weights.bytes), routing, c_in_d: false, storage: weights.storage }
+        Self {
+            operands: Operands::new(a, &weights.bytes),
+            routing,
+            c_in_d: false,
+            storage: weights.storage,
+        }
     }
 
     /// For a [grouped](super::Problem::grouped) product, an i32 for each group: the row after its last.
@@ -56,7 +64,12 @@ impl<'a> Inputs<'a> {
     /// `others`, with these in the place of their B.
     pub(super) fn beside(others: grouped::Inputs<'a>, weights: &'a Packed) -> Self {
         let grouped::Inputs { operands, routing, c_in_d } = others;
-        Self { operands: Operands { b: &weights.bytes, ..operands }, routing, c_in_d, storage: weights.storage }
+        Self {
+            operands: Operands { b: &weights.bytes, ..operands },
+            routing,
+            c_in_d,
+            storage: weights.storage,
+        }
     }
 
     pub(super) fn as_grouped(self) -> grouped::Inputs<'a> {

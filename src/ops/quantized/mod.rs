@@ -22,11 +22,11 @@ mod plan;
 mod problem;
 mod trial;
 
-pub use inputs::{Inputs, Packed};
 pub(crate) use inputs::order_on;
+pub use inputs::{Inputs, Packed};
 pub use plan::{Plan, PlanBuilder};
-pub use problem::Problem;
 use problem::Checked;
+pub use problem::Problem;
 pub(crate) use trial::Trial;
 
 use crate::engine::{Listing, Operator};
@@ -45,7 +45,11 @@ impl Operator for Plan {
 
     fn tuning_key(problem: &Checked) -> String {
         let activations = if problem.is_dynamic { " dynamic_int8" } else { "" };
-        format!("quantized [{}]{activations} {}", problem.storage.format, problem.routed.tuning_key())
+        format!(
+            "quantized [{}]{activations} {}",
+            problem.storage.format,
+            problem.routed.tuning_key()
+        )
     }
 
     fn trial(&self, data: Data) -> Result<Trial> {

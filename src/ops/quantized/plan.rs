@@ -54,7 +54,10 @@ impl PlanBuilder {
         problem.groups.product.features.fuses_expression = fused_text.is_some();
         let checked = problem.checked()?;
         let request = Request { fused_text, ..Request::new(&checked, &self.device) };
-        Ok(Plan { problem: self.problem, runner: Runner::new(request, self.kernel.as_ref(), self.owns_workspace)? })
+        Ok(Plan {
+            problem: self.problem,
+            runner: Runner::new(request, self.kernel.as_ref(), self.owns_workspace)?,
+        })
     }
 }
 
@@ -66,7 +69,13 @@ impl Plan {
 
     /// For a plan with more choices than [`new`](Self::new) gives.
     pub fn builder(device: &Device, problem: Problem) -> PlanBuilder {
-        PlanBuilder { device: device.clone(), problem, kernel: None, owns_workspace: true, expression: None }
+        PlanBuilder {
+            device: device.clone(),
+            problem,
+            kernel: None,
+            owns_workspace: true,
+            expression: None,
+        }
     }
 
     /// The kernels that can run `problem` on `device`, with [`new`](Self::new)'s choice first.
@@ -139,7 +148,10 @@ impl Plan {
     pub(super) fn check_takes(&self, given: Storage) -> Result<()> {
         match self.runner.problem.storage {
             own if own == given => Ok(()),
-            own => Err(Error::invalid("weights", format!("the plan takes {own}, but they are {given}; plan again"))),
+            own => Err(Error::invalid(
+                "weights",
+                format!("the plan takes {own}, but they are {given}; plan again"),
+            )),
         }
     }
 }

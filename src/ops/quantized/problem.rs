@@ -60,13 +60,27 @@ impl Problem {
         let is_integers = matches!(format.codes, Codes::Int4 | Codes::Int8) && format.depth >= 32;
         let features = groups.product.features;
         let (subject, rule) = if !matches!(a.element, F16 | Bf16 | F32) {
-            ("A", format!("quantised weights multiply f16, bf16 or f32, not {}; convert it", a.element))
+            (
+                "A",
+                format!(
+                    "quantised weights multiply f16, bf16 or f32, not {}; convert it",
+                    a.element
+                ),
+            )
         } else if b.element != a.element || features.scales != [None; 2] || groups.is_along_k {
-            ("a quantised product", "it takes no type for B, scales or groups along K; leave that out".to_owned())
+            (
+                "a quantised product",
+                "it takes no type for B, scales or groups along K; leave that out".to_owned(),
+            )
         } else if d.element == F64 {
             ("D", "a quantised product sums in f32; ask for that, or a narrower type".to_owned())
         } else if self.is_dynamic && !is_integers {
-            ("dynamic int8", format!("it needs integers of 4 or 8 bits in groups of 32 or more, not {format}; leave it out"))
+            (
+                "dynamic int8",
+                format!(
+                    "it needs integers of 4 or 8 bits in groups of 32 or more, not {format}; leave it out"
+                ),
+            )
         } else if self.is_dynamic && shape.k > DEEPEST_DYNAMIC {
             ("dynamic int8", format!("K is at most {DEEPEST_DYNAMIC}; leave it out"))
         } else {
@@ -74,7 +88,8 @@ impl Problem {
             groups.product = groups.product.layouts(layouts).strides([a.stride, shape.k, d.stride]);
             let mut routed = groups.without_group_stride().routed()?;
             let storage = Storage::new(format, [groups.groups, routed.canonical.b.cols, shape.k])?;
-            routed.stored_b = View { start_alignment: View::ALIGNED, ..View::row_major(U8, 1, storage.bytes()) };
+            routed.stored_b =
+                View { start_alignment: View::ALIGNED, ..View::row_major(U8, 1, storage.bytes()) };
             routed.stored_b.stride = storage.bytes().next_multiple_of(View::ALIGNED);
             return Ok(Checked { routed, storage, is_dynamic: self.is_dynamic });
         };

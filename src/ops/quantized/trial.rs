@@ -13,9 +13,14 @@ use crate::runtime::{Buffer, Memory, Slice};
 fn rounded_rows(a: Slice<'_>, view: View) -> Result<Buffer> {
     let (bytes, mut rounded) = (a.bytes(0..a.size_bytes())?, vec![0.0; view.span() as usize]);
     for row in 0..view.rows {
-        let values = Vec::from_iter((0..view.cols).map(|col| view.value(&bytes, 0, row, col) as f32));
+        let values =
+            Vec::from_iter((0..view.cols).map(|col| view.value(&bytes, 0, row, col) as f32));
         let largest = values.iter().fold(0.0, |largest, it| it.abs().max(largest));
-        let scale = if values.iter().all(|it| it.is_finite()) { (largest / 127.0).max(f32::MIN_POSITIVE) } else { f32::NAN };
+        let scale = if values.iter().all(|it| it.is_finite()) {
+            (largest / 127.0).max(f32::MIN_POSITIVE)
+        } else {
+            f32::NAN
+        };
         for (to, value) in rounded[view.offset(0, row, 0)..].iter_mut().zip(values) {
             *to = (value * scale.recip()).round_ties_even() * scale;
         }
@@ -39,13 +44,23 @@ impl Plan {
         trial.check(self, &[(&self.kernel_name(), &d)])
     }
 
-    fn check(&self, inputs: Inputs<'_>, weights: &Weights, results: &[(&str, Slice<'_>)], small_integers: bool) -> Result<()> {
+    fn check(
+        &self,
+        inputs: Inputs<'_>,
+        weights: &Weights,
+        results: &[(&str, Slice<'_>)],
+        small_integers: bool,
+    ) -> Result<()> {
         self.check_takes(weights.storage())?;
         let (mut routed, mut inputs) = (self.runner.problem.routed, inputs.as_grouped());
         if routed.canonical.fuses_expression {
-            return Err(Error::invalid("epilogue", "the reference cannot compute your C++; verify a plan without it"));
+            return Err(Error::invalid(
+                "epilogue",
+                "the reference cannot compute your C++; verify a plan without it",
+            ));
         }
-        let (decoded, rounded) = (self.device().upload_matrix(&weights.decode()?)?, self.rounded_a(inputs)?);
+        let (decoded, rounded) =
+            (self.device().upload_matrix(&weights.decode()?)?, self.rounded_a(inputs)?);
         (inputs.operands.b, routed.canonical.b.element) = (&decoded, F32);
         routed.stored_b = routed.canonical.b;
         if let Some(rounded) = &rounded {
@@ -55,8 +70,14 @@ impl Plan {
     }
 
     fn rounded_a(&self, inputs: grouped::Inputs<'_>) -> Result<Option<Buffer>> {
-        let (view, a) = (self.runner.problem.routed.canonical.a, inputs.operands.a.lend(self.runner.borrower("A", None))?);
-        self.problem().is_dynamic.then(|| rounded_rows(fitted("A", a.slice, view)?, view)).transpose()
+        let (view, a) = (
+            self.runner.problem.routed.canonical.a,
+            inputs.operands.a.lend(self.runner.borrower("A", None))?,
+        );
+        self.problem()
+            .is_dynamic
+            .then(|| rounded_rows(fitted("A", a.slice, view)?, view))
+            .transpose()
     }
 }
 
@@ -76,7 +97,12 @@ impl Trial {
             let (view, a) = (problem.routed.canonical.a, &mut others.operands.a);
             let mut bytes = a.whole().bytes(0..a.size_bytes())?.into_owned();
             for row in 0..view.rows {
-                crate::numeric::packing::set_value(&mut bytes, view.element, view.offset(0, row, row % view.cols), 127.0);
+                crate::numeric::packing::set_value(
+                    &mut bytes,
+                    view.element,
+                    view.offset(0, row, row % view.cols),
+                    127.0,
+                );
             }
             a.write_bytes(0, &bytes)?;
         }
@@ -92,7 +118,8 @@ impl Trial {
     pub(crate) fn check(&self, plan: &Plan, results: &[(&str, &Buffer)]) -> Result<()> {
         /// Sums wander by about 600 sqrt(K), so this keeps them far under 2^24.
         const DEEPEST_EXACT: usize = 1 << 20;
-        let small_integers = self.others.data == Data::SmallIntegers && self.weights.storage().depth < DEEPEST_EXACT;
+        let small_integers =
+            self.others.data == Data::SmallIntegers && self.weights.storage().depth < DEEPEST_EXACT;
         let results = Vec::from_iter(results.iter().map(|(name, result)| (*name, result.whole())));
         plan.check(self.inputs(), &self.weights, &results, small_integers)
     }

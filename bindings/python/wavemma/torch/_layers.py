@@ -136,7 +136,9 @@ def _from_checkpoint(path: Any, name: str, layer: Any, is_tied: bool, dynamic_in
                 continue
             raise
         if loaded.shape != tuple(parameter.shape):
-            raise ValueError(f"{name}.{part}: it is {loaded.shape} in the checkpoint, and {tuple(parameter.shape)} here")
+            raise ValueError(
+                f"{name}.{part}: it is {loaded.shape} in the checkpoint, and {tuple(parameter.shape)} here"
+            )
         if isinstance(loaded._source(), _native.Quantized):
             changes.append(_quantizing(layer, loaded, dynamic_int8))
         else:

@@ -105,5 +105,7 @@ def multiply(x: Tensor, weights: tuple[Tensor, str], routing: Any, is_dynamic: b
         return ops.quantized_linear(x, packed.clone() if is_kept else packed, header, dynamic_int8=is_dynamic, **given)
     check_no_tangent(x, *given.values())
     if torch.jit.is_tracing() or get_proxy_mode() or _adapter.needs_gradient(x, *(routing or ()), *given.values()):
-        raise ValueError(f"{others[0]}: with it the product has no gradient and no trace; call it under torch.no_grad()")
+        raise ValueError(
+            f"{others[0]}: with it the product has no gradient and no trace; call it under torch.no_grad()"
+        )
     return _adapter.quantized_matmul(autocast(x), weights, routing, is_dynamic, given)

@@ -1,5 +1,5 @@
-// Arithmetic on pairs of 16-bit floats; and with it 8-bit floats to f16, four at a time and exactly,
-// for matrix cores that lack them.
+// Arithmetic on pairs of 16-bit floats; and with it 8-bit floats to f16, four at a time and
+// exactly, for matrix cores that lack them.
 #pragma once
 
 #include "../types.hpp"
@@ -53,7 +53,9 @@ WAVEMMA_DEVICE word combine_pairs(word left, word right) {
 #else
     const auto half_of = [&](int shift) {
         const auto value = [&](word pair) { return decode_float<Kind>(pair >> shift & 0xFFFF); };
-        return encode_float<Kind, false>(Adds ? value(left) + value(right) : value(left) * value(right)) << shift;
+        return encode_float<Kind, false>(Adds ? value(left) + value(right)
+                                              : value(left) * value(right))
+               << shift;
     };
     return half_of(0) | half_of(16);
 #endif
@@ -76,7 +78,8 @@ WAVEMMA_DEVICE word masked_into(word value, word mask, word bits) {
 #elif WAVEMMA_TARGET_AMD && WAVEMMA_TARGET_MATRIX_CORES && !defined(WAVEMMA_EMULATOR)
     asm("" : "+s"(mask));
     // A count of no lanes, which puts a constant in a vector register once and for all.
-    return (value & mask) | (__builtin_constant_p(bits) ? __builtin_amdgcn_mbcnt_lo(0, bits) : bits);
+    return (value & mask) |
+           (__builtin_constant_p(bits) ? __builtin_amdgcn_mbcnt_lo(0, bits) : bits);
 #else
     return (value & mask) | bits;
 #endif
@@ -110,14 +113,17 @@ WAVEMMA_DEVICE word combine_as_bf16(word left, word right) {
     float neutral = Adds ? 1 : 0;
 #if WAVEMMA_TARGET_AMD && WAVEMMA_TARGET_MATRIX_CORES && !defined(WAVEMMA_EMULATOR)
     // Only a whole multiply-add converts its operands as it reads them.
-    asm("" : "+s"(neutral));
+    if constexpr (Adds) asm("" : "+s"(neutral));
     typedef _Float16 pair __attribute__((vector_size(4)));
     const auto value = [](word both, int half) { return float(bit_cast<pair>(both)[half]); };
 #else
-    const auto value = [](word both, int half) { return decode_float<kind::f16>(both >> 16 * half & 0xFFFF); };
+    const auto value = [](word both, int half) {
+        return decode_float<kind::f16>(both >> 16 * half & 0xFFFF);
+    };
 #endif
     const auto half_of = [&](int half) {
-        return Adds ? value(left, half) * neutral + value(right, half) : value(left, half) * value(right, half) + neutral;
+        return Adds ? value(left, half) * neutral + value(right, half)
+                    : fmaf(value(left, half), value(right, half), neutral);
     };
     return upper_halves(half_of(0), half_of(1));
 }

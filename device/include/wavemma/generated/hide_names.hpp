@@ -61,6 +61,8 @@
 #undef AddProduct
 #pragma push_macro("Address")
 #undef Address
+#pragma push_macro("Adds")
+#undef Adds
 #pragma push_macro("Alignment")
 #undef Alignment
 #pragma push_macro("Along")
@@ -319,6 +321,8 @@
 #undef Group
 #pragma push_macro("HIP_vector_type")
 #undef HIP_vector_type
+#pragma push_macro("Half")
+#undef Half
 #pragma push_macro("IOShape")
 #undef IOShape
 #pragma push_macro("IOTraits")
@@ -837,6 +841,8 @@
 #undef add_to
 #pragma push_macro("add_unit")
 #undef add_unit
+#pragma push_macro("added")
+#undef added
 #pragma push_macro("address")
 #undef address
 #pragma push_macro("address_space")
@@ -1335,6 +1341,10 @@
 #undef columns
 #pragma push_macro("combine")
 #undef combine
+#pragma push_macro("combine_as_bf16")
+#undef combine_as_bf16
+#pragma push_macro("combine_pairs")
+#undef combine_pairs
 #pragma push_macro("combined")
 #undef combined
 #pragma push_macro("commit_copies")
@@ -2031,6 +2041,8 @@
 #undef half_of
 #pragma push_macro("half_pi")
 #undef half_pi
+#pragma push_macro("half_twice")
+#undef half_twice
 #pragma push_macro("halfraw")
 #undef halfraw
 #pragma push_macro("halves")
@@ -2077,6 +2089,8 @@
 #undef hasWarpShuffle
 #pragma push_macro("hasWarpVote")
 #undef hasWarpVote
+#pragma push_macro("has_bf16_pairs")
+#undef has_bf16_pairs
 #pragma push_macro("has_boxes")
 #undef has_boxes
 #pragma push_macro("has_carry")
@@ -3115,6 +3129,8 @@
 #undef marks
 #pragma push_macro("mask")
 #undef mask
+#pragma push_macro("masked_into")
+#undef masked_into
 #pragma push_macro("match_all")
 #undef match_all
 #pragma push_macro("match_any")
@@ -3321,6 +3337,8 @@
 #undef nearest
 #pragma push_macro("needs_operators")
 #undef needs_operators
+#pragma push_macro("neutral")
+#undef neutral
 #pragma push_macro("never")
 #undef never
 #pragma push_macro("never_zero")
@@ -4615,6 +4633,8 @@
 #undef update_dpp
 #pragma push_macro("upper")
 #undef upper
+#pragma push_macro("upper_halves")
+#undef upper_halves
 #pragma push_macro("use")
 #undef use
 #pragma push_macro("used")

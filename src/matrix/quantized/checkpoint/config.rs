@@ -13,7 +13,10 @@ const LARGEST_FILE: u64 = 256 << 20;
 
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let mut bytes = Vec::new();
-    BufReader::new(open_regular(path)?).take(LARGEST_FILE).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
+    BufReader::new(open_regular(path)?)
+        .take(LARGEST_FILE)
+        .read_to_end(&mut bytes)
+        .map_err(Error::io("read", path))?;
     serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| {
         let rule = format!("it is not the JSON that a checkpoint has there, of up to 256 MiB ({cause}); download it again");
         Error::invalid(path.display(), rule)
@@ -27,7 +30,14 @@ pub(super) struct Config(Vec<Value>);
 impl Config {
     pub(super) fn beside(folder: &Path) -> Result<Self> {
         const PLACES: [(&str, &[&str]); 4] = [
-            ("config.json", &["/quantization_config", "/text_config/quantization_config", "/compression_config"]),
+            (
+                "config.json",
+                &[
+                    "/quantization_config",
+                    "/text_config/quantization_config",
+                    "/compression_config",
+                ],
+            ),
             ("quantize_config.json", &[""]),
             ("quant_config.json", &[""]),
             ("hf_quant_config.json", &["/quantization"]),
@@ -35,7 +45,13 @@ impl Config {
         let mut found = Vec::new();
         for (name, pointers) in PLACES.into_iter().filter(|(name, _)| folder.join(name).exists()) {
             let whole: Value = read_json(&folder.join(name))?;
-            found.extend(pointers.iter().filter_map(|it| whole.pointer(it)).filter(|it| it.is_object()).cloned());
+            found.extend(
+                pointers
+                    .iter()
+                    .filter_map(|it| whole.pointer(it))
+                    .filter(|it| it.is_object())
+                    .cloned(),
+            );
         }
         Ok(Self(found))
     }
@@ -46,7 +62,10 @@ impl Config {
 
     /// The first of these settings that is there.
     pub(super) fn get(&self, keys: &[&str]) -> Option<&Value> {
-        self.0.iter().flat_map(|it| keys.iter().filter_map(|key| it.get(key))).find(|it| !it.is_null())
+        self.0
+            .iter()
+            .flat_map(|it| keys.iter().filter_map(|key| it.get(key)))
+            .find(|it| !it.is_null())
     }
 
     /// In lower case.
@@ -56,14 +75,22 @@ impl Config {
 
     /// compressed-tensors' settings of weights, for each of its groups of layers.
     fn of_groups(&self, key: &str) -> Vec<Option<&Value>> {
-        let groups = self.get(&["config_groups"]).and_then(Value::as_object).into_iter().flat_map(|it| it.values());
-        groups.filter_map(|it| it.get("weights")).map(|it| it.get(key).filter(|it| !it.is_null())).collect()
+        let groups = self
+            .get(&["config_groups"])
+            .and_then(Value::as_object)
+            .into_iter()
+            .flat_map(|it| it.values());
+        groups
+            .filter_map(|it| it.get("weights"))
+            .map(|it| it.get(key).filter(|it| !it.is_null()))
+            .collect()
     }
 
     /// The values that a layer may have for a setting, under its names at the top or in a group of layers. It is
     /// empty if some layer may have any.
     pub(super) fn choices(&self, keys: &[&str], in_group: &str) -> Vec<&Value> {
-        let has_exceptions = self.get(&["dynamic"]).and_then(Value::as_object).is_some_and(|it| !it.is_empty());
+        let has_exceptions =
+            self.get(&["dynamic"]).and_then(Value::as_object).is_some_and(|it| !it.is_empty());
         match self.get(keys) {
             _ if has_exceptions => Vec::new(),
             Some(value) => vec![value],
@@ -73,12 +100,23 @@ impl Config {
 
     /// The channels and columns of each block of scales that it names. Zero stands for a whole row.
     pub(super) fn blocks(&self) -> Vec<[usize; 2]> {
-        let size = |value: &Value| value.as_i64().or(value.as_str().and_then(|it| it.trim().parse().ok()));
+        let size =
+            |value: &Value| value.as_i64().or(value.as_str().and_then(|it| it.trim().parse().ok()));
         let of_group = |value: &Value| Some([1, size(value)?.max(0) as usize]);
         let of_block = |value: &Value| serde_json::from_value(value.clone()).ok();
-        let groups = self.get(&["group_size", "q_group_size"]).into_iter().chain(self.of_groups("group_size").into_iter().flatten());
-        let blocks = self.get(&["weight_block_size"]).into_iter().chain(self.of_groups("block_structure").into_iter().flatten());
-        groups.filter_map(of_group).chain(blocks.filter_map(of_block)).filter(|it: &[usize; 2]| it[0] > 0).collect()
+        let groups = self
+            .get(&["group_size", "q_group_size"])
+            .into_iter()
+            .chain(self.of_groups("group_size").into_iter().flatten());
+        let blocks = self
+            .get(&["weight_block_size"])
+            .into_iter()
+            .chain(self.of_groups("block_structure").into_iter().flatten());
+        groups
+            .filter_map(of_group)
+            .chain(blocks.filter_map(of_block))
+            .filter(|it: &[usize; 2]| it[0] > 0)
+            .collect()
     }
 
     /// Whether every layer has one of those blocks.

@@ -14,7 +14,8 @@ use crate::numeric::ElementType::{self, *};
 use crate::numeric::Number;
 
 /// How the names start of a layer's tensors that do not change its weights.
-const BESIDE_THE_POINT: [&str; 8] = ["bias", "input_", "output_", "activation_", "k_", "v_", "q_scale", "kv_"];
+const BESIDE_THE_POINT: [&str; 8] =
+    ["bias", "input_", "output_", "activation_", "k_", "v_", "q_scale", "kv_"];
 
 pub(super) struct Tensor {
     pub name: String,
@@ -31,7 +32,8 @@ impl Tensor {
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = f64> {
-        (0..self.shape.iter().product()).map(|index| self.number.value(&self.bytes, index).unwrap_or(f64::NAN))
+        (0..self.shape.iter().product())
+            .map(|index| self.number.value(&self.bytes, index).unwrap_or(f64::NAN))
     }
 }
 
@@ -92,16 +94,26 @@ impl<'a> Layer<'a> {
     }
 
     pub(super) fn misshapen<T>(&self, tensor: &Tensor, rule: impl std::fmt::Display) -> Result<T> {
-        self.refuse(format!("{} is {:?} of {}, but {rule}", tensor.name, tensor.shape, tensor.number))
+        self.refuse(format!(
+            "{} is {:?} of {}, but {rule}",
+            tensor.name, tensor.shape, tensor.number
+        ))
     }
 
     /// Refuses it unless it has one of these `types`, and this `shape` if one is given.
-    pub(super) fn expect(&self, tensor: &Tensor, types: &[ElementType], shape: Option<&[usize]>) -> Result<()> {
+    pub(super) fn expect(
+        &self,
+        tensor: &Tensor,
+        types: &[ElementType],
+        shape: Option<&[usize]>,
+    ) -> Result<()> {
         match shape {
             _ if !types.iter().any(|it| tensor.number == Number::Element(*it)) => {
                 self.misshapen(tensor, format_args!("it must hold {}", types.iter().join(" or ")))
             }
-            Some(shape) if shape != tensor.shape => self.misshapen(tensor, format_args!("it must be {shape:?}")),
+            Some(shape) if shape != tensor.shape => {
+                self.misshapen(tensor, format_args!("it must be {shape:?}"))
+            }
             _ => Ok(()),
         }
     }
@@ -129,7 +141,9 @@ impl<'a> Layer<'a> {
 
     pub(super) fn check_bits(&self, bits: usize) -> Result<()> {
         let stated = self.config.choices(&["bits", "w_bit"], "num_bits");
-        if !stated.is_empty() && !stated.iter().any(|it| it.to_string().trim_matches('"') == bits.to_string()) {
+        if !stated.is_empty()
+            && !stated.iter().any(|it| it.to_string().trim_matches('"') == bits.to_string())
+        {
             let stated = stated.iter().join(" or ");
             return self.refuse(format!("its config says {stated} bits, but its tensors have the shapes of {bits}; we read 4 and 8"));
         }
@@ -137,22 +151,35 @@ impl<'a> Layer<'a> {
     }
 
     /// The channels and columns that share a scale, if `scales` has a `table` of so many for N by K.
-    pub(super) fn block(&self, scales: &Tensor, [n, k]: [usize; 2], table: [usize; 2]) -> Result<[usize; 2]> {
-        let stated = self.config.blocks().into_iter().map(|[rows, cols]| [rows, if cols == 0 { k } else { cols }]);
+    pub(super) fn block(
+        &self,
+        scales: &Tensor,
+        [n, k]: [usize; 2],
+        table: [usize; 2],
+    ) -> Result<[usize; 2]> {
+        let stated = self
+            .config
+            .blocks()
+            .into_iter()
+            .map(|[rows, cols]| [rows, if cols == 0 { k } else { cols }]);
         let stated = Vec::from_iter(stated.unique());
         let fits = |[rows, cols]: &&[usize; 2]| [n.div_ceil(*rows), k.div_ceil(*cols)] == table;
         // Without a config, blocks must divide a size evenly, or else be fp8's usual 128 by 128.
-        let even = [(n, table[0]), (k, table[1])].map(|(size, count)| size.is_multiple_of(count).then(|| size / count));
+        let even = [(n, table[0]), (k, table[1])]
+            .map(|(size, count)| size.is_multiple_of(count).then(|| size / count));
         let is_plain = table[0] == n || table == [1, 1];
         let found = match (stated.iter().filter(fits).at_most_one(), even) {
             (Ok(Some(only)), _) => Some(*only),
             _ if self.config.binds_blocks() && table[1] > 1 => None,
-            (_, [Some(rows), Some(cols)]) if is_plain => Some([rows, cols]).filter(|it| !self.config.binds_blocks() || it[0] == n),
+            (_, [Some(rows), Some(cols)]) if is_plain => {
+                Some([rows, cols]).filter(|it| !self.config.binds_blocks() || it[0] == n)
+            }
             _ => Some(&[128; 2]).filter(|_| !is_plain).filter(fits).copied(),
         };
         found.map_or_else(
             || {
-                let blocks = stated.iter().map(|[rows, cols]| format!("{rows} x {cols}")).join(" or ");
+                let blocks =
+                    stated.iter().map(|[rows, cols]| format!("{rows} x {cols}")).join(" or ");
                 let why = match stated.is_empty() {
                     true => "no config.json says the group size, and none fits evenly".to_owned(),
                     false => format!("the config's group size, {blocks}, does not fit"),
@@ -176,13 +203,21 @@ impl<'a> Layer<'a> {
         }
         let (groups, count) = (Vec::from_iter(tensor.values()), k.div_ceil(width));
         if let Some(column) = groups.iter().position(|it| !(0.0..count as f64).contains(it)) {
-            return self.refuse(format!("{}[{column}] is {}, but there are {count} groups", tensor.name, groups[column]));
+            return self.refuse(format!(
+                "{}[{column}] is {}, but there are {count} groups",
+                tensor.name, groups[column]
+            ));
         }
         let mut columns = Vec::from_iter(0..k as u32);
         columns.sort_by_key(|column| groups[*column as usize] as usize);
-        if let Some(place) = (0..k).find(|place| groups[columns[*place] as usize] as usize != place / width) {
+        if let Some(place) =
+            (0..k).find(|place| groups[columns[*place] as usize] as usize != place / width)
+        {
             let group = (place / width).min(groups[columns[place] as usize] as usize);
-            return self.refuse(format!("{} does not give group {group} its {width} columns", tensor.name));
+            return self.refuse(format!(
+                "{} does not give group {group} its {width} columns",
+                tensor.name
+            ));
         }
         Ok(if columns.is_sorted() { Vec::new() } else { columns })
     }
@@ -190,10 +225,15 @@ impl<'a> Layer<'a> {
     /// Refuses a tensor that might change the weights, and that no scheme has read.
     pub(super) fn check_all_read(&self) -> Result<()> {
         let unread = self.unread.borrow();
-        let matter = unread.iter().filter(|(part, _)| !BESIDE_THE_POINT.iter().any(|it| part.starts_with(it)));
+        let matter = unread
+            .iter()
+            .filter(|(part, _)| !BESIDE_THE_POINT.iter().any(|it| part.starts_with(it)));
         match matter.map(|(_, name)| name).join(", ") {
             names if names.is_empty() => Ok(()),
-            names => self.refuse(format!("it has {names}, of a scheme that we do not know; {}", super::KNOWN)),
+            names => self.refuse(format!(
+                "it has {names}, of a scheme that we do not know; {}",
+                super::KNOWN
+            )),
         }
     }
 }

@@ -16,7 +16,8 @@ use crate::matrix::file::{Container, not_among};
 use crate::matrix::{MatrixFile, gguf};
 use crate::numeric::Number;
 
-const KNOWN: &str = "we read GPTQ, AWQ, compressed-tensors, fp8, MXFP4 and NVFP4, so convert it to one of those";
+const KNOWN: &str =
+    "we read GPTQ, AWQ, compressed-tensors, fp8, MXFP4 and NVFP4, so convert it to one of those";
 /// How the name of a layer's codes ends.
 const ENDINGS: [&str; 5] = [".qweight", ".weight_packed", "_blocks", ".blocks", ".weight"];
 
@@ -31,7 +32,9 @@ pub enum Loaded {
 
 /// The layer whose codes have this name. One that is the whole file has no name.
 fn layer_of(tensor: &str) -> Option<&str> {
-    ENDINGS.iter().find_map(|ending| tensor.strip_suffix(ending).or((tensor == &ending[1..]).then_some("")))
+    ENDINGS
+        .iter()
+        .find_map(|ending| tensor.strip_suffix(ending).or((tensor == &ending[1..]).then_some("")))
 }
 
 impl MatrixFile {
@@ -42,10 +45,14 @@ impl MatrixFile {
         let subject = self.to_string();
         match self.container {
             Container::Npy => Ok(Loaded::Plain(self.clone())),
-            Container::Gguf => match gguf::Tensor::open(&self.path, self.tensor.as_deref(), &subject)? {
-                tensor if tensor.is_quantized() => ggml::read(&tensor, &subject).map(Loaded::Quantized),
-                _ => Ok(Loaded::Plain(self.clone())),
-            },
+            Container::Gguf => {
+                match gguf::Tensor::open(&self.path, self.tensor.as_deref(), &subject)? {
+                    tensor if tensor.is_quantized() => {
+                        ggml::read(&tensor, &subject).map(Loaded::Quantized)
+                    }
+                    _ => Ok(Loaded::Plain(self.clone())),
+                }
+            }
             Container::Safetensors => self.load_layer(subject),
         }
     }
@@ -55,24 +62,48 @@ impl MatrixFile {
         let (names, asked) = (|| shards.files.keys().map(String::as_str), self.tensor.as_deref());
         let of_layer = |layer: &str| {
             let own = |name: &&str| layer_of(name) == Some(layer);
-            names().filter(own).min_by_key(|name| ENDINGS.iter().position(|it| name.ends_with(&it[1..])))
+            names()
+                .filter(own)
+                .min_by_key(|name| ENDINGS.iter().position(|it| name.ends_with(&it[1..])))
         };
         let found = match asked {
-            Some(asked) => names().find(|it| *it == asked).or(of_layer(asked.trim_end_matches('.'))).or(layer_of(asked).and_then(of_layer)),
-            None => names().exactly_one().or_else(|_| names().filter(|it| layer_of(it).is_some()).exactly_one()).ok(),
+            Some(asked) => names()
+                .find(|it| *it == asked)
+                .or(of_layer(asked.trim_end_matches('.')))
+                .or(layer_of(asked).and_then(of_layer)),
+            None => names()
+                .exactly_one()
+                .or_else(|_| names().filter(|it| layer_of(it).is_some()).exactly_one())
+                .ok(),
         };
         let Some(name) = found else {
-            let layers = Vec::from_iter(names().filter_map(layer_of).filter(|it| !it.is_empty()).map(str::to_owned));
-            let orphan = asked.and_then(|asked| names().find(|it| it.rsplit_once('.').is_some_and(|it| it.0 == asked)));
+            let layers = Vec::from_iter(
+                names().filter_map(layer_of).filter(|it| !it.is_empty()).map(str::to_owned),
+            );
+            let orphan = asked.and_then(|asked| {
+                names().find(|it| it.rsplit_once('.').is_some_and(|it| it.0 == asked))
+            });
             return Err(match orphan {
-                Some(orphan) => Error::invalid(subject, format!("it has {orphan}, but no weight, qweight or weight_packed; {KNOWN}")),
-                None if layers.is_empty() => not_among(&subject, "tensor", asked, names().map(str::to_owned).collect()),
+                Some(orphan) => Error::invalid(
+                    subject,
+                    format!("it has {orphan}, but no weight, qweight or weight_packed; {KNOWN}"),
+                ),
+                None if layers.is_empty() => {
+                    not_among(&subject, "tensor", asked, names().map(str::to_owned).collect())
+                }
                 None => not_among(&subject, "layer", asked, layers),
             });
         };
-        let plain = Self { path: shards.files[name].clone(), tensor: Some(name.to_owned()), ..self.clone() };
+        let plain = Self {
+            path: shards.files[name].clone(),
+            tensor: Some(name.to_owned()),
+            ..self.clone()
+        };
         let is_wide = |it| matches!(it, Number::Element(element) if element.bits() >= 16 && !element.is_integer());
-        let Some(prefix) = layer_of(name).filter(|_| !plain.open().is_ok_and(|it| is_wide(it.form.number))) else {
+        let holds_codes = name.ends_with("qweight") || name.ends_with("weight_packed");
+        let Some(prefix) = layer_of(name)
+            .filter(|_| holds_codes || !plain.open().is_ok_and(|it| is_wide(it.form.number)))
+        else {
             return Ok(Loaded::Plain(plain));
         };
         let layer = Layer::new(subject, &shards, prefix)?;
@@ -82,7 +113,10 @@ impl MatrixFile {
             scaled::read(&layer, "weight_packed")
         } else if layer.has("blocks") {
             scaled::read_blocks(&layer)
-        } else if asked.is_none_or(|it| it == name) && !layer.config.exists() && plain.check_unscaled().is_ok() {
+        } else if asked.is_none_or(|it| it == name)
+            && !layer.config.exists()
+            && plain.check_unscaled().is_ok()
+        {
             return Ok(Loaded::Plain(plain));
         } else {
             scaled::read(&layer, "weight")

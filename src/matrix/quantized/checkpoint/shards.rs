@@ -23,7 +23,8 @@ pub(super) struct Shards {
 
 fn files_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut found = Vec::from_iter(entries.filter(|it| it.to_string_lossy().to_lowercase().ends_with(ending)));
+    let mut found =
+        Vec::from_iter(entries.filter(|it| it.to_string_lossy().to_lowercase().ends_with(ending)));
     found.sort();
     found
 }
@@ -31,7 +32,10 @@ fn files_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
 fn listed_in(index: &Path) -> Result<BTreeMap<String, PathBuf>> {
     let shard = |(tensor, file): (String, String)| match Path::new(&file).file_name() {
         Some(name) if name == &*file => Ok((tensor, index.with_file_name(name))),
-        _ => Err(Error::invalid(index.display(), format!("it names {file:?}, but a shard lies in the index's own folder"))),
+        _ => Err(Error::invalid(
+            index.display(),
+            format!("it names {file:?}, but a shard lies in the index's own folder"),
+        )),
     };
     read_json::<Index>(index)?.weight_map.into_iter().map(shard).collect()
 }
@@ -45,7 +49,11 @@ impl Shards {
                 ([only], _) | ([], [only]) if !only.is_dir() => Self::open(only),
                 _ => Err(Error::invalid(
                     path.display(),
-                    format!("it has {} indexes and {} .safetensors files; name the one to read", indexes.len(), files.len()),
+                    format!(
+                        "it has {} indexes and {} .safetensors files; name the one to read",
+                        indexes.len(),
+                        files.len()
+                    ),
                 )),
             };
         }
@@ -54,7 +62,8 @@ impl Shards {
         if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
             return Ok(Self { folder, files: listed_in(path)? });
         }
-        let (_, header) = safetensors::check_header(&open_regular(path)?, &path.display().to_string())?;
+        let (_, header) =
+            safetensors::check_header(&open_regular(path)?, &path.display().to_string())?;
         let mut files = BTreeMap::new();
         for index in files_in(&folder, INDEX) {
             let listed = listed_in(&index)?;

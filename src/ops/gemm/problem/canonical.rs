@@ -42,7 +42,9 @@ impl Canonical {
             scales: [self.scales[1], self.scales[0]],
             zero_points: [self.zero_points[1], self.zero_points[0]],
             bias_per_row: !self.bias_per_row,
-            correction: self.correction.map(|it| Correction { sides: [it.sides[1], it.sides[0]], ..it }),
+            correction: self
+                .correction
+                .map(|it| Correction { sides: [it.sides[1], it.sides[0]], ..it }),
             sparse: self.sparse.map(Operand::other),
             ..self.features
         };
@@ -57,7 +59,12 @@ impl Canonical {
     /// With operands of one type, which have taken in their zero points and their scales along K.
     pub(crate) fn unified(self, a: View, b: View, correction: Option<Correction>) -> Self {
         let scales = self.scales.map(|scales| scales.filter(|it| !it.along_k()));
-        Self { a, b, features: Features { scales, zero_points: [0; 2], correction, ..self.features }, ..self }
+        Self {
+            a,
+            b,
+            features: Features { scales, zero_points: [0; 2], correction, ..self.features },
+            ..self
+        }
     }
 
     pub(crate) fn with_a_scales(mut self, scales: Option<Scales>) -> Self {

@@ -54,7 +54,7 @@ impl Features {
         activation: Activation::None,
         fuses_expression: false,
         steps: [false; STEPS.len()],
-correction: None,
+        correction: None,
     };
 
     /// What is left once the accumulators are stored as they are.

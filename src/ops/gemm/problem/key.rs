@@ -27,7 +27,7 @@ impl Canonical {
             bias_element: _,
             activation,
             fuses_expression,
-correction: _,
+            correction: _,
             steps: _,
         } = *stated;
         let list = |numbers: [usize; 3]| numbers.map(|number| number.to_string()).join(",");

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::numeric::ElementType;
 use crate::ops::gemm::problem::{Canonical, Operands, View};
 use crate::runtime::{Argument, Buffer, Device, Kernel, Launch, Slice, Stream};
-use crate::toolchain::kernel_source;
+use crate::toolchain::{Source, kernel_source};
 use crate::verify::{Total, Verifier};
 
 const TILE: usize = 64;
@@ -43,8 +43,8 @@ fn operand(
     let (first, steps) =
         (view.offset(batch, channels.start, 0), [view.offset(0, 1, 0), view.offset(0, 0, 1)]);
     [
-slice.address() as usize,
-problem.zero_points[side] as usize,
+        slice.address() as usize,
+        problem.zero_points[side] as usize,
         first,
         steps[0],
         steps[1],
@@ -59,11 +59,16 @@ problem.zero_points[side] as usize,
     .map(|it| it as u64)
 }
 
+fn source([a, b]: [ElementType; 2], flushes_below: f64) -> Source {
+    kernel_source!("gemm/reference.hip")
+        .define("TYPE_A", a.cpp_name())
+        .define("TYPE_B", b.cpp_name())
+        .define("FLUSHES_BELOW", format!("{flushes_below:e}"))
+}
+
 impl DeviceReference {
     pub(super) fn new(verifier: &Verifier, problem: &Canonical, device: &Device) -> Result<Self> {
-        let source = kernel_source!("gemm/reference.hip")
-            .define("TYPE_A", problem.a.element.cpp_name()).define("TYPE_B", problem.b.element.cpp_name())
-            .define("FLUSHES_BELOW", format!("{:e}", verifier.flushes_below));
+        let source = source([problem.a.element, problem.b.element], verifier.flushes_below);
         Ok(Self {
             kernel: shared_kernel(device, source, "reference")?,
             stream: device.stream()?,
@@ -100,5 +105,20 @@ impl DeviceReference {
             )
         }?;
         self.totals.read_bytes(0, bytemuck::cast_slice_mut(totals))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::toolchain::{Emit, compile};
+
+    /// Only a GPU runs it.
+    #[test]
+    fn it_compiles_for_both_vendors() {
+        for target in ["gfx942", "sm_90a"] {
+            let source = source([ElementType::Bf16, ElementType::I4], 1e-38);
+            assert!(!compile(&source, target.parse().unwrap(), Emit::Assembly).unwrap().is_empty());
+        }
     }
 }

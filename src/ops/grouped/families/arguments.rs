@@ -52,7 +52,8 @@ pub(crate) struct Route {
 
 impl Route {
     pub(crate) fn new(problem: &Routed, routing: Routing<u64>, status: u64) -> Self {
-        let [ends, indices] = [routing.ends, routing.indices].map(|it| it.unwrap_or(Integers::narrow(0)));
+        let [ends, indices] =
+            [routing.ends, routing.indices].map(|it| it.unwrap_or(Integers::narrow(0)));
         Self {
             addresses: [ends.memory, indices.memory, routing.row_weights.unwrap_or(0), status],
             counts: [problem.groups, problem.rows(), problem.source_rows.unwrap_or(0)]

@@ -13,7 +13,6 @@ use crate::runtime::{ON_HOST, Slice, SliceMut, Stream};
 use crate::target::Target;
 use crate::toolchain::Source;
 
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cpu {
     unfused: Routed,
@@ -161,7 +160,7 @@ impl Cpu {
                 self.unfused.group(&inputs, index, rows)?;
             let (before, d) = rest.split_at_mut(first_of_d * size);
             products.push(Product {
-group: index,
+                group: index,
                 problem: problem.canonical()?,
                 operands: operands.map(|it| it.host_bytes().expect(ON_HOST)),
                 d,

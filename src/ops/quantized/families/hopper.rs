@@ -43,7 +43,10 @@ impl fmt::Display for Hopper {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { consumers, bands, width, splits, residents } = *self;
         let split = if splits > 1 { format!("_split{splits}") } else { String::new() };
-        f.pad(&format!("hopper_quantized_{width}x{}_{consumers}x{residents}{split}", consumers * bands * PANEL))
+        f.pad(&format!(
+            "hopper_quantized_{width}x{}_{consumers}x{residents}{split}",
+            consumers * bands * PANEL
+        ))
     }
 }
 
@@ -58,17 +61,24 @@ impl Hopper {
     }
 
     fn stages(self, problem: &Checked) -> usize {
-        ((SHARED_BYTES / self.residents - RESERVED_BYTES - self.fixed_bytes()) / self.stage_bytes(problem)).min(*STAGES.end())
+        ((SHARED_BYTES / self.residents - RESERVED_BYTES - self.fixed_bytes())
+            / self.stage_bytes(problem))
+        .min(*STAGES.end())
     }
 
     /// Where the parts of a split K arrive.
     fn inbox_bytes(self) -> usize {
         let pieces = self.consumers * PANEL / 16 * (self.width / 16);
-        usize::from(self.splits > 1) * pieces.next_multiple_of(self.splits) * 16 * 16 * size_of::<f32>()
+        usize::from(self.splits > 1)
+            * pieces.next_multiple_of(self.splits)
+            * 16
+            * 16
+            * size_of::<f32>()
     }
 
     fn shared_bytes(self, problem: &Checked) -> usize {
-        (self.stages(problem) * self.stage_bytes(problem)).max(self.inbox_bytes()) + self.fixed_bytes()
+        (self.stages(problem) * self.stage_bytes(problem)).max(self.inbox_bytes())
+            + self.fixed_bytes()
     }
 
     /// Whether a consumer has registers for its totals, one group's sums, and a step's codes before and after.
@@ -82,7 +92,11 @@ impl Hopper {
         let is_crowded = match sums * usize::from(format.groups() > 1) {
             0 => false,
             1 => self.bands * self.width > 128,
-            _ => self.bands * self.width > 128 || self.width == 96 || self.width > 32 && (self.bands, self.consumers) != (1, 2),
+            _ => {
+                self.bands * self.width > 128
+                    || self.width == 96
+                    || self.width > 32 && (self.bands, self.consumers) != (1, 2)
+            }
         };
         let depth = if promotes(problem) { format.depth } else { STEP };
         let widened = depth * product(problem).a.element.bits() / 64;
@@ -95,7 +109,10 @@ impl Hopper {
         let rows = problem.routed.rows();
         let is_for_rows = (self.width == 16 || self.width < 2 * rows)
             && (self.width >= 64 || 2 * self.width * problem.routed.groups >= rows);
-        is_for_rows && (self.width > 32 || (self.consumers, self.residents) == (1, 4) || (self.consumers, self.bands) == (2, 2))
+        is_for_rows
+            && (self.width > 32
+                || (self.consumers, self.residents) == (1, 4)
+                || (self.consumers, self.bands) == (2, 2))
     }
 
     fn across(self, problem: &Checked) -> usize {
@@ -116,8 +133,11 @@ impl Configuration for Hopper {
         let routed = &problem.routed;
         let teams = [(1, 4), (1, 3), (2, 2), (2, 1), (3, 1)];
         let suits = |it: &Self| {
-            let may_split = !routed.has_ends && it.bands == 1 && it.splits <= steps(problem) && it.width <= 128;
-            (it.splits == 1 || may_split && it.most_tiles(problem) * it.splits <= MOST_SPLIT_BLOCKS * it.residents)
+            let may_split =
+                !routed.has_ends && it.bands == 1 && it.splits <= steps(problem) && it.width <= 128;
+            (it.splits == 1
+                || may_split
+                    && it.most_tiles(problem) * it.splits <= MOST_SPLIT_BLOCKS * it.residents)
                 && (it.bands == 2 || !routed.is_gated)
                 && it.is_worth_weighing(problem)
                 && it.has_registers(problem)
@@ -127,7 +147,13 @@ impl Configuration for Hopper {
         };
         iproduct!([16, 32, 64, 96, 128, 192, 256], teams, [1, 2], [1, 2, 3, 4, 6, 8])
             .filter(|_| target.family() == Family::Sm90a)
-            .map(|(width, (consumers, residents), bands, splits)| Self { consumers, bands, width, splits, residents })
+            .map(|(width, (consumers, residents), bands, splits)| Self {
+                consumers,
+                bands,
+                width,
+                splits,
+                residents,
+            })
             .filter(suits)
             .collect()
     }
@@ -148,8 +174,10 @@ impl Configuration for Hopper {
         const STORE: f64 = 0.017;
         const SEND: f64 = 0.0094;
         const PART: f64 = 0.2;
-        let (format, bytes) = (problem.storage.format, (product(problem).a.element.bits() / 8) as f64);
-        let [consumers, bands, width, splits] = [self.consumers, self.bands, self.width, self.splits].map(|it| it as f64);
+        let (format, bytes) =
+            (problem.storage.format, (product(problem).a.element.bits() / 8) as f64);
+        let [consumers, bands, width, splits] =
+            [self.consumers, self.bands, self.width, self.splits].map(|it| it as f64);
         let widening = match format.codes {
             _ if problem.is_dynamic => 16.0,
             Codes::Int4 => 88.0,
@@ -164,27 +192,49 @@ impl Configuration for Hopper {
         let turns = (tiles / resident_clusters(device, self.splits) as f64).ceil();
         let (rounds, panels) = ((turns / self.residents as f64).ceil(), turns * consumers * bands);
         let loading = turns * LOAD * self.stage_bytes(problem) as f64;
-        let step = overlapped(&[panels * tensor, panels * issue, loading, rounds * bands * (tensor + 0.8 * issue)]);
-        let joining = if self.splits > 1 { turns * SEND * width * consumers + PART * splits } else { 0.0 };
-        let work = step * steps(problem).div_ceil(self.splits) as f64 / CYCLES_A_MICROSECOND + rounds * STORE * bands * width;
+        let step = overlapped(&[
+            panels * tensor,
+            panels * issue,
+            loading,
+            rounds * bands * (tensor + 0.8 * issue),
+        ]);
+        let joining =
+            if self.splits > 1 { turns * SEND * width * consumers + PART * splits } else { 0.0 };
+        let work = step * steps(problem).div_ceil(self.splits) as f64 / CYCLES_A_MICROSECOND
+            + rounds * STORE * bands * width;
         overlapped(&[work + joining, traffic(problem) * PER_BYTE_OF_MEMORY])
     }
 
     fn source(self, problem: &Checked, _: Target) -> Source {
         let d = problem.routed.canonical.d;
-        kernel_source!("quantized/hopper.hip")
+        let mut source = kernel_source!("quantized/hopper.hip");
+        // A rare format with a long epilogue can run out of registers, which must not fail the plan.
+        source.may_be_slow = true;
+        source
             .define("CONSUMERS", self.consumers)
             .define("BANDS", self.bands)
             .define("WIDTH", self.width)
             .define("SPLITS", self.splits)
             .define("RESIDENTS", self.residents)
             .define("STAGES", self.stages(problem))
-            .define("STORES_WHOLE_CHUNKS", d.element.bits() == 16 && d.alignment() == View::ALIGNED && d.cols.is_multiple_of(8))
+            .define(
+                "STORES_WHOLE_CHUNKS",
+                d.element.bits() == 16
+                    && d.alignment() == View::ALIGNED
+                    && d.cols.is_multiple_of(8),
+            )
             .define("SHARED_BYTES", self.shared_bytes(problem))
     }
 
-    unsafe fn launch(self, kernel: &Kernel, stream: &Stream, problem: &Checked, given: Launching) -> Result<()> {
-        let (device, Launching { product, operands, route, weights, .. }) = (stream.device(), given);
+    unsafe fn launch(
+        self,
+        kernel: &Kernel,
+        stream: &Stream,
+        problem: &Checked,
+        given: Launching,
+    ) -> Result<()> {
+        let (device, Launching { product, operands, route, weights, .. }) =
+            (stream.device(), given);
         let x = device.tensor_map(&boxes_of(operands.a, product.a, self.width))?;
         let blocks = match self.splits {
             1 => self.most_tiles(problem).min(device.compute_units() * self.residents),
@@ -194,7 +244,8 @@ impl Configuration for Hopper {
             .shared_bytes(self.shared_bytes(problem) as u32);
         let product = product.transposed();
         let arguments = Arguments::new(&product, operands.transposed());
-        let arguments = [arguments.for_kernel_of(&product), by_bytes(&route), by_bytes(&weights), by_bytes(&x)];
+        let arguments =
+            [arguments.for_kernel_of(&product), by_bytes(&route), by_bytes(&weights), by_bytes(&x)];
         // SAFETY: these are the kernel's parameters. It clamps the ends and the panels, and the map confines it to x.
         unsafe { kernel.launch(stream, launch, &arguments) }
     }

@@ -66,12 +66,19 @@ pub(super) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
     /// # Safety
     /// The kernel is its own. The addresses are of memory on its device that holds all that the problem
     /// spans, and nothing else uses D, the parts or the status meanwhile.
-    unsafe fn launch(self, kernel: &Kernel, stream: &Stream, problem: &Checked, given: Launching) -> Result<()>;
+    unsafe fn launch(
+        self,
+        kernel: &Kernel,
+        stream: &Stream,
+        problem: &Checked,
+        given: Launching,
+    ) -> Result<()>;
 }
 
 /// The problem as the main kernel sees it: A is the copy if there is one, with the scales of its rows.
 pub(super) fn product(problem: &Checked) -> Canonical {
-    let mut product = problem.routed.canonical.with_a_scales(problem.is_dynamic.then_some(Scales::PER_CHANNEL));
+    let mut product =
+        problem.routed.canonical.with_a_scales(problem.is_dynamic.then_some(Scales::PER_CHANNEL));
     product.a = prepare::copy(problem).unwrap_or(product.a);
     product.b.element = product.a.element;
     product
@@ -98,7 +105,8 @@ pub(super) fn promotes(problem: &Checked) -> bool {
 pub(super) fn traffic(problem: &Checked) -> f64 {
     let (Canonical { a, d, .. }, storage) = (product(problem), problem.storage);
     let used = if problem.routed.has_ends { used_groups(&problem.routed) } else { 1.0 };
-    used * (storage.panels() * storage.panel_bytes()) as f64 + (a.padded_bytes() + d.padded_bytes()) as f64
+    used * (storage.panels() * storage.panel_bytes()) as f64
+        + (a.padded_bytes() + d.padded_bytes()) as f64
 }
 
 /// The strips of up to `height` rows that there are likely to be.
@@ -114,7 +122,8 @@ fn check_limits(problem: &Checked) -> Result<()> {
     let (routed, format) = (&problem.routed, problem.storage.format);
     let (subject, rule) = if routed.is_gated && !routed.canonical.d.cols.is_multiple_of(PANEL) {
         ("gated weights", "on a GPU each half has a multiple of 64 rows; multiply the halves apart")
-    } else if problem.is_dynamic && (format.codes, format.offsets) == (Codes::Int8, Offsets::Zeros) {
+    } else if problem.is_dynamic && (format.codes, format.offsets) == (Codes::Int8, Offsets::Zeros)
+    {
         ("dynamic int8", "on a GPU it takes no 8-bit weights with zero points; leave it out")
     } else if problem.storage.depth > DEEPEST || routed.rows() > MOST_ROWS {
         ("a quantised product", "on a GPU K is at most 2^20, and M under 2^23; split it")
@@ -137,9 +146,15 @@ impl<C: Configuration> Display for Kernels<C> {
 impl<C: Configuration> Kernels<C> {
     /// The bytes of the status, the copy of A, its scales and the parts, which the workspace holds in that order.
     fn sections(self, problem: &Checked) -> [usize; 4] {
-        let parts = (self.0.parts() > 1).then(|| reduce::parts(&sum_of_parts(problem), self.0.parts()));
+        let parts =
+            (self.0.parts() > 1).then(|| reduce::parts(&sum_of_parts(problem), self.0.parts()));
         let [copy, scales] = prepare::bytes(problem);
-        [usize::from(problem.routed.has_ends) * WORKSPACE_ALIGNMENT, copy, scales, parts.map_or(0, |it| it.padded_bytes() as usize)]
+        [
+            usize::from(problem.routed.has_ends) * WORKSPACE_ALIGNMENT,
+            copy,
+            scales,
+            parts.map_or(0, |it| it.padded_bytes() as usize),
+        ]
     }
 
     fn fusing(self, problem: &Checked, target: Target, expression: Option<&str>) -> Source {
@@ -150,7 +165,8 @@ impl<C: Configuration> Kernels<C> {
             _ => product,
         };
         let source = with_macros(self.0.source(problem, target), &product, expression);
-        let [scales, offsets, shared] = format.planes().map(|Plane { start, slots, bytes }| format!("{start},{slots},{bytes}"));
+        let [scales, offsets, shared] =
+            format.planes().map(|Plane { start, slots, bytes }| format!("{start},{slots},{bytes}"));
         // The copy is gathered already.
         with_routing_macros(source, &problem.routed.gathered())
             .define("CODES", format!("{:?}", format.codes).to_lowercase())
@@ -185,7 +201,10 @@ impl<C: Configuration> Family<Plan> for Kernels<C> {
     fn check(&self, request: Request<'_, Plan>) -> Result<()> {
         // There the weights are packed for the CPU.
         if request.device.multiplies_on_cpu() {
-            return Err(Error::refused(format!("kernel `{self}`"), "name its device, such as emu:gfx942"));
+            return Err(Error::refused(
+                format!("kernel `{self}`"),
+                "name its device, such as emu:gfx942",
+            ));
         }
         check_limits(request.problem)
     }
@@ -202,10 +221,16 @@ impl<C: Configuration> Family<Plan> for Kernels<C> {
         Some(self.fusing(problem, target, None))
     }
 
-    fn load(&self, Request { problem, device, fused_text, .. }: Request<'_, Plan>) -> Result<Box<dyn Executable<Plan>>> {
+    fn load(
+        &self,
+        Request { problem, device, fused_text, .. }: Request<'_, Plan>,
+    ) -> Result<Box<dyn Executable<Plan>>> {
         let target = device.kernel_target()?;
-        let optional = |source: Option<Source>, name| source.map(|it| shared_kernel(device, it, name)).transpose();
-        let sum = (self.0.parts() > 1).then(|| with_macros(reduce::source(), &sum_of_parts(problem), fused_text));
+        let optional = |source: Option<Source>, name| {
+            source.map(|it| shared_kernel(device, it, name)).transpose()
+        };
+        let sum = (self.0.parts() > 1)
+            .then(|| with_macros(reduce::source(), &sum_of_parts(problem), fused_text));
         Ok(Box::new(Compiled {
             kernels: *self,
             prepare: optional(prepare::source(problem, target), "prepare")?,
@@ -224,17 +249,30 @@ struct Compiled<C> {
 }
 
 impl<C: Configuration> Executable<Plan> for Compiled<C> {
-    unsafe fn queue(&self, stream: &Stream, problem: &Checked, run: Run<'_>, mut workspace: u64) -> Result<()> {
+    unsafe fn queue(
+        &self,
+        stream: &Stream,
+        problem: &Checked,
+        run: Run<'_>,
+        mut workspace: u64,
+    ) -> Result<()> {
         let (routed, storage, own) = (&problem.routed, problem.storage, self.kernels.0);
         let [status, copy, scales, parts] = self.kernels.sections(problem).map(|bytes| {
             workspace += bytes as u64;
             workspace - bytes as u64
         });
-        let mut operands = Addresses::new(run.inputs.map(|it| it.address()), run.d.as_slice().address());
+        let mut operands =
+            Addresses::new(run.inputs.map(|it| it.address()), run.d.as_slice().address());
         let route = Route::new(routed, run.routing.map(|it| it.address()), status);
         let [channel_scales, permutation] =
-            [storage.channel_scales_start(), storage.permutation_start()].map(|start| operands.b + start as u64);
-        let weights = PackedWeights { blocks: operands.b, channel_scales, panels: storage.panels() as u32, steps: storage.steps() as u32 };
+            [storage.channel_scales_start(), storage.permutation_start()]
+                .map(|start| operands.b + start as u64);
+        let weights = PackedWeights {
+            blocks: operands.b,
+            channel_scales,
+            panels: storage.panels() as u32,
+            steps: storage.steps() as u32,
+        };
         let (sum, product) = (sum_of_parts(problem), product(problem));
         let parts = (reduce::parts(&sum, own.parts()), parts);
         // SAFETY: passed on from the caller. Each section of the workspace has room for what it is given.
@@ -246,11 +284,24 @@ impl<C: Configuration> Executable<Plan> for Compiled<C> {
                 return Ok(());
             }
             if let Some(kernel) = &self.prepare {
-                prepare::launch(kernel, stream, problem, [operands.a, copy, scales, permutation], &route)?;
+                prepare::launch(
+                    kernel,
+                    stream,
+                    problem,
+                    [operands.a, copy, scales, permutation],
+                    &route,
+                )?;
                 (operands.a, operands.scales[0]) = (copy, scales);
             }
-            own.launch(&self.multiply, stream, problem, Launching { product, operands, route, weights, parts })?;
-            self.reduce.iter().try_for_each(|kernel| reduce::launch(kernel, stream, &sum, operands, parts))
+            own.launch(
+                &self.multiply,
+                stream,
+                problem,
+                Launching { product, operands, route, weights, parts },
+            )?;
+            self.reduce
+                .iter()
+                .try_for_each(|kernel| reduce::launch(kernel, stream, &sum, operands, parts))
         }
     }
 }

@@ -32,16 +32,24 @@ pub(super) fn copy(problem: &Checked) -> Option<View> {
         F32 => Bf16,
         own => own,
     };
-    let is_readable = a.alignment() == View::ALIGNED && a.cols.is_multiple_of(8) && a.stride <= LONGEST_STRIDE;
-    let is_needed = element != a.element || !is_readable || routed.source_rows.is_some() || problem.storage.format.is_permuted;
+    let is_readable =
+        a.alignment() == View::ALIGNED && a.cols.is_multiple_of(8) && a.stride <= LONGEST_STRIDE;
+    let is_needed = element != a.element
+        || !is_readable
+        || routed.source_rows.is_some()
+        || problem.storage.format.is_permuted;
     let cols = problem.storage.steps() * terms(problem) * STEP;
-    is_needed.then(|| View { start_alignment: View::ALIGNED, ..View::row_major(element, routed.rows(), cols) })
+    is_needed.then(|| View {
+        start_alignment: View::ALIGNED,
+        ..View::row_major(element, routed.rows(), cols)
+    })
 }
 
 /// Those of the copy, and of its rows' scales.
 pub(super) fn bytes(problem: &Checked) -> [usize; 2] {
     let scales = usize::from(problem.is_dynamic) * problem.routed.rows() * size_of::<f32>();
-    [copy(problem).map_or(0, |it| it.padded_bytes() as usize), scales].map(|it| it.next_multiple_of(WORKSPACE_ALIGNMENT))
+    [copy(problem).map_or(0, |it| it.padded_bytes() as usize), scales]
+        .map(|it| it.next_multiple_of(WORKSPACE_ALIGNMENT))
 }
 
 /// For each place among 32 of an operand of bytes, the column whose code is widened into it.
@@ -51,7 +59,8 @@ fn order_of_bytes(problem: &Checked, order: Order) -> [u8; 32] {
     for (share, element) in (0..4).cartesian_product(0..8) {
         let position = order.position(codes, element);
         let byte = if codes.bits() == 8 { position } else { position % 2 * 4 + position / 2 };
-        columns[byte / run * 4 * run + share * run + byte % run] = order.column(4 * share, element) as u8;
+        columns[byte / run * 4 * run + share * run + byte % run] =
+            order.column(4 * share, element) as u8;
     }
     columns
 }
@@ -71,10 +80,24 @@ pub(super) fn source(problem: &Checked, target: Target) -> Option<Source> {
 /// # Safety
 /// The kernel is the problem's. The `addresses` are those of its A, of room for the copy and its scales, and of
 /// the weights' permutation.
-pub(super) unsafe fn launch(kernel: &Kernel, stream: &Stream, problem: &Checked, addresses: [u64; 4], route: &Route) -> Result<()> {
+pub(super) unsafe fn launch(
+    kernel: &Kernel,
+    stream: &Stream,
+    problem: &Checked,
+    addresses: [u64; 4],
+    route: &Route,
+) -> Result<()> {
     let (a, storage) = (problem.routed.canonical.a, problem.storage);
     let sizes = [a.stride, storage.depth, storage.steps()].map(|it| it as u64);
-    let job: [u64; 7] = std::array::from_fn(|index| addresses.get(index).map_or_else(|| sizes[index - 4], |it| *it));
+    let job: [u64; 7] = std::array::from_fn(|index| {
+        addresses.get(index).map_or_else(|| sizes[index - 4], |it| *it)
+    });
     // SAFETY: these are the kernel's parameters. It checks each index, and each column of the permutation.
-    unsafe { kernel.launch(stream, Launch::new(problem.routed.rows() as u32, THREADS), &[by_bytes(&job), by_bytes(route)]) }
+    unsafe {
+        kernel.launch(
+            stream,
+            Launch::new(problem.routed.rows() as u32, THREADS),
+            &[by_bytes(&job), by_bytes(route)],
+        )
+    }
 }

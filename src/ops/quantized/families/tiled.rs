@@ -44,14 +44,22 @@ fn widened_by_a_lane(target: Target) -> usize {
 
 impl Tiled {
     fn across(self, problem: &Checked) -> usize {
-        problem.routed.canonical.d.cols.div_ceil((self.waves * self.columns * EDGE) >> u8::from(problem.routed.is_gated))
+        problem
+            .routed
+            .canonical
+            .d
+            .cols
+            .div_ceil((self.waves * self.columns * EDGE) >> u8::from(problem.routed.is_gated))
     }
 
     /// Enough for any routing.
     fn blocks(self, problem: &Checked) -> usize {
         let (routed, across) = (&problem.routed, self.across(problem));
         match routed.has_ends {
-            true => (routed.rows() / self.rows + routed.groups.min(routed.rows())) * across + SPARE_BLOCKS,
+            true => {
+                (routed.rows() / self.rows + routed.groups.min(routed.rows())) * across
+                    + SPARE_BLOCKS
+            }
             false => routed.rows().div_ceil(self.rows) * across * self.splits,
         }
     }
@@ -63,9 +71,14 @@ impl Tiled {
     /// Those of a lane, for its sums, two steps of weights, and a step of x on its way.
     fn registers(self, problem: &Checked, target: Target) -> usize {
         let (format, lanes) = (problem.storage.format, target.wave_size() as usize);
-        let sums = (self.columns << u8::from(super::kernels::promotes(problem))) + usize::from(format.offsets == Offsets::Minima);
-        let weights = 2 * self.columns * (widened_by_a_lane(target) * format.block_bytes()).div_ceil(4 * PANEL * STEP);
-        sums * self.rows * EDGE / lanes + weights + self.shared_bytes(problem) / 8 / (self.waves * lanes)
+        let sums = (self.columns << u8::from(super::kernels::promotes(problem)))
+            + usize::from(format.offsets == Offsets::Minima);
+        let weights = 2
+            * self.columns
+            * (widened_by_a_lane(target) * format.block_bytes()).div_ceil(4 * PANEL * STEP);
+        sums * self.rows * EDGE / lanes
+            + weights
+            + self.shared_bytes(problem) / 8 / (self.waves * lanes)
     }
 }
 
@@ -73,7 +86,8 @@ impl Configuration for Tiled {
     const IS_TRANSPOSED: bool = false;
 
     fn all(problem: &Checked, target: Target) -> Vec<Self> {
-        const MOST_REGISTERS: usize = 170;
+        // The rest are for the operands on their way to an instruction, which RDNA3 holds twice.
+        let most_registers = if target.family() == Family::Rdna3 { 142 } else { 170 };
         let routed = &problem.routed;
         let suits = |it: &Self| {
             let is_least = it.rows == EDGE && it.waves == 4;
@@ -82,7 +96,7 @@ impl Configuration for Tiled {
                 // Only RDNA has the registers for so many.
                 && (it.waves <= 8 || target.is_rdna() && target.wave_size() == 32)
                 && (it.columns == 2 || !routed.is_gated)
-                && (is_least || it.registers(problem, target) <= MOST_REGISTERS)
+                && (is_least || it.registers(problem, target) <= most_registers)
                 && it.shared_bytes(problem) <= target.shared_bytes() as usize
                 && it.blocks(problem) <= MOST_BLOCKS
         };
@@ -107,13 +121,25 @@ impl Configuration for Tiled {
         let (rows, columns) = (self.rows as f64, self.columns as f64);
         let widened = device.target().map_or(0, widened_by_a_lane) as f64;
         let blocks = strips(problem, self.rows) * (self.across(problem) * self.splits) as f64;
-        let (each, depth) = ((blocks / device.compute_units() as f64).ceil(), steps(problem).div_ceil(self.splits) as f64 + 1.0);
-        let busy = each * depth * self.waves as f64 * (columns * (WIDEN * widened + MULTIPLY * rows) + READ * rows) * (1.0 + 0.4 / self.waves as f64);
+        let (each, depth) = (
+            (blocks / device.compute_units() as f64).ceil(),
+            steps(problem).div_ceil(self.splits) as f64 + 1.0,
+        );
+        let busy = each
+            * depth
+            * self.waves as f64
+            * (columns * (WIDEN * widened + MULTIPLY * rows) + READ * rows)
+            * (1.0 + 0.4 / self.waves as f64);
         let waiting = (each * self.waves as f64 / RESIDENT_WAVES as f64).ceil() * depth * LATENCY;
-        let parts = (self.splits * 2 * size_of::<f32>()) as f64 * problem.routed.canonical.d.span() as f64;
+        let parts =
+            (self.splits * 2 * size_of::<f32>()) as f64 * problem.routed.canonical.d.span() as f64;
         let time = overlapped(&[busy, waiting, traffic(problem) * PER_BYTE_OF_MEMORY])
             + if self.splits > 1 { SECOND_KERNEL + parts * PER_BYTE_OF_MEMORY } else { 0.0 };
-        if device.target().is_some_and(|it| it.family() == Family::Sm90a) { LAST_RESORT + time } else { time }
+        if device.target().is_some_and(|it| it.family() == Family::Sm90a) {
+            LAST_RESORT + time
+        } else {
+            time
+        }
     }
 
     fn parts(self) -> usize {
@@ -131,12 +157,24 @@ impl Configuration for Tiled {
             .define("OCCUPANCY", occupancy)
     }
 
-    unsafe fn launch(self, kernel: &Kernel, stream: &Stream, problem: &Checked, given: Launching) -> Result<()> {
+    unsafe fn launch(
+        self,
+        kernel: &Kernel,
+        stream: &Stream,
+        problem: &Checked,
+        given: Launching,
+    ) -> Result<()> {
         let Launching { product, operands, route, weights, parts: (parts, address) } = given;
-        let launch = Launch::of_waves(self.blocks(problem) as u32, self.waves as u32).shared_bytes(self.shared_bytes(problem) as u32);
+        let launch = Launch::of_waves(self.blocks(problem) as u32, self.waves as u32)
+            .shared_bytes(self.shared_bytes(problem) as u32);
         let (arguments, parts) = (Arguments::new(&product, operands), Operand::new(address, parts));
         let seen = if self.splits > 1 { product.plain_into(product.d) } else { product };
-        let arguments = [arguments.for_kernel_of(&seen), by_bytes(&route), by_bytes(&weights), by_bytes(&parts)];
+        let arguments = [
+            arguments.for_kernel_of(&seen),
+            by_bytes(&route),
+            by_bytes(&weights),
+            by_bytes(&parts),
+        ];
         // SAFETY: these are the kernel's parameters. It clamps the ends and the panels, and checks each axis.
         unsafe { kernel.launch(stream, launch, &arguments) }
     }

@@ -54,7 +54,7 @@ pub(crate) fn with_macros(source: Source, problem: &Canonical, expression: Optio
     // A file of its own, so that a comment or a stray bracket in it is reported there.
     let expression = expression.filter(|_| problem.fuses_expression).unwrap_or("x");
     let has_steps = problem.steps().next().is_some() || problem.correction.is_some();
-let Correction { sides: [of_rows, of_cols], is_wide } = problem.correction.unwrap_or_default();
+    let Correction { sides: [of_rows, of_cols], is_wide } = problem.correction.unwrap_or_default();
     let steps = STEPS.iter().zip(problem.steps).zip(0..);
     steps
         .fold(source, |source, ((step, has_it), index)| {
@@ -62,8 +62,8 @@ let Correction { sides: [of_rows, of_cols], is_wide } = problem.correction.unwra
         })
         .define("STEP_INPUTS", if has_steps { STEPS.len() } else { 0 })
         .define("CORRECTS_ROWS", u8::from(of_rows))
-.define("CORRECTS_COLS", u8::from(of_cols))
-.define("CORRECTED_TYPE", if is_wide { "double" } else { "unsigned" })
+        .define("CORRECTS_COLS", u8::from(of_cols))
+        .define("CORRECTED_TYPE", if is_wide { "double" } else { "unsigned" })
         .define("INPUT_TYPE", problem.a.element.cpp_name())
         .define("ACCUMULATOR_TYPE", problem.a.element.accumulator().cpp_name())
         .define(
@@ -112,12 +112,27 @@ impl Addresses {
     pub(crate) fn new(Operands { a, b, c, bias, scales, steps }: Operands<u64>, d: u64) -> Self {
         let (scales, steps) =
             (scales.map(Option::unwrap_or_default), steps.map(Option::unwrap_or_default));
-        Self { a, b, c: c.unwrap_or(d), bias: bias.unwrap_or(0), scales, steps, terms: [[0; 2]; 2], d }
+        Self {
+            a,
+            b,
+            c: c.unwrap_or(d),
+            bias: bias.unwrap_or(0),
+            scales,
+            steps,
+            terms: [[0; 2]; 2],
+            d,
+        }
     }
 
     /// Those of the transposed problem.
     pub(crate) fn transposed(self) -> Self {
-        Self { a: self.b, b: self.a, scales: [self.scales[1], self.scales[0]], terms: [self.terms[1], self.terms[0]], ..self }
+        Self {
+            a: self.b,
+            b: self.a,
+            scales: [self.scales[1], self.scales[0]],
+            terms: [self.terms[1], self.terms[0]],
+            ..self
+        }
     }
 }
 
@@ -177,12 +192,16 @@ impl Arguments {
             alpha: problem.alpha,
             beta: problem.beta,
             steps: at.steps,
-terms: at.terms,
+            terms: at.terms,
         }
     }
 
     pub(crate) fn for_kernel_of(&self, problem: &Canonical) -> Argument<'_> {
-        let left_out = if problem.steps().next().is_some() || problem.correction.is_some() { 0 } else { size_of_val(&self.steps) + size_of_val(&self.terms) };
+        let left_out = if problem.steps().next().is_some() || problem.correction.is_some() {
+            0
+        } else {
+            size_of_val(&self.steps) + size_of_val(&self.terms)
+        };
         Argument::bytes(&bytemuck::bytes_of(self)[..size_of::<Self>() - left_out])
     }
 }

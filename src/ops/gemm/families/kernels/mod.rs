@@ -99,7 +99,7 @@ impl<C: Configuration> Family<Plan> for Kernels<C> {
 
     fn workspace_bytes(&self, problem: &Canonical) -> usize {
         let unified = Unified::of(problem);
-self.0.stages(&unified.problem).workspace_bytes().saturating_add(unified.workspace_bytes())
+        self.0.stages(&unified.problem).workspace_bytes().saturating_add(unified.workspace_bytes())
     }
 
     fn blocks_per_cu(&self) -> Option<usize> {

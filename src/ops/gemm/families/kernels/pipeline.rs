@@ -87,8 +87,8 @@ impl<C: Configuration> Pipeline<C> {
             (repack::source(stages.repacks), "repack"),
             (Some(with_macros(product, &stages.product, fused_text)), "gemm"),
             (stages.parts.map(|_| with_macros(reduce::source(), problem, fused_text)), "reduce"),
-(of_a, "unify"),
-(of_b, "unify"),
+            (of_a, "unify"),
+            (of_b, "unify"),
         ];
         let load = |(source, name): (Option<_>, _)| {
             source.map(|it| shared_kernel(device, it, name)).transpose()
@@ -97,8 +97,15 @@ impl<C: Configuration> Pipeline<C> {
             0 => sources.into_iter().map(load).collect::<Result<_>>(),
             _ => threads::run(|| sources.into_par_iter().map(load).collect()),
         }?;
-        let [repack, product, reduce, unify @ ..] = [0, 1, 2, 3, 4].map(|index| kernels[index].take());
-        Ok(Self { config, unify, repack, product: product.expect("there is always a product"), reduce })
+        let [repack, product, reduce, unify @ ..] =
+            [0, 1, 2, 3, 4].map(|index| kernels[index].take());
+        Ok(Self {
+            config,
+            unify,
+            repack,
+            product: product.expect("there is always a product"),
+            reduce,
+        })
     }
 }
 
@@ -114,7 +121,14 @@ impl<C: Configuration> Executable<Plan> for Pipeline<C> {
             Addresses::new(run.inputs.map(|it| it.address()), run.d.as_slice().address());
         let unified = Unified::of(problem);
         // SAFETY: passed on from the caller.
-        let operands = unsafe { unified.queue(self.unify.each_ref().map(Option::as_deref), stream, (problem, operands), workspace) }?;
+        let operands = unsafe {
+            unified.queue(
+                self.unify.each_ref().map(Option::as_deref),
+                stream,
+                (problem, operands),
+                workspace,
+            )
+        }?;
         let (problem, workspace) = (&unified.problem, workspace + unified.workspace_bytes() as u64);
         let (stages, mut inner) = (self.config.stages(problem), operands);
         let [copy_a, copy_b, parts, _] = stages.offsets.map(|offset| workspace + offset as u64);

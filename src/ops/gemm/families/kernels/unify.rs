@@ -31,9 +31,12 @@ struct Pass {
 impl Pass {
     /// Those of the copy and of the terms.
     fn bytes(&self) -> [usize; 2] {
-        let terms = self.terms.map_or(0, |_| (self.from.batches * self.from.rows * size_of::<i64>()) as u128);
-        [self.copy.map_or(0, |it| it.padded_bytes()), terms]
-            .map(|bytes| bytes.next_multiple_of(WORKSPACE_ALIGNMENT as u128).try_into().unwrap_or(usize::MAX))
+        let terms = self
+            .terms
+            .map_or(0, |_| (self.from.batches * self.from.rows * size_of::<i64>()) as u128);
+        [self.copy.map_or(0, |it| it.padded_bytes()), terms].map(|bytes| {
+            bytes.next_multiple_of(WORKSPACE_ALIGNMENT as u128).try_into().unwrap_or(usize::MAX)
+        })
     }
 }
 
@@ -47,9 +50,21 @@ fn common_type(problem: &Canonical) -> ElementType {
     let float = [problem.a.element, problem.b.element].into_iter().find(|it| !it.is_integer());
     match float {
         _ if problem.scales_along_k() => F32,
-        Some(float) => if float.bits() == 8 { Bf16 } else { float },
+        Some(float) => {
+            if float.bits() == 8 {
+                Bf16
+            } else {
+                float
+            }
+        }
         // The larger operand stays where it is.
-        None => if problem.a.span() > problem.b.span() && !problem.rows_vary { problem.a.element } else { problem.stated().b.element },
+        None => {
+            if problem.a.span() > problem.b.span() && !problem.rows_vary {
+                problem.a.element
+            } else {
+                problem.stated().b.element
+            }
+        }
     }
 }
 
@@ -68,23 +83,43 @@ impl Unified {
         let terms = [[-of_b, 0], [-of_a, of_a * of_b * problem.a.cols as i64]];
         let passes = [0, 1].map(|side| {
             let from = sides[side];
-            let (stride, is_scaled) = (from.line_length().next_multiple_of(LINE_ELEMENTS), problem.scales[side].is_some_and(|it| it.along_k()));
-            let batch_stride = if from.batch_stride > 0 { from.lines().saturating_mul(stride) } else { 0 };
-            let copy = View { element, stride, batch_stride, start_alignment: View::ALIGNED, ..from };
-            let (copy, terms) = ((from.element != element || is_scaled).then_some(copy), Some(terms[side]).filter(|it| it[0] != 0));
+            let (stride, is_scaled) = (
+                from.line_length().next_multiple_of(LINE_ELEMENTS),
+                problem.scales[side].is_some_and(|it| it.along_k()),
+            );
+            let batch_stride =
+                if from.batch_stride > 0 { from.lines().saturating_mul(stride) } else { 0 };
+            let copy =
+                View { element, stride, batch_stride, start_alignment: View::ALIGNED, ..from };
+            let (copy, terms) = (
+                (from.element != element || is_scaled).then_some(copy),
+                Some(terms[side]).filter(|it| it[0] != 0),
+            );
             (copy.is_some() || terms.is_some()).then_some(Pass { from, copy, terms })
         });
         let [a, b] = [0, 1].map(|side| passes[side].and_then(|it| it.copy).unwrap_or(sides[side]));
-        let correction = Correction { sides: terms.map(|it| it[0] != 0), is_wide: problem.needs_wide_total() };
-        Self { problem: problem.unified(a, b.transposed(), (correction.sides != [false; 2]).then_some(correction)), passes }
+        let correction =
+            Correction { sides: terms.map(|it| it[0] != 0), is_wide: problem.needs_wide_total() };
+        Self {
+            problem: problem.unified(
+                a,
+                b.transposed(),
+                (correction.sides != [false; 2]).then_some(correction),
+            ),
+            passes,
+        }
     }
 
     /// The same, if kernels can give what the problem asks.
     pub(super) fn checked(problem: &Canonical) -> Result<Self> {
         let own = Self::of(problem);
-        let wraps = !problem.needs_wide_total() && problem.deepest_exact().is_some_and(|depth| problem.a.cols > depth);
+        let wraps = !problem.needs_wide_total()
+            && problem.deepest_exact().is_some_and(|depth| problem.a.cols > depth);
         if own.problem.correction.is_some() && wraps {
-            return Err(Error::refused("D", "with zero points or mixed signs, a sum of so many terms may pass i32; make it f64"));
+            return Err(Error::refused(
+                "D",
+                "with zero points or mixed signs, a sum of so many terms may pass i32; make it f64",
+            ));
         }
         Ok(own)
     }
@@ -96,8 +131,11 @@ impl Unified {
     /// The kernel for each operand of the `stated` problem that needs one.
     pub(super) fn sources(&self, stated: &Canonical) -> [Option<Source>; 2] {
         [0, 1].map(|side| {
-            let (Pass { from, copy, terms }, scales) = (self.passes[side]?, stated.scales[side].filter(|it| it.along_k()));
-            let is_aligned = from.element.bits() >= 8 && from.alignment() == View::ALIGNED && from.cols.is_multiple_of(16);
+            let (Pass { from, copy, terms }, scales) =
+                (self.passes[side]?, stated.scales[side].filter(|it| it.along_k()));
+            let is_aligned = from.element.bits() >= 8
+                && from.alignment() == View::ALIGNED
+                && from.cols.is_multiple_of(16);
             let source = kernel_source!("gemm/unify.hip")
                 .define("FROM_TYPE", from.element.cpp_name())
                 .define("TO_TYPE", copy.unwrap_or(from).element.cpp_name())
@@ -122,24 +160,41 @@ impl Unified {
         (stated, mut operands): (&Canonical, Addresses),
         mut workspace: u64,
     ) -> Result<Addresses> {
-        for (side, (pass, kernel)) in self.passes.iter().zip(kernels).enumerate().filter_map(|(side, (pass, kernel))| Some((side, pass.zip(kernel)?))) {
+        for (side, (pass, kernel)) in self
+            .passes
+            .iter()
+            .zip(kernels)
+            .enumerate()
+            .filter_map(|(side, (pass, kernel))| Some((side, pass.zip(kernel)?)))
+        {
             let [copy, terms] = pass.bytes().map(|bytes| {
                 workspace += bytes as u64;
                 workspace - bytes as u64
             });
             let own = if side == 0 { &mut operands.a } else { &mut operands.b };
             let from = std::mem::replace(own, if pass.copy.is_some() { copy } else { *own });
-            let steps = |view: View| [view.batch_stride, view.offset(0, 1, 0), view.offset(0, 0, 1)];
+            let steps =
+                |view: View| [view.batch_stride, view.offset(0, 1, 0), view.offset(0, 0, 1)];
             let scales = stated.scale_views()[side].zip(stated.scales[side]);
-            let scales = scales.map_or([0; 4], |(table, it)| [table.batch_stride, table.stride, it.channels, it.depth]);
+            let scales = scales.map_or([0; 4], |(table, it)| {
+                [table.batch_stride, table.stride, it.channels, it.depth]
+            });
             let sizes = [pass.from.matrices(), pass.from.rows, pass.from.cols];
-            let numbers = [sizes, steps(pass.from), steps(pass.copy.unwrap_or(pass.from))].into_iter().flatten().chain(scales);
-            let mut all = [from, copy, operands.scales[side], terms].into_iter().chain(numbers.map(|it| it as u64)).chain(pass.terms.unwrap_or_default().map(|it| it as u64));
+            let numbers = [sizes, steps(pass.from), steps(pass.copy.unwrap_or(pass.from))]
+                .into_iter()
+                .flatten()
+                .chain(scales);
+            let mut all = [from, copy, operands.scales[side], terms]
+                .into_iter()
+                .chain(numbers.map(|it| it as u64))
+                .chain(pass.terms.unwrap_or_default().map(|it| it as u64));
             let job: [u64; 19] = std::array::from_fn(|_| all.next().unwrap_or_default());
-            let launch = Launch::new((sizes[0] * sizes[1]).div_ceil(TEAMS).min(MOST_BLOCKS) as u32, THREADS);
+            let launch =
+                Launch::new((sizes[0] * sizes[1]).div_ceil(TEAMS).min(MOST_BLOCKS) as u32, THREADS);
             // SAFETY: this is the kernel's parameter, and it bounds every access by the sizes.
             unsafe { kernel.launch(stream, launch, &[by_bytes(&job)]) }?;
-            operands.terms[side] = [terms, if pass.from.batch_stride > 0 { pass.from.rows as u64 } else { 0 }];
+            operands.terms[side] =
+                [terms, if pass.from.batch_stride > 0 { pass.from.rows as u64 } else { 0 }];
         }
         Ok(operands)
     }

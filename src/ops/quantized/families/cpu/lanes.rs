@@ -18,7 +18,11 @@ pub(super) trait Lanes: Simd {
     unsafe fn subtract_f32(a: Self::Vector, b: Self::Vector) -> Self::Vector;
     unsafe fn least_f32(a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Adds to each i16 of `sums` the two products of its unsigned `nibbles`, each in a byte, with signed `bytes`.
-    unsafe fn add_nibble_products(sums: Self::Vector, nibbles: Self::Vector, bytes: Self::Vector) -> Self::Vector;
+    unsafe fn add_nibble_products(
+        sums: Self::Vector,
+        nibbles: Self::Vector,
+        bytes: Self::Vector,
+    ) -> Self::Vector;
     /// Adds to each i32 its two `halves`.
     unsafe fn add_halves(sums: Self::Vector, halves: Self::Vector) -> Self::Vector;
     /// By each word's last four bits. Without [`HAS_TABLES`](Self::HAS_TABLES), the table's second half is the
@@ -60,8 +64,12 @@ impl Lanes for Portable<4> {
     /// Here a word is one sum.
     #[inline(always)]
     unsafe fn add_nibble_products(sums: [u32; 4], nibbles: [u32; 4], bytes: [u32; 4]) -> [u32; 4] {
-        let product = |lane: usize, shift: u32| i32::from((nibbles[lane] >> shift) as u8) * i32::from((bytes[lane] >> shift) as i8);
-        from_fn(|lane| sums[lane].wrapping_add_signed([0, 8, 16, 24].map(|it| product(lane, it)).iter().sum()))
+        let product = |lane: usize, shift: u32| {
+            i32::from((nibbles[lane] >> shift) as u8) * i32::from((bytes[lane] >> shift) as i8)
+        };
+        from_fn(|lane| {
+            sums[lane].wrapping_add_signed([0, 8, 16, 24].map(|it| product(lane, it)).iter().sum())
+        })
     }
 
     #[inline(always)]
@@ -128,13 +136,23 @@ mod x86 {
             #[inline(always)]
             unsafe fn subtract_f32(a: $words, b: $words) -> $words {
                 // SAFETY: as above.
-                unsafe { transmute::<$floats, $words>($subtract(transmute::<$words, $floats>(a), transmute::<$words, $floats>(b))) }
+                unsafe {
+                    transmute::<$floats, $words>($subtract(
+                        transmute::<$words, $floats>(a),
+                        transmute::<$words, $floats>(b),
+                    ))
+                }
             }
 
             #[inline(always)]
             unsafe fn least_f32(a: $words, b: $words) -> $words {
                 // SAFETY: as above.
-                unsafe { transmute::<$floats, $words>($least(transmute::<$words, $floats>(a), transmute::<$words, $floats>(b))) }
+                unsafe {
+                    transmute::<$floats, $words>($least(
+                        transmute::<$words, $floats>(a),
+                        transmute::<$words, $floats>(b),
+                    ))
+                }
             }
         };
     }
@@ -147,8 +165,12 @@ mod x86 {
         unsafe fn look_up(words: __m256i, table: &[f32; 16]) -> __m256i {
             // SAFETY: the caller vouches for the instructions, and the table is two vectors.
             unsafe {
-                let magnitudes = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(table.as_ptr().cast()), words);
-                Self::or(magnitudes, Self::and(Self::shift(words, -28), _mm256_set1_epi32(i32::MIN)))
+                let magnitudes =
+                    _mm256_permutevar8x32_epi32(_mm256_loadu_si256(table.as_ptr().cast()), words);
+                Self::or(
+                    magnitudes,
+                    Self::and(Self::shift(words, -28), _mm256_set1_epi32(i32::MIN)),
+                )
             }
         }
     }

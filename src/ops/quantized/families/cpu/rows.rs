@@ -30,9 +30,10 @@ impl Rows {
             from: problem.routed.canonical.a.element,
             depth: problem.storage.depth,
             group_depth: format.depth,
- groups: problem.storage.depth.next_multiple_of(STEP) / format.depth,
+            groups: problem.storage.depth.next_multiple_of(STEP) / format.depth,
             is_rounded: problem.is_dynamic,
-            needs_sums: format.offsets == Offsets::Minima || holds_bytes && (!is_by_channel || format.codes.bits() == 4),
+            needs_sums: format.offsets == Offsets::Minima
+                || holds_bytes && (!is_by_channel || format.codes.bits() == 4),
             holds_bytes,
         }
     }
@@ -55,9 +56,18 @@ impl Rows {
 
     /// The row's elements from `first` on, as many as fit `room`, with zeros past its end.
     #[inline(always)]
-    fn read<'a>(&self, moves: &Moves, (row, permutation): (&'a [u8], &[[u8; 4]]), first: usize, room: &'a mut [f32]) -> &'a [f32] {
-        let (own, count) = (&row[first * self.from.bits() / 8..], room.len().min(self.depth - first));
-        if (self.from, count, permutation.len()) == (ElementType::F32, room.len(), 0) && let Ok(floats) = bytemuck::try_cast_slice(&own[..4 * count]) {
+    fn read<'a>(
+        &self,
+        moves: &Moves,
+        (row, permutation): (&'a [u8], &[[u8; 4]]),
+        first: usize,
+        room: &'a mut [f32],
+    ) -> &'a [f32] {
+        let (own, count) =
+            (&row[first * self.from.bits() / 8..], room.len().min(self.depth - first));
+        if (self.from, count, permutation.len()) == (ElementType::F32, room.len(), 0)
+            && let Ok(floats) = bytemuck::try_cast_slice(&own[..4 * count])
+        {
             return floats;
         }
         let (values, padding) = room.split_at_mut(count);
@@ -72,13 +82,24 @@ impl Rows {
         }
         for (to, column) in values.iter_mut().zip(permutation.iter().skip(first)) {
             let column = u32::from_le_bytes(*column) as usize;
-            *to = if column < self.depth { packing::value(row, self.from, column) as f32 } else { 0.0 };
+            *to = if column < self.depth {
+                packing::value(row, self.from, column) as f32
+            } else {
+                0.0
+            };
         }
         room
     }
 
     /// `from` is a row of A, and the weights' permutation.
-    pub(super) fn write(&self, level: Level, moves: &Moves, from: (&[u8], &[[u8; 4]]), to: &mut [u8], room: &mut [f32]) {
+    pub(super) fn write(
+        &self,
+        level: Level,
+        moves: &Moves,
+        from: (&[u8], &[[u8; 4]]),
+        to: &mut [u8],
+        room: &mut [f32],
+    ) {
         let (elements, rest) = to.split_at_mut(self.element_bytes());
         let (sums, rest) = bytemuck::cast_slice_mut::<_, f32>(rest).split_at_mut(self.groups);
         let padded = self.depth.next_multiple_of(STEP);
@@ -90,7 +111,8 @@ impl Rows {
                 let (mut largest, mut whole) = (0, 0);
                 for (first, count) in pieces().filter(|_| self.is_rounded) {
                     let values = self.read(moves, from, first, &mut room[..count]);
-                    largest = values.iter().fold(largest, |largest, it| largest.max(it.abs().to_bits()));
+                    largest =
+                        values.iter().fold(largest, |largest, it| largest.max(it.abs().to_bits()));
                 }
                 let scale = match f32::from_bits(largest) {
                     _ if !self.is_rounded => 1.0,
@@ -108,19 +130,39 @@ impl Rows {
                             *to = (value * factor + ROUNDER).to_bits() as u8;
                             whole += i32::from(*to as i8);
                         }
-                        let sum = |run: &[u8; 32]| i32::from(run.iter().map(|it| i16::from(*it as i8)).sum::<i16>());
-                        for (to, group) in sums[first / self.group_depth..].iter_mut().zip(bytes.chunks(self.group_depth)).take_while(|_| self.needs_sums) {
+                        let sum = |run: &[u8; 32]| {
+                            i32::from(run.iter().map(|it| i16::from(*it as i8)).sum::<i16>())
+                        };
+                        for (to, group) in sums[first / self.group_depth..]
+                            .iter_mut()
+                            .zip(bytes.chunks(self.group_depth))
+                            .take_while(|_| self.needs_sums)
+                        {
                             *to = group.as_chunks().0.iter().map(sum).sum::<i32>() as f32;
                         }
                         continue;
                     }
-                    let own: &mut [f32] = bytemuck::cast_slice_mut(&mut elements[4 * first..][..4 * count]);
+                    let own: &mut [f32] =
+                        bytemuck::cast_slice_mut(&mut elements[4 * first..][..4 * count]);
                     for (to, value) in own.iter_mut().zip(values) {
-                        *to = if self.is_rounded { value * factor + ROUNDER - ROUNDER } else { *value };
+                        *to = if self.is_rounded {
+                            value * factor + ROUNDER - ROUNDER
+                        } else {
+                            *value
+                        };
                     }
-                    for (to, group) in sums[first / self.group_depth..].iter_mut().zip(own.chunks(self.group_depth)).take_while(|_| self.needs_sums) {
+                    for (to, group) in sums[first / self.group_depth..]
+                        .iter_mut()
+                        .zip(own.chunks(self.group_depth))
+                        .take_while(|_| self.needs_sums)
+                    {
                         let quads = group.as_chunks::<4>().0.iter();
-                        *to = quads.fold([0.0; 4], |all, it| std::array::from_fn(|lane| all[lane] + it[lane])).iter().sum();
+                        *to = quads
+                            .fold([0.0; 4], |all, it| {
+                                std::array::from_fn(|lane| all[lane] + it[lane])
+                            })
+                            .iter()
+                            .sum();
                     }
                 }
                 rest[..2].copy_from_slice(&[scale, f32::from_bits(whole as u32)]);

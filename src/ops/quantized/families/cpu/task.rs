@@ -4,7 +4,8 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::rows::Rows;
-use super::widen::{Decoding, Promoting, STREAMED_ROWS, Streaming, WORD_STRIDE, Widener};
+use super::streaming::{STREAMED_ROWS, Streaming};
+use super::widen::{Decoding, Promoting, WORD_STRIDE, Widener};
 use crate::matrix::quantized::format::{Offsets, PANEL, STEP, Scaling};
 use crate::numeric::ElementType::F32;
 use crate::ops::gemm::families::cpu::epilogue::{Accumulators, Epilogue};
@@ -41,6 +42,7 @@ pub(super) struct Task<'a> {
 type Line = [f32; PANEL];
 
 impl Task<'_> {
+    #[inline(always)]
     fn row(&self, index: usize) -> (&[u8], &[f32], f32, i32) {
         self.layout.parts(&self.x[index * self.layout.stride()..])
     }
@@ -51,12 +53,19 @@ impl Task<'_> {
 
     pub(super) fn run(&self, scratch: &mut [u8]) {
         let (count, height) = (self.cols.len().div_ceil(PANEL), self.rows.len() + SPARE_ROWS);
-        let sizes = [count * height * size_of::<Line>(), SPARE_ROWS * size_of::<Line>(), MOST_PANELS * BYTE_STEPS * BYTES_A_STEP];
+        let sizes = [
+            count * height * size_of::<Line>(),
+            SPARE_ROWS * size_of::<Line>(),
+            MOST_PANELS * BYTE_STEPS * BYTES_A_STEP,
+        ];
         let [totals, sums, room] = carve(scratch, sizes);
         let totals: &mut [Line] = bytemuck::cast_slice_mut(totals);
-        let streams_nibbles = self.widener.format.codes.bits() == 4 && self.rows.len() <= STREAMED_ROWS;
+        let streams_nibbles =
+            self.widener.format.codes.bits() == 4 && self.rows.len() <= STREAMED_ROWS;
         if self.layout.holds_bytes && !streams_nibbles {
-            return self.kernel.with_tiles(|| self.multiply_bytes(totals, bytemuck::cast_slice_mut(sums), room));
+            return self
+                .kernel
+                .with_tiles(|| self.multiply_bytes(totals, bytemuck::cast_slice_mut(sums), room));
         }
         for index in 0..count {
             match self.rows.len() {
@@ -76,21 +85,41 @@ impl Task<'_> {
             (elements, sums)
         });
         match self.layout.holds_bytes {
-            true => self.widener.run(self.machine.level, Streaming::<ROWS, true> { blocks, rows, totals }),
-            false => self.widener.run(self.machine.level, Streaming::<ROWS, false> { blocks, rows, totals }),
+            true => self
+                .widener
+                .run(self.machine.level, Streaming::<ROWS, true> { blocks, rows, totals }),
+            false => self
+                .widener
+                .run(self.machine.level, Streaming::<ROWS, false> { blocks, rows, totals }),
         }
     }
 
     /// The strips of rows that the micro-kernel takes.
     fn strips(&self) -> impl Iterator<Item = Range<usize>> {
-        (0..self.rows.len()).step_by(self.kernel.rows).map(|first| first..self.rows.len().min(first + self.kernel.rows))
+        (0..self.rows.len())
+            .step_by(self.kernel.rows)
+            .map(|first| first..self.rows.len().min(first + self.kernel.rows))
     }
 
     /// Multiplies a `strip` from this byte of its rows on by a `panel` of the GEMM's, into `sums`.
     #[inline(always)]
-    fn tiles<T>(&self, strip: &Range<usize>, first_byte: usize, panel: &[u8], sums: &mut [[T; PANEL]], accumulates: bool, ahead: Ahead) {
-        let (tile, words, stride) = (self.kernel.tile(strip.len(), self.kernel.cols), panel.len() / WORD_STRIDE, self.layout.stride());
-        let left = self.x[strip.start * stride + first_byte..][..(tile.rows - 1) * stride + 4 * words].as_ptr();
+    fn tiles<T>(
+        &self,
+        strip: &Range<usize>,
+        first_byte: usize,
+        panel: &[u8],
+        sums: &mut [[T; PANEL]],
+        accumulates: bool,
+        ahead: Ahead,
+    ) {
+        let (tile, words, stride) = (
+            self.kernel.tile(strip.len(), self.kernel.cols),
+            panel.len() / WORD_STRIDE,
+            self.layout.stride(),
+        );
+        let left = self.x[strip.start * stride + first_byte..]
+            [..(tile.rows - 1) * stride + 4 * words]
+            .as_ptr();
         let sums = sums[..tile.rows].as_mut_ptr().cast::<u8>();
         for offset in (0..WORD_STRIDE).step_by(4 * tile.cols) {
             let to = sums.wrapping_add(offset);
@@ -116,9 +145,19 @@ impl Task<'_> {
         let block_bytes = self.widener.format.block_bytes();
         for (index, blocks) in blocks.chunks(FLOAT_STEPS * block_bytes).enumerate() {
             let panel = &mut room[..blocks.len() / block_bytes * STEP * size_of::<Line>()];
-            self.widener.run(self.machine.level, Decoding { blocks, panel: bytemuck::cast_slice_mut(panel) });
+            self.widener.run(
+                self.machine.level,
+                Decoding { blocks, panel: bytemuck::cast_slice_mut(panel) },
+            );
             for strip in self.strips() {
-                self.tiles(&strip, index * FLOAT_STEPS * STEP * size_of::<f32>(), panel, &mut totals[strip.start..], index > 0, Ahead::NOTHING);
+                self.tiles(
+                    &strip,
+                    index * FLOAT_STEPS * STEP * size_of::<f32>(),
+                    panel,
+                    &mut totals[strip.start..],
+                    index > 0,
+                    Ahead::NOTHING,
+                );
             }
         }
     }
@@ -131,7 +170,9 @@ impl Task<'_> {
             || {
                 for (block, to) in blocks.zip(to.chunks_mut(BYTES_A_STEP)) {
                     let pairs = to.as_chunks_mut::<WORD_STRIDE>().0.as_chunks_mut().0;
-                    for (words, [lower, upper]) in block.as_chunks::<WORD_STRIDE>().0.iter().zip(pairs) {
+                    for (words, [lower, upper]) in
+                        block.as_chunks::<WORD_STRIDE>().0.iter().zip(pairs)
+                    {
                         for index in 0..WORD_STRIDE {
                             (lower[index], upper[index]) = (words[index] & 15, words[index] >> 4);
                         }
@@ -144,51 +185,91 @@ impl Task<'_> {
     /// A strip stays in the first cache while it meets each panel.
     fn multiply_bytes(&self, totals: &mut [Line], sums: &mut [[i32; PANEL]], room: &mut [u8]) {
         let (format, count) = (self.widener.format, self.cols.len().div_ceil(PANEL));
-        let (block_bytes, height, is_packed) = (format.block_bytes(), totals.len() / count, format.codes.bits() == 4);
+        let (block_bytes, height, is_packed) =
+            (format.block_bytes(), totals.len() / count, format.codes.bits() == 4);
         let is_by_channel = (format.scaling, format.offsets) == (Scaling::Channel, Offsets::Middle);
-        let (steps, groups, strips) = (self.panel(0).len() / block_bytes, format.groups(), self.strips().count());
-        let (floats, stride): (&[f32], _) = (bytemuck::cast_slice(self.x), self.layout.stride() / size_of::<f32>());
+        let (steps, groups, strips) =
+            (self.panel(0).len() / block_bytes, format.groups(), self.strips().count());
+        let (floats, stride): (&[f32], _) =
+            (bytemuck::cast_slice(self.x), self.layout.stride() / size_of::<f32>());
         if !is_by_channel {
             totals.chunks_mut(height).for_each(|own| own[..self.rows.len()].fill([0.0; PANEL]));
         }
         for first in (0..steps).step_by(BYTE_STEPS) {
             let depth = BYTE_STEPS.min(steps - first);
             let blocks = |index| &self.panel(index)[first * block_bytes..][..depth * block_bytes];
-            for (index, to) in room.chunks_mut(depth * BYTES_A_STEP).take(count).enumerate().filter(|_| is_packed) {
+            for (index, to) in
+                room.chunks_mut(depth * BYTES_A_STEP).take(count).enumerate().filter(|_| is_packed)
+            {
                 self.unpack(blocks(index), to);
             }
             for (turn, strip) in self.strips().enumerate() {
                 for (index, totals) in totals.chunks_mut(height).enumerate() {
                     let (codes, spacing) = match is_packed {
-                        true => (&room[index * depth * BYTES_A_STEP..][..depth * BYTES_A_STEP], BYTES_A_STEP),
+                        true => (
+                            &room[index * depth * BYTES_A_STEP..][..depth * BYTES_A_STEP],
+                            BYTES_A_STEP,
+                        ),
                         false => (blocks(index), block_bytes),
                     };
                     if first + depth == steps {
                         let (top, left) = (self.rows.start, self.cols.start + index * PANEL);
-                        self.epilogue.prefetch(0, top + strip.start..top + strip.end, &(left..left + PANEL));
+                        self.epilogue.prefetch(
+                            0,
+                            top + strip.start..top + strip.end,
+                            &(left..left + PANEL),
+                        );
                     }
                     // The strips share the fetching of the panel's next blocks, some lines for each line of a row.
                     let lines = block_bytes.div_ceil(STEP * strips);
                     let ahead = |column: usize| match strips {
                         1 => Ahead::NOTHING,
-                        _ => Ahead { start: blocks(index).as_ptr_range().end.wrapping_add((turn * depth * STEP + column) * lines), lines },
+                        _ => Ahead {
+                            start: blocks(index)
+                                .as_ptr_range()
+                                .end
+                                .wrapping_add((turn * depth * STEP + column) * lines),
+                            lines,
+                        },
                     };
                     if is_by_channel {
-                        self.tiles(&strip, first * STEP, codes, &mut totals[strip.start..], first > 0, ahead(0));
+                        self.tiles(
+                            &strip,
+                            first * STEP,
+                            codes,
+                            &mut totals[strip.start..],
+                            first > 0,
+                            ahead(0),
+                        );
                     }
                     for step in 0..if is_by_channel { 0 } else { depth } {
                         for group in 0..groups {
-                            let own = &codes[step * spacing + group * format.depth * PANEL..][..format.depth * PANEL];
+                            let own = &codes[step * spacing + group * format.depth * PANEL..]
+                                [..format.depth * PANEL];
                             let number = (first + step) * groups + group;
-                            self.tiles(&strip, number * format.depth, own, sums, false, ahead(step * STEP + group * format.depth));
-                            let (block, totals) = (&blocks(index)[step * block_bytes..], &mut totals[strip.clone()]);
-                            let of_x = &floats[strip.start * stride + self.layout.element_bytes() / 4 + number..];
-                            self.widener.run(self.machine.level, Promoting { block, group, sums, of_x, stride, totals });
+                            self.tiles(
+                                &strip,
+                                number * format.depth,
+                                own,
+                                sums,
+                                false,
+                                ahead(step * STEP + group * format.depth),
+                            );
+                            let (block, totals) =
+                                (&blocks(index)[step * block_bytes..], &mut totals[strip.clone()]);
+                            let of_x = &floats
+                                [strip.start * stride + self.layout.element_bytes() / 4 + number..];
+                            self.widener.run(
+                                self.machine.level,
+                                Promoting { block, group, sums, of_x, stride, totals },
+                            );
                         }
                     }
                     // The sums of codes, which wrap, less those of their zero.
                     let middle = i32::from(format.codes.middle());
- let centred = move |total: f32, whole: i32| (total.to_bits() as i32).wrapping_sub(whole.wrapping_mul(middle)) as f32;
+                    let centred = move |total: f32, whole: i32| {
+                        (total.to_bits() as i32).wrapping_sub(whole.wrapping_mul(middle)) as f32
+                    };
                     match first + depth == steps {
                         true if is_by_channel => self.finish(index, strip.clone(), totals, centred),
                         true => self.finish(index, strip.clone(), totals, |total, _| total),
@@ -200,8 +281,15 @@ impl Task<'_> {
     }
 
     /// Makes a `strip` of a panel's `totals` into elements of D. `value` gets each, and the sum of its row of x.
-    fn finish(&self, panel: usize, strip: Range<usize>, totals: &mut [Line], value: impl Fn(f32, i32) -> f32 + Copy) {
-        let scales: &[[u8; 4]; PANEL] = self.channel_scales[panel * PANEL..].first_chunk().expect("a panel is whole");
+    fn finish(
+        &self,
+        panel: usize,
+        strip: Range<usize>,
+        totals: &mut [Line],
+        value: impl Fn(f32, i32) -> f32 + Copy,
+    ) {
+        let scales: &[[u8; 4]; PANEL] =
+            self.channel_scales[panel * PANEL..].first_chunk().expect("a panel is whole");
         let totals = &mut totals[strip.clone()];
         self.machine.level.enter(
             #[inline(always)]
@@ -217,9 +305,15 @@ impl Task<'_> {
             },
         );
         let first = self.cols.start + panel * PANEL;
-        let accumulators = Accumulators { element: F32, bytes: bytemuck::cast_slice(totals), stride: size_of::<Line>() };
+        let accumulators = Accumulators {
+            element: F32,
+            bytes: bytemuck::cast_slice(totals),
+            stride: size_of::<Line>(),
+        };
         let rows = self.rows.start + strip.start..self.rows.start + strip.end;
         // SAFETY: the rectangle is in this task's, and tasks do not overlap.
-        unsafe { self.epilogue.finish(0, rows, first..self.cols.end.min(first + PANEL), accumulators) };
+        unsafe {
+            self.epilogue.finish(0, rows, first..self.cols.end.min(first + PANEL), accumulators)
+        };
     }
 }

@@ -1,32 +1,24 @@
-//! From blocks in the CPU's order to vectors of floats, each lane a channel; and the two loops that use those.
+//! From blocks in the CPU's order to vectors of floats, each lane a channel, and the loops around the GEMM's micro-kernels.
 #![allow(clippy::needless_range_loop, reason = "plain loops are sure to be unrolled")]
-
-use std::ops::Range;
 
 use super::lanes::Lanes;
 use crate::matrix::quantized::Format;
 use crate::matrix::quantized::format::{Codes, Offsets, PANEL, Plane, STEP, Scaling};
-use crate::ops::gemm::families::cpu::kernel::simd::{Conversion, prefetch};
+use crate::ops::gemm::families::cpu::kernel::simd::Conversion;
 use crate::ops::gemm::families::cpu::machine::Level;
 
-/// The most rows that [`Streaming`] takes.
-pub(super) const STREAMED_ROWS: usize = 4;
 /// From one word of a channel to its next.
 pub(super) const WORD_STRIDE: usize = 4 * PANEL;
-/// How far ahead of its reads a stream asks for more.
-const LEAD_BYTES: usize = 2048;
-
-/// The octets over which sums of nibbles times bytes fit 16 bits.
-const SHORT_OCTETS: usize = 4;
 
 /// The ways of widening.
 const BY_TABLE: u8 = 0;
-const NIBBLES: u8 = 1;
+pub(super) const NIBBLES: u8 = 1;
 const SIX_BITS: u8 = 2;
 const BYTES: u8 = 3;
 const FP8: u8 = 4;
 
-const FP4_VALUES: [f32; 16] = [0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, -0.0, -0.5, -1.0, -1.5, -2.0, -3.0, -4.0, -6.0];
+const FP4_VALUES: [f32; 16] =
+    [0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, -0.0, -0.5, -1.0, -1.5, -2.0, -3.0, -4.0, -6.0];
 
 /// One group's numbers, for a vector of channels.
 #[derive(Clone, Copy)]
@@ -40,9 +32,8 @@ pub(super) struct Numbers<V> {
 /// What the loops know of a format.
 pub(super) struct Widener {
     pub format: Format,
-    planes: [Plane; 3],
+    pub planes: [Plane; 3],
     table: [f32; 16],
-    leads: [usize; 2],
 }
 
 /// A loop that is compiled for each level and each way of widening.
@@ -55,8 +46,12 @@ pub(super) trait Loop {
 impl Widener {
     pub(super) fn new(format: Format) -> Self {
         let zero = if format.offsets == Offsets::Middle { 8.0 } else { 0.0 };
-        let table = if format.codes == Codes::Fp4 { FP4_VALUES } else { std::array::from_fn(|code| code as f32 - zero) };
-        Self { format, planes: format.planes(), table, leads: { static L: std::sync::LazyLock<[usize; 2]> = std::sync::LazyLock::new(|| ["NEAR", "FAR"].map(|it| std::env::var(it).map_or(LEAD_BYTES, |it| it.parse().unwrap()))); *L } }
+        let table = if format.codes == Codes::Fp4 {
+            FP4_VALUES
+        } else {
+            std::array::from_fn(|code| code as f32 - zero)
+        };
+        Self { format, planes: format.planes(), table }
     }
 
     pub(super) fn run(&self, level: Level, work: impl Loop) {
@@ -79,7 +74,12 @@ impl Widener {
         macro_rules! by {
             ($way:ident) => {
                 // SAFETY: passed on from the caller; and the way is the format's.
-                unsafe { S::enter(#[inline(always)] || work.run::<S, $way>(self)) }
+                unsafe {
+                    S::enter(
+                        #[inline(always)]
+                        || work.run::<S, $way>(self),
+                    )
+                }
             };
         }
         match self.format.codes {
@@ -96,18 +96,34 @@ impl Widener {
     /// # Safety
     /// The processor has `S`'s instructions, and the block has that group and those channels.
     #[inline(always)]
-    pub(super) unsafe fn numbers<S: Lanes, const COUNT: usize>(&self, block: *const u8, group: usize, channel: usize) -> [Numbers<S::Vector>; COUNT] {
+    pub(super) unsafe fn numbers<S: Lanes, const COUNT: usize>(
+        &self,
+        block: *const u8,
+        group: usize,
+        channel: usize,
+    ) -> [Numbers<S::Vector>; COUNT] {
         let ([scales, offsets, shared], format) = (self.planes, self.format);
         // SAFETY: passed on from the caller.
         unsafe {
             let splat = |value: f32| S::splat_32(value.to_bits());
-            let mut all = [Numbers { scale: splat(1.0), zero: splat(format.codes.middle().into()), minimum: splat(0.0) }; COUNT];
+            let mut all = [Numbers {
+                scale: splat(1.0),
+                zero: splat(format.codes.middle().into()),
+                minimum: splat(0.0),
+            }; COUNT];
             macro_rules! each {
                 ($field:ident = |$load:ident| $value:expr) => {
                     for vector in 0..COUNT {
                         macro_rules! $load {
                             ($plane:ident[$slot:expr] as $conversion:ident) => {
-                                S::load(Conversion::$conversion, block.add($plane.start + ($slot * PANEL + channel + vector * S::LANES) * $plane.bytes))
+                                S::load(
+                                    Conversion::$conversion,
+                                    block.add(
+                                        $plane.start
+                                            + ($slot * PANEL + channel + vector * S::LANES)
+                                                * $plane.bytes,
+                                    ),
+                                )
                             };
                         }
                         all[vector].$field = $value;
@@ -120,18 +136,31 @@ impl Widener {
                 Scaling::Bf16 => each!(scale = |load| load!(scales[group] as Bf16ToF32)),
                 Scaling::F32 => each!(scale = |load| load!(scales[group] as None)),
                 // Added to 2^23, a byte is the last bits. Those become an f16's, and the product mends the bias.
-                Scaling::Folded => each!(scale = |load| {
-                    let byte = S::subtract_f32(load!(scales[group] as U8ToF32), splat(-8388608.0));
-                    S::multiply_f32(S::shift(byte, -20), splat(2f32.powi(112)))
-                }),
-                Scaling::Nested => each!(scale = |load| S::multiply_f32(load!(scales[group] as I8ToF32), load!(shared[0] as F16ToF32))),
+                Scaling::Folded => each!(
+                    scale = |load| {
+                        let byte =
+                            S::subtract_f32(load!(scales[group] as U8ToF32), splat(-8388608.0));
+                        S::multiply_f32(S::shift(byte, -20), splat(2f32.powi(112)))
+                    }
+                ),
+                Scaling::Nested => each!(
+                    scale = |load| S::multiply_f32(
+                        load!(scales[group] as I8ToF32),
+                        load!(shared[0] as F16ToF32)
+                    )
+                ),
             }
             match format.offsets {
                 Offsets::Middle => {}
                 Offsets::Zeros => each!(zero = |load| load!(offsets[group] as U8ToF32)),
                 Offsets::Minima => {
                     all.iter_mut().for_each(|it| it.zero = splat(0.0));
-                    each!(minimum = |load| S::multiply_f32(load!(offsets[group] as U8ToF32), S::subtract_f32(splat(0.0), load!(shared[1] as F16ToF32))));
+                    each!(
+                        minimum = |load| S::multiply_f32(
+                            load!(offsets[group] as U8ToF32),
+                            S::subtract_f32(splat(0.0), load!(shared[1] as F16ToF32))
+                        )
+                    );
                 }
             }
             all
@@ -143,7 +172,10 @@ impl Widener {
     /// # Safety
     /// As for [`numbers`](Self::numbers).
     #[inline(always)]
-    unsafe fn words<S: Lanes, const WAY: u8>(first: *const u8, octet: usize) -> [S::Vector; 2] {
+    pub(super) unsafe fn words<S: Lanes, const WAY: u8>(
+        first: *const u8,
+        octet: usize,
+    ) -> [S::Vector; 2] {
         let [one, other] = match WAY {
             BYTES | FP8 => [2 * octet, 2 * octet + 1],
             SIX_BITS => [octet, STEP / 8 + octet / 2],
@@ -151,7 +183,10 @@ impl Widener {
         };
         // SAFETY: passed on from the caller.
         unsafe {
-            let (one, other) = (S::load(Conversion::None, first.add(one * WORD_STRIDE)), S::load(Conversion::None, first.add(other * WORD_STRIDE)));
+            let (one, other) = (
+                S::load(Conversion::None, first.add(one * WORD_STRIDE)),
+                S::load(Conversion::None, first.add(other * WORD_STRIDE)),
+            );
             [one, if WAY == SIX_BITS { S::shift(other, octet as i32 % 2 * 2) } else { other }]
         }
     }
@@ -161,8 +196,14 @@ impl Widener {
     /// # Safety
     /// The processor has `S`'s instructions.
     #[inline(always)]
-    unsafe fn value<S: Lanes, const WAY: u8>(&self, words: [S::Vector; 2], element: usize, zero: S::Vector) -> S::Vector {
-        let (byte, nibble) = (element as i32 % 4 * 8, element as i32 % 4 * 8 + element as i32 / 4 * 4);
+    pub(super) unsafe fn value<S: Lanes, const WAY: u8>(
+        &self,
+        words: [S::Vector; 2],
+        element: usize,
+        zero: S::Vector,
+    ) -> S::Vector {
+        let (byte, nibble) =
+            (element as i32 % 4 * 8, element as i32 % 4 * 8 + element as i32 / 4 * 4);
         // SAFETY: passed on from the caller.
         unsafe {
             macro_rules! bits {
@@ -172,164 +213,35 @@ impl Widener {
             }
             let code = match WAY {
                 BY_TABLE => return S::look_up(S::shift(words[0], nibble), &self.table),
-                NIBBLES if S::HAS_TABLES => return S::subtract_f32(S::look_up(S::shift(words[0], nibble), &self.table), zero),
+                NIBBLES if S::HAS_TABLES => {
+                    return S::subtract_f32(
+                        S::look_up(S::shift(words[0], nibble), &self.table),
+                        zero,
+                    );
+                }
                 NIBBLES => bits!(words[0], nibble, 0xF),
                 SIX_BITS => S::or(bits!(words[0], nibble, 0xF), bits!(words[1], nibble - 4, 0x30)),
                 BYTES => bits!(words[element / 4], byte, 0xFF),
                 // Processors are slow on subnormal numbers. So each code is read as a normal one, at 2^-8 of its
                 // value, and the second line mends the subnormal ones.
                 _ => {
-                    let normal = S::or(bits!(words[element / 4], byte - 20, 0x7F << 20), S::splat_32(112 << 23));
-                    let steeper = S::add_f32_products(S::splat_32((-1.0f32 / 16384.0).to_bits()), normal, S::splat_32(2f32.to_bits()));
-                    let signed = S::or(bits!(words[element / 4], byte - 24, 1 << 31), S::splat_32(256f32.to_bits()));
+                    let normal = S::or(
+                        bits!(words[element / 4], byte - 20, 0x7F << 20),
+                        S::splat_32(112 << 23),
+                    );
+                    let steeper = S::add_f32_products(
+                        S::splat_32((-1.0f32 / 16384.0).to_bits()),
+                        normal,
+                        S::splat_32(2f32.to_bits()),
+                    );
+                    let signed = S::or(
+                        bits!(words[element / 4], byte - 24, 1 << 31),
+                        S::splat_32(256f32.to_bits()),
+                    );
                     return S::multiply_f32(S::least_f32(normal, steeper), signed);
                 }
             };
             S::subtract_f32(S::i32_to_f32(code), zero)
-        }
-    }
-}
-
-/// Adds the product of `ROWS` rows with a panel's `blocks` to the `totals`, reading each weight once.
-///
-/// The rows hold f32, or if `HOLDS_BYTES` i8, and then the codes are integers of four bits.
-pub(super) struct Streaming<'a, const ROWS: usize, const HOLDS_BYTES: bool> {
-    pub blocks: &'a [u8],
-    /// For each row, its elements, and with minima or bytes their sum over each group.
-    pub rows: [(&'a [u8], &'a [f32]); ROWS],
-    pub totals: &'a mut [[f32; PANEL]; ROWS],
-}
-
-impl<const ROWS: usize, const HOLDS_BYTES: bool> Loop for Streaming<'_, ROWS, HOLDS_BYTES> {
-    #[inline(always)]
-    unsafe fn run<S: Lanes, const WAY: u8>(self, widener: &Widener) {
-        // SAFETY: passed on from the caller.
-        unsafe {
-            if const { HOLDS_BYTES && WAY > NIBBLES } {
-                unreachable!("wider codes go to the GEMM's micro-kernels")
-            } else if const { S::ROOMY && !HOLDS_BYTES || ROWS == 1 } {
-                self.in_vectors::<S, WAY, 4>(widener)
-            } else {
-                self.in_vectors::<S, WAY, 2>(widener)
-            }
-        }
-    }
-}
-
-impl<const ROWS: usize, const HOLDS_BYTES: bool> Streaming<'_, ROWS, HOLDS_BYTES> {
-    /// # Safety
-    /// As for [`Loop::run`].
-    #[inline(always)]
-    unsafe fn in_vectors<S: Lanes, const WAY: u8, const COUNT: usize>(self, widener: &Widener) {
-        let (format, block_bytes) = (widener.format, widener.format.block_bytes());
-        let (steps, groups, octets) = (self.blocks.len() / block_bytes, format.groups(), format.depth / 8);
-        let (size, has_minima) = (if HOLDS_BYTES { 1 } else { size_of::<f32>() }, format.offsets == Offsets::Minima);
-        assert!(self.rows.iter().all(|(values, sums)| values.len() >= steps * STEP * size && sums.len() >= steps * groups));
-        assert!(!HOLDS_BYTES || octets % SHORT_OCTETS == 0);
-        let (lines, [near, far]) = (const { [4, 4, 6, 8, 8][WAY as usize] }, widener.leads);
-        let near = if COUNT * S::LANES == PANEL { near } else { block_bytes };
-        for (step, block) in self.blocks.chunks_exact(block_bytes).map(<[u8]>::as_ptr).enumerate() {
-            for line in (widener.planes[0].start..block_bytes).step_by(64) {
-                prefetch(block.wrapping_add(block_bytes + line), true);
-            }
-            for channel in (0..PANEL).step_by(COUNT * S::LANES) {
-                let fetch = |octet: usize| {
-                    for line in 0..if channel == 0 { lines } else { 0 } {
-                        let own = block.wrapping_add((octet * lines + line) * 64);
-                        if near > 0 { prefetch(own.wrapping_add(near), true); }
-                        if far > 0 { prefetch(own.wrapping_add(far), false); }
-                    }
-                };
-                for group in 0..groups {
-                    // SAFETY: the block is whole, the rows were just found long enough, and a panel is whole vectors.
-                    unsafe {
-                        let (numbers, first) = (widener.numbers::<S, COUNT>(block, group, channel), block.add(4 * channel));
-                        let (x, own) = (self.rows.map(|it| it.0.as_ptr().add(step * STEP * size)), group * octets..(group + 1) * octets);
-                        let sums = match HOLDS_BYTES {
-                            true => Self::sum_bytes::<S, COUNT>(first, x, own, fetch),
-                            false => Self::sum_floats::<S, WAY, COUNT>(widener, &numbers, first, x, own, fetch),
-                        };
-                        for row in 0..ROWS {
-                            let of_x = *self.rows[row].1.get_unchecked(step * groups + group);
-                            for vector in 0..COUNT {
-                                let (Numbers { scale, zero, minimum }, sum) = (numbers[vector], sums[row][vector]);
-                                let sum = if HOLDS_BYTES { centred::<S>(sum, zero, of_x) } else { sum };
-                                let place = self.totals[row].as_mut_ptr().add(channel + vector * S::LANES).cast::<S::Vector>();
-                                let total = S::add_f32_products(place.read_unaligned(), sum, scale);
-                                place.write_unaligned(if has_minima { S::add_f32_products(total, S::splat_32(of_x.to_bits()), minimum) } else { total });
-                            }
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    /// The sums over some `octets` of the channels whose first word is at `first`.
-    ///
-    /// # Safety
-    /// As for [`Widener::words`], and each of `x` is at a whole step.
-    #[inline(always)]
-    unsafe fn sum_floats<S: Lanes, const WAY: u8, const COUNT: usize>(
-        widener: &Widener, numbers: &[Numbers<S::Vector>; COUNT], first: *const u8, x: [*const u8; ROWS], octets: Range<usize>, fetch: impl Fn(usize),
-    ) -> [[S::Vector; COUNT]; ROWS] {
-        // SAFETY: passed on from the caller.
-        unsafe {
-            let mut sums = [[S::splat_32(0); COUNT]; ROWS];
-            for octet in octets {
-                fetch(octet);
-                let mut words = [[S::splat_32(0); 2]; COUNT];
-                for vector in 0..COUNT {
-                    words[vector] = Widener::words::<S, WAY>(first.add(vector * S::BYTES), octet);
-                }
-                macro_rules! elements {
-                    ($($element:literal)*) => {$(
-                        for vector in 0..COUNT {
-                            let weight = widener.value::<S, WAY>(words[vector], $element, numbers[vector].zero);
-                            for row in 0..ROWS {
-                                let x = x[row].cast::<[u32; 8]>().add(octet).cast::<u32>().add($element).read_unaligned();
-                                sums[row][vector] = S::add_f32_products(sums[row][vector], weight, S::splat_32(x));
-                            }
-                        }
-                    )*};
-                }
-                elements!(0 1 2 3 4 5 6 7);
-            }
-            sums
-        }
-    }
-
-    /// The same as integers, with the codes' zero still in them.
-    ///
-    /// # Safety
-    /// The same.
-    #[inline(always)]
-    unsafe fn sum_bytes<S: Lanes, const COUNT: usize>(first: *const u8, x: [*const u8; ROWS], octets: Range<usize>, fetch: impl Fn(usize)) -> [[S::Vector; COUNT]; ROWS] {
-        // SAFETY: passed on from the caller.
-        unsafe {
-            let (mut sums, mask) = ([[S::splat_32(0); COUNT]; ROWS], S::splat_32(0x0F0F_0F0F));
-            for run in octets.start / SHORT_OCTETS..octets.end / SHORT_OCTETS {
-                let mut short = [[S::splat_32(0); COUNT]; ROWS];
-                for octet in run * SHORT_OCTETS..(run + 1) * SHORT_OCTETS {
-                    fetch(octet);
-                    for vector in 0..COUNT {
-                        let [words, _] = Widener::words::<S, NIBBLES>(first.add(vector * S::BYTES), octet);
-                        let nibbles = [S::and(words, mask), S::and(S::shift(words, 4), mask)];
-                        for row in 0..ROWS {
-                            for half in 0..2 {
-                                let x = S::splat_32(x[row].cast::<u32>().add(2 * octet + half).read_unaligned());
-                                short[row][vector] = S::add_nibble_products(short[row][vector], nibbles[half], x);
-                            }
-                        }
-                    }
-                }
-                for row in 0..ROWS {
-                    for vector in 0..COUNT {
-                        sums[row][vector] = S::add_halves(sums[row][vector], short[row][vector]);
-                    }
-                }
-            }
-            sums
         }
     }
 }
@@ -339,7 +251,7 @@ impl<const ROWS: usize, const HOLDS_BYTES: bool> Streaming<'_, ROWS, HOLDS_BYTES
 /// # Safety
 /// The processor has `S`'s instructions.
 #[inline(always)]
-unsafe fn centred<S: Lanes>(sums: S::Vector, zero: S::Vector, of_x: f32) -> S::Vector {
+pub(super) unsafe fn centred<S: Lanes>(sums: S::Vector, zero: S::Vector, of_x: f32) -> S::Vector {
     // SAFETY: passed on from the caller.
     unsafe { S::add_f32_products(S::i32_to_f32(sums), zero, S::splat_32((-of_x).to_bits())) }
 }
@@ -354,16 +266,29 @@ impl Loop for Decoding<'_> {
     #[inline(always)]
     unsafe fn run<S: Lanes, const WAY: u8>(self, widener: &Widener) {
         let (format, octets) = (widener.format, widener.format.depth / 8);
-        for (block, lines) in self.blocks.chunks_exact(format.block_bytes()).zip(self.panel.chunks_exact_mut(STEP)) {
-            for (group, channel) in (0..format.groups()).flat_map(|group| (0..PANEL).step_by(S::LANES).map(move |it| (group, it))) {
+        for (block, lines) in
+            self.blocks.chunks_exact(format.block_bytes()).zip(self.panel.chunks_exact_mut(STEP))
+        {
+            for (group, channel) in (0..format.groups())
+                .flat_map(|group| (0..PANEL).step_by(S::LANES).map(move |it| (group, it)))
+            {
                 // SAFETY: the block is whole, and a panel is whole vectors.
                 unsafe {
-                    let [Numbers { scale, zero, minimum }] = widener.numbers::<S, 1>(block.as_ptr(), group, channel);
+                    let [Numbers { scale, zero, minimum }] =
+                        widener.numbers::<S, 1>(block.as_ptr(), group, channel);
                     for octet in group * octets..(group + 1) * octets {
-                        let words = Widener::words::<S, WAY>(block.as_ptr().add(4 * channel), octet);
+                        let words =
+                            Widener::words::<S, WAY>(block.as_ptr().add(4 * channel), octet);
                         for (element, line) in lines[8 * octet..][..8].iter_mut().enumerate() {
-                            let weight = S::add_f32_products(minimum, widener.value::<S, WAY>(words, element, zero), scale);
-                            line.as_mut_ptr().add(channel).cast::<S::Vector>().write_unaligned(weight);
+                            let weight = S::add_f32_products(
+                                minimum,
+                                widener.value::<S, WAY>(words, element, zero),
+                                scale,
+                            );
+                            line.as_mut_ptr()
+                                .add(channel)
+                                .cast::<S::Vector>()
+                                .write_unaligned(weight);
                         }
                     }
                 }
@@ -386,19 +311,33 @@ pub(super) struct Promoting<'a> {
 impl Loop for Promoting<'_> {
     #[inline(always)]
     unsafe fn run<S: Lanes, const WAY: u8>(self, widener: &Widener) {
-        assert!(self.block.len() >= widener.format.block_bytes() && self.group < widener.format.groups());
+        assert!(
+            self.block.len() >= widener.format.block_bytes()
+                && self.group < widener.format.groups()
+        );
         let has_minima = widener.format.offsets == Offsets::Minima;
         for channel in (0..PANEL).step_by(4 * S::LANES) {
             // SAFETY: the block is whole, and a panel is whole fours of vectors.
             unsafe {
                 let numbers = widener.numbers::<S, 4>(self.block.as_ptr(), self.group, channel);
-                for ((totals, sums), of_x) in self.totals.iter_mut().zip(self.sums).zip(self.of_x.iter().step_by(self.stride)) {
+                for ((totals, sums), of_x) in
+                    self.totals.iter_mut().zip(self.sums).zip(self.of_x.iter().step_by(self.stride))
+                {
                     for vector in 0..4 {
-                        let (Numbers { scale, zero, minimum }, own) = (numbers[vector], channel + vector * S::LANES);
+                        let (Numbers { scale, zero, minimum }, own) =
+                            (numbers[vector], channel + vector * S::LANES);
                         let place = totals.as_mut_ptr().add(own).cast::<S::Vector>();
-                        let sum = centred::<S>(S::load(Conversion::None, sums.as_ptr().add(own).cast()), zero, *of_x);
+                        let sum = centred::<S>(
+                            S::load(Conversion::None, sums.as_ptr().add(own).cast()),
+                            zero,
+                            *of_x,
+                        );
                         let total = S::add_f32_products(place.read_unaligned(), sum, scale);
-                        place.write_unaligned(if has_minima { S::add_f32_products(total, minimum, S::splat_32(of_x.to_bits())) } else { total });
+                        place.write_unaligned(if has_minima {
+                            S::add_f32_products(total, minimum, S::splat_32(of_x.to_bits()))
+                        } else {
+                            total
+                        });
                     }
                 }
             }
