@@ -21,6 +21,7 @@ parser.add_argument(
 parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
 parser.add_argument("--format", default="uint4:32", help="one of wavemma.quantize_weights")
 options = parser.parse_args()
+torch.set_grad_enabled(False)
 
 dtype = torch.float32 if options.device == "cpu" else torch.bfloat16
 tokenizer = transformers.AutoTokenizer.from_pretrained(options.model)
@@ -32,12 +33,10 @@ tokens = tokenizer(text, return_tensors="pt", truncation=True, max_length=WINDOW
 windows = tokens.to(options.device).reshape(WINDOWS, 1, LENGTH)
 
 
-@torch.inference_mode()
 def loss(model: torch.nn.Module, window: torch.Tensor) -> float:
     return float(model(window, labels=window).loss)
 
 
-@torch.inference_mode()
 def generate(model: torch.nn.Module) -> str:
     prompt = tokenizer("The capital of France is", return_tensors="pt").to(options.device)
     written = model.generate(**prompt, min_new_tokens=NEW_TOKENS, max_new_tokens=NEW_TOKENS, do_sample=False)

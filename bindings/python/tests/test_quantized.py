@@ -79,7 +79,7 @@ def test_dynamic_int8_rounds_each_row(device):
 def test_the_emulator_and_a_pickle_keep_the_weights():
     (weights, values), x = whole(40, 64), small((3, 64), numpy.float16)
     numpy.testing.assert_array_equal(wavemma.linear(x, weights, device="emu:gfx942"), x @ values.T)
-    numpy.testing.assert_array_equal(wavemma.linear(x, pickle.loads(pickle.dumps(weights))), x @ values.T)  # noqa: S301
+    numpy.testing.assert_array_equal(wavemma.linear(x, pickle.loads(pickle.dumps(weights))), x @ values.T)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_quantised_model_is_saved_copied_and_moved(device):
     expected, other = model(x.to(device)).cpu(), quantized("cpu", seed=1)
     torch.save(model.state_dict(), file)
     other.load_state_dict(torch.load(io.BytesIO(file.getvalue()), "cpu"))
-    for it in (other, copy.deepcopy(model).cpu(), pickle.loads(pickle.dumps(model)).cpu(), model.half().float().cpu()):  # noqa: S301
+    for it in (other, copy.deepcopy(model).cpu(), pickle.loads(pickle.dumps(model)).cpu(), model.half().float().cpu()):
         torch.testing.assert_close(it(x), expected, atol=1e-4, rtol=0)
     with pytest.raises(RuntimeError, match="Missing.*quantized_weight"):
         other.load_state_dict(network("cpu").state_dict())
