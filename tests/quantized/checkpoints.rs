@@ -81,6 +81,8 @@ fn the_config_says_which_of_gptqs_formats_it_is() {
         [6.0; 256]
     );
     assert_eq!(values(&weights(&format!("\u{feff}{CONFIG}\r\n")).unwrap()), [4.0; 256]);
+    let pythons = CONFIG.replace("\"bits\": 4", "\"limit\": [NaN, -Infinity], \"bits\": 4.0");
+    assert_eq!(values(&weights(&pythons).unwrap()), [4.0; 256]);
     assert_mentions(&weights("").unwrap_err(), &["two formats", "quantize_config.json"]);
 }
 

@@ -1,8 +1,10 @@
 //! What the files beside a checkpoint say of its quantisation.
 
+use std::borrow::Cow;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+use regex_lite::{Captures, Regex};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -12,12 +14,26 @@ use crate::matrix::file::open_regular;
 const LARGEST_FILE: u64 = 256 << 20;
 
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    read_mended(path, |text| text.into())
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks, and may write a count as `4.0`.
+fn without_pythons_numbers(text: &str) -> Cow<'_, str> {
+    let tokens =
+        Regex::new(r#""(?:[^"\\]|\\.)*"|-?Infinity|NaN|\d[-+.\deE]*"#).expect("it is valid");
+    tokens.replace_all(text, |token: &Captures<'_>| match &token[0] {
+        "NaN" | "Infinity" | "-Infinity" => "null".to_owned(),
+        other => other.strip_suffix(".0").unwrap_or(other).to_owned(),
+    })
+}
+
+fn read_mended<T: DeserializeOwned>(path: &Path, mend: fn(&str) -> Cow<'_, str>) -> Result<T> {
     let mut bytes = Vec::new();
     BufReader::new(open_regular(path)?)
         .take(LARGEST_FILE)
         .read_to_end(&mut bytes)
         .map_err(Error::io("read", path))?;
-    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|cause| {
+    serde_json::from_str(&mend(&encoding_rs::UTF_8.decode(&bytes).0)).map_err(|cause| {
         let rule = format!("it is not the JSON that a checkpoint has there, of up to 256 MiB ({cause}); download it again");
         Error::invalid(path.display(), rule)
     })
@@ -44,7 +60,7 @@ impl Config {
         ];
         let mut found = Vec::new();
         for (name, pointers) in PLACES.into_iter().filter(|(name, _)| folder.join(name).exists()) {
-            let whole: Value = read_json(&folder.join(name))?;
+            let whole: Value = read_mended(&folder.join(name), without_pythons_numbers)?;
             found.extend(
                 pointers
                     .iter()
