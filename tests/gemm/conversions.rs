@@ -72,16 +72,15 @@ fn c_is_not_rounded_before_beta() {
 
 #[test]
 fn a_tensor_is_never_multiplied_without_its_scales() {
+    const FLAGS: &str = "--transpose-b --dtype f32 --device cpu -o d.npy";
     let folder = Folder::new();
     folder.save("x.npy", 2, &[1f32, 1.0]);
     let scale = f32_bytes(&[0.5]);
     let multiply = |tensors: &[(&str, &str, &str, &[u8])]| {
         folder.write("m.safetensors", safetensors(tensors));
-        folder.run(&format!(
-            "gemm x.npy m.safetensors:{} --transpose-b --dtype f32 --device cpu",
-            tensors[0].0
-        ))
+        folder.run(&format!("gemm m.safetensors:{} x.npy {FLAGS}", tensors[0].0))
     };
+    let as_b = |name: &str| folder.run(&format!("gemm x.npy m.safetensors:{name} {FLAGS}"));
     for (weight, dtype, companion) in [
         ("up.weight", "F8_E4M3", "up.weight_scale_inv"),
         ("up.weight", "F8_E5M2", "up.weight_scale"),
@@ -91,6 +90,12 @@ fn a_tensor_is_never_multiplied_without_its_scales() {
     ] {
         multiply(&[(weight, dtype, "1,2", &[0x38; 2]), (companion, "F32", "1", &scale)])
             .failed(2, &[companion, "apply them"]);
+        if dtype == "F8_E4M3" {
+            as_b(weight).succeeded();
+            assert_eq!(folder.values("d.npy"), [1.0]);
+        } else {
+            as_b(weight).failed(2, &["up"]);
+        }
     }
     let weight = ("up.weight", "F8_E4M3", "1,2", &[0x38u8; 2][..]);
     multiply(&[weight, ("down.weight_scale", "F32", "1", &scale), ("up.bias", "F32", "1", &scale)])
@@ -99,6 +104,7 @@ fn a_tensor_is_never_multiplied_without_its_scales() {
         r#"{"weight_map": {"up.weight": "m.safetensors", "up.weight_scale": "n.safetensors"}}"#;
     folder.write("model.safetensors.index.json", index);
     multiply(&[weight]).failed(2, &["up.weight_scale"]);
+    as_b("up.weight").failed(2, &["n.safetensors"]);
 }
 
 #[test]

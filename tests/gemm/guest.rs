@@ -168,6 +168,8 @@ fn a_forked_child_multiplies_on_the_cpu() {
 fn errors_have_kinds() {
     let (cpu, cdna) = (Device::open("cpu").unwrap(), emulator("gfx90a"));
     let problem = Problem::new(Shape::new(8, 8, 8), F16);
+    let convolution =
+        Problem::convolution(wavemma::Convolution::new([1, 4, 4, 2], 3, [2, 2]), F16).unwrap();
     // SAFETY: neither source has globals.
     let load = |text| unsafe { cdna.kernel(&Source::new("k.hip", text), "k") };
     let trap = load("extern \"C\" __global__ void k() { __builtin_trap(); }").unwrap();
@@ -176,7 +178,7 @@ fn errors_have_kinds() {
     for (error, kind) in [
         (Plan::new(&cpu, problem.strides([1; 3])).err(), ErrorKind::Invalid),
         (Device::open("gpu:x").err(), ErrorKind::Invalid),
-        (Plan::new(&cdna, problem.gate(true)).err(), ErrorKind::Unsupported),
+        (Plan::new(&cdna, convolution).err(), ErrorKind::Unsupported),
         (Plan::with_kernel(&cdna, problem, "hopper_64x64_1x1").err(), ErrorKind::Unsupported),
         (cpu.zeros(F32, 1 << 50).err(), ErrorKind::OutOfMemory),
         (Device::open("hip:99").err(), ErrorKind::Device),
