@@ -160,7 +160,7 @@ fn what_groups_cannot_have_is_refused_with_its_rule() {
         (of(product.layouts([ColMajor, RowMajor, RowMajor])), "row-major"),
         (grouped::Problem::along_k(product, 2), "column-major"),
         (of(product.batches(2)), "batch"),
-        (of(product.beta(1.0)).gated(true), "add it afterwards"),
+        (of(product.beta(1.0)).gated(true), "apply it afterwards"),
         (of(product.a_scales(Some(Scales::per_block(128, 128)))), "blocks of one row"),
         (of(product.layouts([RowMajor; 3]).strides([4; 3])).gated(true), "at least 8"),
         (of(product).group_stride(usize::MAX), "2^63"),
