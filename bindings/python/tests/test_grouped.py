@@ -55,6 +55,12 @@ def test_an_emulator_takes_arrays():
     assert numpy.array_equal(found, looped(torch.tensor(x), torch.tensor(w), [2, 7]))
 
 
+def test_a_gate_and_a_residual_follow_each_groups_product():
+    x, w, gate, residual = integers(4, 3), integers(2, 3, 6), integers(4, 6, seed=1), integers(4, 6, seed=2)
+    found = wavemma.grouped_matmul(x, w, numpy.array([1, 4]), gate=gate, residual=residual)
+    assert numpy.array_equal(found, numpy.vstack([x[:1] @ w[0], x[1:] @ w[1]]) * gate + residual)
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
@@ -66,7 +72,7 @@ def test_an_emulator_takes_arrays():
         ({"w": integers(2, 6, 3)}, "exchanging"),
         ({"bias": integers(3, 6)}, "bias"),
         ({"a_scales": integers(2)}, "a_scales"),
-        ({"residual": integers(4, 6)}, "residual"),
+        ({"residual": integers(4, 6), "row_weights": integers(4)}, "residual"),
     ],
 )
 def test_bad_input_is_refused_before_any_write(change, words):
