@@ -68,23 +68,32 @@ __device__ __forceinline__ Scalar expression([[maybe_unused]] Scalar x,
 
 // A tile of a matrix that lies as C does. Here and below, the tile's first element is (row, col).
 template <class F>
-__device__ __forceinline__ auto load_like_d(const void* first, const problem& p, size_t batch, size_t row, size_t col) {
-    const operand<const Output> matrix{static_cast<const Output*>(first), p.c.stride, p.c.batch_stride};
+__device__ __forceinline__ auto load_like_d(const void* first, const problem& p, size_t batch,
+                                            size_t row, size_t col) {
+    const operand<const Output> matrix{static_cast<const Output*>(first), p.c.stride,
+                                       p.c.batch_stride};
     with_layout_t<typename F::template with_type<Output>, LayoutD> tile;
-    load_matrix_sync(tile, matrix.at(LayoutD{}, batch, row, col), matrix.stride, bounds{p.m - row, p.n - col});
+    load_matrix_sync(tile, matrix.at(LayoutD{}, batch, row, col), matrix.stride,
+                     bounds{p.m - row, p.n - col});
     return convert<Scalar>(tile);
 }
 
 // Sums of integers, with what their zero points add.
 template <class F>
-__device__ __forceinline__ auto corrected(const F& sum, [[maybe_unused]] const problem& p, [[maybe_unused]] size_t batch,
-                                          [[maybe_unused]] size_t row, [[maybe_unused]] size_t col) {
+__device__ __forceinline__ auto corrected(const F& sum, [[maybe_unused]] const problem& p,
+                                          [[maybe_unused]] size_t batch,
+                                          [[maybe_unused]] size_t row,
+                                          [[maybe_unused]] size_t col) {
 #if CORRECTS_ROWS || CORRECTS_COLS
     // Unsigned sums wrap, to a result that fits.
-    using Exact = wavemma::detail::conditional_t<sizeof(typename F::element_type) == 8, double, CORRECTED_TYPE>;
-    const auto term = [&](int side, size_t channel) { return Exact(p.terms[side].data[batch * p.terms[side].batch_stride + channel]); };
+    using Exact = wavemma::detail::conditional_t<sizeof(typename F::element_type) == 8, double,
+                                                 CORRECTED_TYPE>;
+    const auto term = [&](int side, size_t channel) {
+        return Exact(p.terms[side].data[batch * p.terms[side].batch_stride + channel]);
+    };
     const auto add = [&](int down, int across, auto value) {
-        const Exact all = Exact(value) + (CORRECTS_ROWS ? term(0, p.channel_of_a(row + down)) : 0) + (CORRECTS_COLS ? term(1, p.channel_of_b(col + across)) : 0);
+        const Exact all = Exact(value) + (CORRECTS_ROWS ? term(0, p.channel_of_a(row + down)) : 0) +
+                          (CORRECTS_COLS ? term(1, p.channel_of_b(col + across)) : 0);
         return wavemma::detail::conditional_t<sizeof(Exact) == 8, double, int>(all);
     };
     return transform_indexed(add, sum);
@@ -101,7 +110,8 @@ __device__ __forceinline__ auto affine(const F& sum, const Problem& p, size_t ba
     [[maybe_unused]] const bounds edge{p.m - row, p.n - col};
     Values x{};
     if constexpr (ADDS_PRODUCT)
-        x = load_scales<false, Values>(p, batch, row, col).times(convert<Scalar>(corrected(sum, p, batch, row, col))) *
+        x = load_scales<false, Values>(p, batch, row, col)
+                .times(convert<Scalar>(corrected(sum, p, batch, row, col))) *
             Scalar(p.alpha);
     if constexpr (ADDS_C) x += load_like_d<F>(p.c.data, p, batch, row, col) * Scalar(p.beta);
     if constexpr (ADDS_BIAS && !BIAS_PER_ROW) {
@@ -129,7 +139,10 @@ __device__ __forceinline__ auto apply_activation(const F& x, const problem& p, s
 }
 
 template <class F>
-__device__ __forceinline__ auto as_output(F result, [[maybe_unused]] const problem& p, [[maybe_unused]] size_t batch, [[maybe_unused]] size_t row, [[maybe_unused]] size_t col) {
+__device__ __forceinline__ auto as_output(F result, [[maybe_unused]] const problem& p,
+                                          [[maybe_unused]] size_t batch,
+                                          [[maybe_unused]] size_t row,
+                                          [[maybe_unused]] size_t col) {
 #if GATE >= 0
     result *= load_like_d<F>(p.step_inputs[GATE], p, batch, row, col);
 #endif

@@ -12,7 +12,9 @@ struct packed_weights {
     int panels, steps;
 
     // Past a matrix's last panel, that one stands in.
-    __device__ size_t panel_at(int group, int index) const { return size_t(group) * panels + min(index, panels - 1); }
+    __device__ size_t panel_at(int group, int index) const {
+        return size_t(group) * panels + min(index, panels - 1);
+    }
 
     __device__ const char* first_block(int group, int index) const {
         return blocks + panel_at(group, index) * steps * BLOCK_BYTES;
@@ -33,11 +35,12 @@ struct step_range {
     int first, end;
 
     __device__ step_range(const packed_weights& weights, int part)
-        : first(weights.steps * TERMS * part / SPLITS), end(weights.steps * TERMS * (part + 1) / SPLITS) {}
+        : first(weights.steps * TERMS * part / SPLITS),
+          end(weights.steps * TERMS * (part + 1) / SPLITS) {}
 };
 
-// After the last job comes one whose group is `groups`. It has the rows that no group has, and in the
-// place of its panel the number of jobs.
+// After the last job comes one whose group is `groups`. It has the rows that no group has, and in
+// the place of its panel the number of jobs.
 struct job {
     int group, panel, first, end;
 };
@@ -52,16 +55,21 @@ public:
         const unsigned across = (channels - 1) / (Panels * panel) + 1;
         const int strips = (route.rows - 1) / Rows + 1;
         group_rows own{0, 0, route.rows, 0, strips};
-        if constexpr (HAS_ENDS) own = walk.find(route, index / across);
-        else if (index >= strips * across) own = {1, route.rows, route.rows, strips, 0};
-        if (own.index == route.groups) return {own.index, int(own.first_strip * across), own.start, own.end};
-        const banded tile = banded::tile<2048 / Rows>(index - own.first_strip * across, own.strips, across);
+        if constexpr (HAS_ENDS)
+            own = walk.find(route, index / across);
+        else if (index >= strips * across)
+            own = {1, route.rows, route.rows, strips, 0};
+        if (own.index == route.groups)
+            return {own.index, int(own.first_strip * across), own.start, own.end};
+        const banded tile =
+            banded::tile<2048 / Rows>(index - own.first_strip * across, own.strips, across);
         return {own.index, tile.col * Panels, own.start + tile.row * Rows, own.end};
     }
 };
 
 // This is one of so many waves that share the work.
-__device__ __forceinline__ void zero_rows(const problem& p, const job& rest, unsigned wave, unsigned waves) {
+__device__ __forceinline__ void zero_rows(const problem& p, const job& rest, unsigned wave,
+                                          unsigned waves) {
     for (size_t row = rest.first + wave; HAS_ENDS && row < size_t(rest.end); row += waves)
         for (size_t col = lane_id(); col < (TRANSPOSED ? p.m : p.n); col += target::wave_size)
             *p.d.at(row_major{}, 0, row, col) = convert<Output>(0);

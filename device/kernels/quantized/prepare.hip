@@ -1,6 +1,7 @@
-// Copies x to the form that the quantised product reads: gathered, in the weights' order of K, and in
-// whole steps. An f32 becomes TERMS bf16 that add up to it, in steps that follow one another. For a
-// product of integers each row is quantised, and each 32 columns are in the ORDER of the widened codes.
+// Copies x to the form that the quantised product reads: gathered, in the weights' order of K, and
+// in whole steps. An f32 becomes TERMS bf16 that add up to it, in steps that follow one another.
+// For a product of integers each row is quantised, and each 32 columns are in the ORDER of the
+// widened codes.
 //
 // Launch: a block of `threads` for each row.
 #include "wavemma-internal/kernels/grouped/routing.hpp"
@@ -27,8 +28,10 @@ struct alignas(16) elements {
 };
 
 // The run from column `first` of the copy on. Past the row's `depth` it is zeros.
-__device__ __forceinline__ elements<From> load(const From* row, const job& work, size_t depth, size_t first) {
-    if (IS_ALIGNED && !IS_PERMUTED && first + run <= depth) return *reinterpret_cast<const elements<From>*>(row + first);
+__device__ __forceinline__ elements<From> load(const From* row, const job& work, size_t depth,
+                                               size_t first) {
+    if (IS_ALIGNED && !IS_PERMUTED && first + run <= depth)
+        return *reinterpret_cast<const elements<From>*>(row + first);
     elements<From> read{};
 #pragma unroll
     for (int i = 0; i < run; ++i) {
@@ -45,9 +48,11 @@ __device__ __forceinline__ float largest_in(const From* row, const job& work, si
     for (size_t first = threadIdx.x * run; first < depth; first += threads * run) {
         const elements<From> read = load(row, work, depth, first);
 #pragma unroll
-        for (const From& value : read.of) largest = max(largest, __float_as_uint(convert<float>(value)) & 0x7FFFFFFF);
+        for (const From& value : read.of)
+            largest = max(largest, __float_as_uint(convert<float>(value)) & 0x7FFFFFFF);
     }
-    for (int other = 1; other < target::wave_size; other *= 2) largest = max(largest, shuffle(largest, lane_id() ^ other));
+    for (int other = 1; other < target::wave_size; other *= 2)
+        largest = max(largest, shuffle(largest, lane_id() ^ other));
     if (lane_id() == 0) of_waves[threadIdx.x / target::wave_size] = largest;
     synchronize_workgroup();
     for (const unsigned other : of_waves) largest = max(largest, other);
@@ -64,11 +69,13 @@ extern "C" __global__ void __launch_bounds__(threads) prepare(const job work, co
     float factor = 1;
     if constexpr (quantises) {
         const float largest = largest_in(from, work, depth);
-        const float scale = largest <= 0x1.fffffep127f ? fmaxf(largest / 127, 0x1p-126f) : __uint_as_float(0x7FC00000);
+        const float scale = largest <= 0x1.fffffep127f ? fmaxf(largest / 127, 0x1p-126f)
+                                                       : __uint_as_float(0x7FC00000);
         factor = 1 / scale;
         if (threadIdx.x == 0) work.scales[row] = scale;
     }
-    for (size_t first = threadIdx.x * run; first < work.steps * step_depth; first += threads * run) {
+    for (size_t first = threadIdx.x * run; first < work.steps * step_depth;
+         first += threads * run) {
         constexpr int order[] = {ORDER};
         const elements<From> read = load(from, work, depth, first);
         float values[run];
@@ -82,7 +89,8 @@ extern "C" __global__ void __launch_bounds__(threads) prepare(const job work, co
                 if constexpr (quantises) {
                     made.of[i] = To(factor == factor ? rintf(values[i] * factor) : 0);
                 } else if constexpr (TERMS > 1) {
-                    const float value = values[i], leading = __uint_as_float(__float_as_uint(value) & 0xFFFF0000);
+                    const float value = values[i],
+                                leading = __uint_as_float(__float_as_uint(value) & 0xFFFF0000);
                     made.of[i] = convert<To>(value == value ? leading : value);
                     values[i] = value == leading ? 0 : value - leading;
                 } else {
@@ -90,7 +98,8 @@ extern "C" __global__ void __launch_bounds__(threads) prepare(const job work, co
                 }
             }
             const size_t step = (row * work.steps + first / step_depth) * TERMS + term;
-            *reinterpret_cast<elements<To>*>(work.to + step * step_depth + first % step_depth) = made;
+            *reinterpret_cast<elements<To>*>(work.to + step * step_depth + first % step_depth) =
+                made;
         }
     }
 }

@@ -114,7 +114,8 @@ WAVEMMA_DEVICE void mma_async(Accumulator& total, const TileA& a, int row, const
 }
 
 // The same for an `a` of which each wave holds its 16 rows, and for the columns of `b` from `col`
-// on and its rows from `first_k` on. `a` is a matrix_a fragment in operand_order, and must not change until the wait either.
+// on and its rows from `first_k` on. `a` is a matrix_a fragment in operand_order, and must not
+// change until the wait either.
 template <class Accumulator, class FragmentA, class TileB,
           detail::when<detail::is_fragment<FragmentA>> = 0>
 WAVEMMA_DEVICE void mma_async(Accumulator& total, const FragmentA& a, const TileB& b, int col,
@@ -122,13 +123,14 @@ WAVEMMA_DEVICE void mma_async(Accumulator& total, const FragmentA& a, const Tile
     using TypeA = typename FragmentA::element_type;
     constexpr bool b_along_k = !TileB::is_row_major;
     constexpr int depth = 32 / int(sizeof(TypeA)), steps = FragmentA::cols / depth;
-    static_assert(FragmentA::rows == 16 && FragmentA::cols <= TileB::rows && FragmentA::cols % depth == 0 &&
-                      FragmentA::map::run * sizeof(TypeA) == 4 && Accumulator::rows == 16 &&
-                      Accumulator::cols % 16 == 0 && Accumulator::cols <= 256 &&
-                      (sizeof(TypeA) == 2 || b_along_k),
-                  "wavemma: on " WAVEMMA_TARGET_NAME
-                  ", mma_async takes from registers 16 rows in operand_order, with a multiple of 32 bytes of B's K, into a "
-                  "multiple of 16 columns up to 256. Only a 16-bit B may be row_major.");
+    static_assert(
+        FragmentA::rows == 16 && FragmentA::cols <= TileB::rows && FragmentA::cols % depth == 0 &&
+            FragmentA::map::run * sizeof(TypeA) == 4 && Accumulator::rows == 16 &&
+            Accumulator::cols % 16 == 0 && Accumulator::cols <= 256 &&
+            (sizeof(TypeA) == 2 || b_along_k),
+        "wavemma: on " WAVEMMA_TARGET_NAME
+        ", mma_async takes from registers 16 rows in operand_order, with a multiple of 32 bytes of B's K, into a "
+        "multiple of 16 columns up to 256. Only a 16-bit B may be row_major.");
     using instruction =
         detail::warp_group_instruction<detail::element<TypeA>::id,
                                        detail::element<typename TileB::element_type>::id,
@@ -149,7 +151,8 @@ WAVEMMA_DEVICE void mma_async(Accumulator& total, const FragmentA& a, const Tile
     WAVEMMA_UNROLL
     for (int step = 0; step < steps; ++step)
         instruction::template issue_from_registers<!b_along_k>(
-            total.x, words[step], from_b + detail::descriptor_step<b_along_k, TileB>(first_k + step * depth),
+            total.x, words[step],
+            from_b + detail::descriptor_step<b_along_k, TileB>(first_k + step * depth),
             accumulate || step > 0);
     detail::hopper::multiply_commit();
 }
