@@ -12,10 +12,11 @@ use assembly::{is_matrix, k_loop, matrix_count};
 use wavemma::Layout::{ColMajor, RowMajor};
 use wavemma::dispatch::Instance;
 use wavemma::emulator::{Checks, Options};
+use wavemma::sparse::{self, Operand};
 use wavemma::toolchain::Emit;
 use wavemma::{
     Activation, Data, Device, ElementType, Inputs, Matrix, Plan, Problem, Scales, Shape, Target,
-    grouped, quantized,
+    catalogue, grouped, quantized,
 };
 
 /// Each with the compute units of real cards, and the most other instructions that it may have for one
@@ -270,6 +271,49 @@ fn report_quantized(target: Target, units: usize, format: &str) -> Outcome<bool>
     Ok(figures.are_within(WIDENING_LIMIT))
 }
 
+/// As [`report`], for 2:4 weights.
+fn report_sparse(target: Target, units: usize, input: ElementType, limit: f64) -> Outcome<bool> {
+    let device =
+        Device::emulator(target, Options::default().compute_units(units).checks(Checks::All))?;
+    let of = |shape| problem(shape, input).sparse(Operand::B);
+    let large = Plan::new(&device, of(LARGE))?;
+    let (name, text) = (large.kernel_name(), String::from_utf8(large.compile(Emit::Assembly)?)?);
+    let [short, long] = [512, 1024].map(|k| -> Outcome<_> {
+        let plan = Plan::with_kernel(&device, of(Shape::new(64, 64, k)), &name)?;
+        plan.self_test(Data::SmallIntegers)?;
+        let weights =
+            plan.pack_compressed(&[sparse::compress(&Matrix::zeros(input, 64, k, RowMajor)?)?])?;
+        let (a, mut d) = (device.zeros(input, 64 * k)?, plan.output_buffer()?);
+        Ok(device.profile(|stream| plan.run(stream, Inputs::packed(&a, &weights), &mut d))?.total())
+    });
+    let figures = Figures::of(&text, long?.bank_conflicts - short?.bank_conflicts);
+    println!("| {target} | {input} | {} | {figures} |", name.trim_start_matches("tiled_sparse_"));
+    Ok(figures.are_within(limit))
+}
+
+/// Prints the table of 2:4 products, and gives those that miss a limit.
+fn sparse_table() -> Outcome<Vec<String>> {
+    println!(
+        "\n| target | 2:4 type | tile, waves, pipeline | {} |\n|{}",
+        Figures::HEADER,
+        "---|".repeat(10)
+    );
+    let mut missed = Vec::new();
+    for (name, cards, limit) in TARGETS {
+        let target: Target = name.parse()?;
+        let fp8 = target.fp8().map(|it| it.types()[0]);
+        for input in [ElementType::F16, ElementType::Bf16, ElementType::I8].into_iter().chain(fp8) {
+            let has_instruction = target
+                .instructions()
+                .any(|it| it.is_sparse() && it.element_type(catalogue::Operand::A) == Some(input));
+            if has_instruction && !report_sparse(target, cards[cards.len() - 1], input, limit)? {
+                missed.push(format!("2:4 {input} on {name}"));
+            }
+        }
+    }
+    Ok(missed)
+}
+
 fn main() -> Outcome<()> {
     println!(
         "| target | units | type | pipeline | tile | warp tile | {} |\n|{}",
@@ -311,6 +355,7 @@ fn main() -> Outcome<()> {
             }
         }
     }
+    missed.extend(sparse_table()?);
     if missed.is_empty() {
         Ok(())
     } else {

@@ -33,6 +33,8 @@ pub mod emulator;
 mod engine;
 mod error;
 pub mod fragment;
+#[doc(hidden)]
+pub mod hipsparselt;
 mod layout;
 mod matrix;
 pub mod numeric;

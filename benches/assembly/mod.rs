@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 pub fn is_matrix(instruction: &str) -> bool {
-    instruction.starts_with("v_mfma") || instruction.starts_with("v_wmma")
+    ["v_mfma", "v_wmma", "v_smfmac", "v_swmmac"].iter().any(|it| instruction.starts_with(it))
 }
 
 pub fn matrix_count(instructions: &[&str]) -> usize {

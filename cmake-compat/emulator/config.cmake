@@ -1,5 +1,6 @@
-# Stands for the packages of HIP, rocWMMA and hipBLAS. The emulator's compiler brings all their headers.
-foreach(name hip::host hip::device hip::amdhip64 hip-lang::host hip-lang::device roc::rocwmma roc::hipblas)
+# Stands for the packages of HIP, rocWMMA, hipBLAS and hipSPARSELt. The emulator's compiler brings all their headers.
+foreach(name hip::host hip::device hip::amdhip64 hip-lang::host hip-lang::device roc::rocwmma roc::hipblas
+             roc::hipsparselt)
   if(NOT TARGET ${name})
     add_library(${name} INTERFACE IMPORTED)
   endif()

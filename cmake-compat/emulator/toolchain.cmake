@@ -15,7 +15,7 @@ endif()
 set(CMAKE_C_FLAGS_INIT -fPIC)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-foreach(_wavemma_package hip hip-lang rocwmma hipblas)
+foreach(_wavemma_package hip hip-lang rocwmma hipblas hipsparselt)
   set(${_wavemma_package}_DIR "${CMAKE_CURRENT_LIST_DIR}/lib/cmake/${_wavemma_package}" CACHE PATH "")
 endforeach()
 list(PREPEND CMAKE_PREFIX_PATH "${CMAKE_CURRENT_LIST_DIR}")

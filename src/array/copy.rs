@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::strided::{Axis, MOST_AXES, Strided};
 use crate::engine::shared_kernel;
 use crate::error::Result;
+use crate::ops::gemm::problem::View;
 use crate::runtime::{Argument, Launch, Stream};
 use crate::toolchain::kernel_source;
 
@@ -37,6 +38,25 @@ fn walks(from: &Strided, to: &Strided) -> ArrayVec<Walk, MOST_AXES> {
         strides: [from.stride as i64, to.stride as i64],
     };
     merged.into_iter().map(walk).collect()
+}
+
+/// Queues copying matrices that lie as `from` says to where `to` says. Each has its address.
+///
+/// # Safety
+/// As for [`copy`], with one type of whole bytes.
+pub(crate) unsafe fn copy_matrices(
+    stream: &Stream,
+    from: (View, u64),
+    to: (View, u64),
+) -> Result<()> {
+    let [from, to] = [from, to].map(|(view, address)| {
+        let ([down, across], size) = (view.steps(), view.element.bits() / 8);
+        let axes = [(view.batches, view.batch_stride), (view.rows, down), (view.cols, across)];
+        let axes = axes.into_iter().map(|(count, step)| Axis::new(count, (step * size) as isize));
+        Strided { axes: axes.collect(), ..Strided::new(address, view.element.into()) }
+    });
+    // SAFETY: passed on from the caller.
+    unsafe { copy(stream, &from, &to) }
 }
 
 /// Queues the copy. Along an axis on which `to` repeats, `from` does too.

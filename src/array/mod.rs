@@ -33,12 +33,13 @@ mod quantize;
 pub mod quantized;
 mod recipe;
 mod scales;
-mod shelf;
+pub(crate) mod shelf;
 pub mod sparse;
 mod staging;
 mod strided;
 mod transfer;
 
+pub(crate) use copy::copy_matrices;
 use std::ffi::c_void;
 use std::fmt;
 use std::str::FromStr;

@@ -10,12 +10,12 @@ const MOST_PLANS: usize = 16384;
 /// As when an activation's number changes at each step.
 const MOST_ALIKE: usize = 256;
 
-pub(super) trait Key: Clone {
+pub(crate) trait Key: Clone {
     fn shape(&self) -> Shape;
     fn is_same(&self, other: &Self) -> bool;
 }
 
-pub(super) struct Shelf<K, T> {
+pub(crate) struct Shelf<K, T> {
     by_shape: HashMap<Shape, Vec<(K, Arc<T>)>>,
     count: usize,
 }
@@ -27,12 +27,12 @@ impl<K, T> Default for Shelf<K, T> {
 }
 
 impl<K: Key, T> Shelf<K, T> {
-    pub(super) fn get(&self, key: &K) -> Option<Arc<T>> {
+    pub(crate) fn get(&self, key: &K) -> Option<Arc<T>> {
         let alike = self.by_shape.get(&key.shape())?;
         alike.iter().find(|(known, _)| known.is_same(key)).map(|(_, it)| it.clone())
     }
 
-    pub(super) fn put(&mut self, key: &K, value: T) -> Arc<T> {
+    pub(crate) fn put(&mut self, key: &K, value: T) -> Arc<T> {
         if self.count >= MOST_PLANS {
             *self = Self::default();
         }

@@ -6,14 +6,14 @@ use super::Array;
 use super::copy::copy;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType;
-use crate::ops::gemm::families::kernels::sparse_tiles;
+use crate::ops::gemm::families::kernels::sparse_packing;
 use crate::ops::gemm::problem::View;
-use crate::ops::sparse::{self, Borrowed, Pruning};
+use crate::ops::sparse::{self, Placed, Pruning};
 use crate::runtime::{Device, Stream};
 
 impl Array<'_> {
     /// Its place, as if it had no gaps.
-    fn as_matrix(&self, name: &str) -> Result<Borrowed> {
+    fn as_matrix(&self, name: &str) -> Result<Placed> {
         let (&[rows, cols], false) = (&self.elements.axes[..], self.is_compressed) else {
             return Err(Error::invalid(
                 name,
@@ -22,7 +22,10 @@ impl Array<'_> {
         };
         let element = self.element_type(name)?;
         sparse::CompressedMatrix::check_type(element)?;
-        Ok(Borrowed { address: self.elements.address, element, rows: rows.size, cols: cols.size })
+        Ok(Placed {
+            address: self.elements.address,
+            view: View::row_major(element, rows.size, cols.size),
+        })
     }
 
     fn is_plain(&self) -> bool {
@@ -49,7 +52,7 @@ pub fn prune(stream: &Stream, matrix: &Array<'_>, method: Pruning, out: &Array<'
     unsafe {
         if stream.device().is_gpu() {
             return copy(stream, &matrix.elements, &out.elements)
-                .and_then(|()| to.prune(stream, method));
+                .and_then(|()| to.prune(stream, method, to.address));
         }
         let mut pruned = matrix.to_matrix(stream)?;
         sparse::prune(&mut pruned, method)?;
@@ -65,34 +68,34 @@ pub fn check(stream: &Stream, matrix: &Array<'_>) -> Result<()> {
         return Ok(sparse::check(&matrix.to_matrix(stream)?)?);
     }
     let own = (!matrix.is_plain())
-        .then(|| device.allocate(place.element, place.rows * place.cols))
+        .then(|| device.allocate(place.view.element, place.view.span() as usize))
         .transpose()?;
     let address = own.as_ref().map_or(place.address, |it| it.address());
     // SAFETY: the matrix is on this device, and a copy has room of its own.
     let fault = unsafe {
         own.iter()
             .try_for_each(|_| copy(stream, &matrix.elements, &matrix.row_major_at(address)))?;
-        Borrowed { address, ..place }.check(stream)?
+        Placed { address, ..place }.check(stream)?
     };
     fault.map_or(Ok(()), |group| Err(group.into()))
 }
 
-fn packed_bytes(device: &Device, view: View) -> usize {
-    if device.is_gpu() {
-        sparse_tiles::bytes(view)
+fn packed_bytes(device: &Device, view: View) -> Result<usize> {
+    Ok(if device.is_gpu() {
+        sparse_packing::bytes(view, device.kernel_target()?)
     } else {
         view.element.bytes(view.rows * view.cols) as usize
-    }
+    })
 }
 
 /// The size of what [`compress`] makes of `matrix`.
 pub fn compressed_bytes(matrix: &Array<'_>) -> Result<usize> {
-    let Borrowed { element, rows, cols, .. } = matrix.as_matrix("matrix")?;
+    let view @ View { element, .. } = matrix.as_matrix("matrix")?.view;
     if element.bits() > 16 {
         let rule = format!("a 2:4 product takes 8 or 16 bits, not {element}; convert it");
         return Err(Error::invalid("matrix", rule));
     }
-    Ok(packed_bytes(matrix.device, View::row_major(element, rows, cols)))
+    packed_bytes(matrix.device, view)
 }
 
 /// Queues packing the two largest of each group of `matrix` into `out`, a new vector of
@@ -112,9 +115,10 @@ pub fn compress(stream: &Stream, matrix: &Array<'_>, out: &Array<'_>) -> Result<
         .elements
         .matrix()
         .map(|axis| (axis.stride / matrix.dtype().bytes() as isize) as usize);
-    let view = View::row_major(place.element, place.rows, place.cols);
     // SAFETY: both were just checked.
-    unsafe { sparse_tiles::pack_strided(stream, view, steps, place.address, out.elements.address) }
+    unsafe {
+        sparse_packing::pack_strided(stream, place.view, steps, place.address, out.elements.address)
+    }
 }
 
 impl<'a> Array<'a> {

@@ -63,8 +63,7 @@ pub(super) fn measure(
     let mut dense = None;
     if against == Against::Vendor && problem.sparse_operand().is_some() {
         let sparse_lt = SparseLt::new(problem, &timer.stream, [&trial.a, &trial.b], &mut d)?;
-        let side =
-            sparse_lt.map(|mut it| Side::new("cuSPARSELt", move |stream, d| it.run(stream, d)));
+        let side = sparse_lt.map(|mut it| Side::new(it.name(), move |stream, d| it.run(stream, d)));
         dense = std::mem::replace(&mut peer, side);
     }
     let has_peer = peer.is_some() || against == Against::Plain;

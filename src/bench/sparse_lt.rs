@@ -1,15 +1,15 @@
-//! cuSPARSELt as the peer, for plain products with a 2:4 operand.
+//! cuSPARSELt or hipSPARSELt as the peer, for plain products with a 2:4 operand.
 
 use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
 
-use super::blas_lt::{CUBLAS, untyped};
+use super::blas_lt::{CUBLAS, Dialect, HIPBLAS, untyped};
 use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::numeric::ElementType::U8;
 use crate::ops::gemm::problem::{Canonical, Operand, Problem, View};
 use crate::runtime::{Backend, Buffer, DeviceName, Stream};
-use crate::toolchain::installs::cuda_libraries;
+use crate::toolchain::installs::{cuda_libraries, rocm_libraries};
 use crate::toolchain::library::{Search, c_functions};
 
 /// Any of the library's objects, which the caller allocates. Up to version 0.5 they are the largest.
@@ -21,57 +21,83 @@ type Streams = *const *mut c_void;
 
 c_functions! {
     struct Api {
-        fn cusparseLtInit(Object) -> c_int;
-        fn cusparseLtDestroy(Object) -> c_int;
-        fn cusparseLtStructuredDescriptorInit(Object, Object, i64, i64, i64, u32, c_int, c_int, c_int) -> c_int;
-        fn cusparseLtDenseDescriptorInit(Object, Object, i64, i64, i64, u32, c_int, c_int) -> c_int;
-        fn cusparseLtMatDescSetAttribute(Object, Object, c_int, *const c_void, usize) -> c_int;
-        fn cusparseLtMatDescriptorDestroy(Object) -> c_int;
-        fn cusparseLtMatmulDescriptorInit(Object, Object, c_int, c_int, Object, Object, Object, Object, c_int) -> c_int;
-        fn cusparseLtMatmulAlgSelectionInit(Object, Object, Object, c_int) -> c_int;
-        fn cusparseLtMatmulPlanInit(Object, Object, Object, Object) -> c_int;
-        fn cusparseLtMatmulPlanDestroy(Object) -> c_int;
-        fn cusparseLtMatmulGetWorkspace(Object, Object, *mut usize) -> c_int;
-        fn cusparseLtSpMMACompressedSize(Object, Object, *mut usize, *mut usize) -> c_int;
-        fn cusparseLtSpMMACompress(Object, Object, u64, u64, u64, *mut c_void) -> c_int;
-        fn cusparseLtMatmulSearch(Object, Object, *const f32, u64, u64, *const f32, u64, u64, u64, Streams, i32) -> c_int;
-        fn cusparseLtMatmul(Object, Object, *const f32, u64, u64, *const f32, u64, u64, u64, Streams, i32) -> c_int;
+        fn Init(Object) -> c_int;
+        fn Destroy(Object) -> c_int;
+        fn StructuredDescriptorInit(Object, Object, i64, i64, i64, u32, c_int, c_int, c_int) -> c_int;
+        fn DenseDescriptorInit(Object, Object, i64, i64, i64, u32, c_int, c_int) -> c_int;
+        fn MatDescSetAttribute(Object, Object, c_int, *const c_void, usize) -> c_int;
+        fn MatDescriptorDestroy(Object) -> c_int;
+        fn MatmulDescriptorInit(Object, Object, c_int, c_int, Object, Object, Object, Object, c_int) -> c_int;
+        fn MatmulAlgSelectionInit(Object, Object, Object, c_int) -> c_int;
+        fn MatmulPlanInit(Object, Object, Object, Object) -> c_int;
+        fn MatmulPlanDestroy(Object) -> c_int;
+        fn MatmulGetWorkspace(Object, Object, *mut usize) -> c_int;
+        fn SpMMACompressedSize(Object, Object, *mut usize, *mut usize) -> c_int;
+        fn SpMMACompress(Object, Object, u64, u64, u64, *mut c_void) -> c_int;
+        fn MatmulSearch(Object, Object, *const f32, u64, u64, *const f32, u64, u64, u64, Streams, i32) -> c_int;
+        fn Matmul(Object, Object, *const f32, u64, u64, *const f32, u64, u64, u64, Streams, i32) -> c_int;
     }
 }
 
-// From `cusparseLt.h` and `cusparse.h`.
+// Both libraries have these numbers.
 const ORDER_COL: c_int = 1;
 const ORDER_ROW: c_int = 2;
 const NUM_BATCHES: c_int = 0;
 const BATCH_STRIDE: c_int = 1;
-const COMPUTE_32I: c_int = 0;
 const COMPUTE_32F: c_int = 2;
 const INVALID_VALUE: c_int = 3;
+const ARCH_MISMATCH: c_int = 4;
 const NOT_SUPPORTED: c_int = 10;
 
 /// Its search may pick a kernel that needs more than the first plan asked for.
 const LEAST_WORKSPACE_BYTES: usize = 256 << 20;
 
-fn api() -> Result<&'static Api> {
-    static FOUND: OnceLock<Result<Api, String>> = OnceLock::new();
-    let open = || {
-        let (variable, names) = ("WAVEMMA_CUSPARSELT", &["libcusparseLt.so.0", "libcusparseLt.so"]);
-        Ok(Search { variable, folders: cuda_libraries(), names }.open(Api::bind)?.0)
+/// One of the two libraries.
+struct Library {
+    api: Api,
+    name: &'static str,
+    types: &'static Dialect,
+    compute_32i: c_int,
+}
+
+fn library(backend: Backend) -> Result<&'static Library> {
+    static FOUND: [OnceLock<Result<Library, String>>; 2] = [const { OnceLock::new() }; 2];
+    let (name, way_out) = match backend {
+        Backend::Cuda => ("cuSPARSELt", "Install `nvidia-cusparselt-cu13` with pip"),
+        Backend::Hip => ("hipSPARSELt", "Install ROCm's `hipsparselt`"),
     };
-    FOUND.get_or_init(open).as_ref().map_err(|fault| {
-        let way_out = "Install `nvidia-cusparselt-cu13` with pip, or leave out --against";
-        Error::missing("cuSPARSELt", format!("{fault}. {way_out}"))
+    let open = || match backend {
+        Backend::Cuda => {
+            let (variable, names) =
+                ("WAVEMMA_CUSPARSELT", &["libcusparseLt.so.0", "libcusparseLt.so"]);
+            let (api, _) = Search { variable, folders: cuda_libraries(), names }
+                .open(|path| Api::bind_with_prefix(path, "cusparseLt"))?;
+            Ok(Library { api, name, types: &CUBLAS, compute_32i: 0 })
+        }
+        Backend::Hip => {
+            let (variable, names) =
+                ("WAVEMMA_HIPSPARSELT", &["libhipsparselt.so.0", "libhipsparselt.so"]);
+            let (api, _) = Search { variable, folders: rocm_libraries(), names }
+                .open(|path| Api::bind_with_prefix(path, "hipsparseLt"))?;
+            Ok(Library { api, name, types: &HIPBLAS, compute_32i: 1 })
+        }
+    };
+    let found = FOUND[backend as usize].get_or_init(open).as_ref();
+    found.map_err(|fault| {
+        Error::missing(name, format!("{fault}. {way_out}, or leave out --against"))
     })
 }
 
-fn check(function: &str, status: c_int) -> Result<()> {
-    let message = || format!("cusparseLt{function} returned status {status}");
-    if status == 0 { Ok(()) } else { Err(Error::driver("cuSPARSELt", status, message())) }
+impl Library {
+    fn check(&self, function: &str, status: c_int) -> Result<()> {
+        let message = || format!("{function} returned status {status}");
+        if status == 0 { Ok(()) } else { Err(Error::driver(self.name, status, message())) }
+    }
 }
 
 /// Room for the library's objects, which refer to each other and so must stay in place.
 struct Objects {
-    api: &'static Api,
+    library: &'static Library,
     /// Each with its destructor, once it is made.
     all: Vec<(Object, Option<unsafe extern "C" fn(Object) -> c_int>)>,
 }
@@ -91,10 +117,9 @@ impl Objects {
 
     /// The handle, and the plan of a `problem` whose A is 2:4.
     fn plan(&mut self, problem: &Canonical) -> Result<[Object; 2], c_int> {
-        let (api, Canonical { a, b, d, .. }) = (self.api, *problem);
+        let (api, Canonical { a, b, d, .. }) = (&self.library.api, *problem);
         // SAFETY: here and below, each object is live and each attribute has its documented type.
-        let handle =
-            self.make(Some(api.cusparseLtDestroy), |it| unsafe { (api.cusparseLtInit)(it) })?;
+        let handle = self.make(Some(api.Destroy), |it| unsafe { (api.Init)(it) })?;
         // An operand is described by its lines, and then transposed: 8-bit types take no other way.
         let lines =
             |view: View| if view.layout == Layout::RowMajor { view } else { view.transposed() };
@@ -102,40 +127,38 @@ impl Objects {
         let (of_a, of_b) =
             (self.matrix(handle, lines(a), true)?, self.matrix(handle, lines(b), false)?);
         let of_d = self.matrix(handle, d, false)?;
-        let compute = if a.element.is_integer() { COMPUTE_32I } else { COMPUTE_32F };
+        let compute = if a.element.is_integer() { self.library.compute_32i } else { COMPUTE_32F };
         // SAFETY: as above.
         unsafe {
             let product = self.make(None, |it| {
-                (api.cusparseLtMatmulDescriptorInit)(
-                    handle, it, op_a, op_b, of_a, of_b, of_d, of_d, compute,
-                )
+                (api.MatmulDescriptorInit)(handle, it, op_a, op_b, of_a, of_b, of_d, of_d, compute)
             })?;
-            let choice = self
-                .make(None, |it| (api.cusparseLtMatmulAlgSelectionInit)(handle, it, product, 0))?;
-            let plan = self.make(Some(api.cusparseLtMatmulPlanDestroy), |it| {
-                (api.cusparseLtMatmulPlanInit)(handle, it, product, choice)
+            let choice =
+                self.make(None, |it| (api.MatmulAlgSelectionInit)(handle, it, product, 0))?;
+            let plan = self.make(Some(api.MatmulPlanDestroy), |it| {
+                (api.MatmulPlanInit)(handle, it, product, choice)
             })?;
             Ok([handle, plan])
         }
     }
 
     fn matrix(&mut self, handle: Object, view: View, is_sparse: bool) -> Result<Object, c_int> {
-        let (api, element) = (self.api, CUBLAS.data_type(view.element).ok_or(NOT_SUPPORTED)?);
+        let (api, element) =
+            (&self.library.api, self.library.types.data_type(view.element).ok_or(NOT_SUPPORTED)?);
         let [rows, cols, stride, batch_stride] =
             [view.rows, view.cols, view.stride, view.batch_stride].map(|it| it as i64);
         let order = if view.layout == Layout::RowMajor { ORDER_ROW } else { ORDER_COL };
         // SAFETY: the objects are live, and each attribute has its documented type.
         unsafe {
-            let matrix =
-                self.make(Some(api.cusparseLtMatDescriptorDestroy), |it| match is_sparse {
-                    true => (api.cusparseLtStructuredDescriptorInit)(
-                        handle, it, rows, cols, stride, 16, element, order, 0,
-                    ),
-                    false => (api.cusparseLtDenseDescriptorInit)(
-                        handle, it, rows, cols, stride, 16, element, order,
-                    ),
-                })?;
-            let (set, batches) = (api.cusparseLtMatDescSetAttribute, view.batches as c_int);
+            let matrix = self.make(Some(api.MatDescriptorDestroy), |it| match is_sparse {
+                true => (api.StructuredDescriptorInit)(
+                    handle, it, rows, cols, stride, 16, element, order, 0,
+                ),
+                false => {
+                    (api.DenseDescriptorInit)(handle, it, rows, cols, stride, 16, element, order)
+                }
+            })?;
+            let (set, batches) = (api.MatDescSetAttribute, view.batches as c_int);
             let refused = batches > 1
                 && (set(handle, matrix, NUM_BATCHES, untyped(&batches), 4) != 0
                     || set(handle, matrix, BATCH_STRIDE, untyped(&batch_stride), 8) != 0);
@@ -175,40 +198,32 @@ impl<'a> SparseLt<'a> {
         d: &mut Buffer,
     ) -> Result<Option<Self>> {
         let (device, canonical) = (stream.device(), problem.canonical()?);
-        if !matches!(device.name(), DeviceName::Gpu(Backend::Cuda, _))
-            || problem.operations() == 0.0
-        {
+        let (DeviceName::Gpu(backend, _), true) = (device.name(), problem.operations() > 0.0)
+        else {
             return Ok(None);
-        }
+        };
         let [sparse, dense] =
             if problem.sparse_operand() == Some(Operand::A) { operands } else { [b, a] };
         let product =
             if canonical.sparse == Some(Operand::A) { canonical } else { canonical.transposed() };
-        let api = api()?;
-        let mut objects = Objects { api, all: Vec::new() };
+        let library @ Library { api, .. } = library(backend)?;
+        let mut objects = Objects { library, all: Vec::new() };
         let [handle, plan] = match objects.plan(&product) {
             Ok(made) => made,
-            Err(INVALID_VALUE | NOT_SUPPORTED) => return Ok(None),
-            Err(status) => return check("MatmulPlanInit", status).map(|()| None),
+            Err(INVALID_VALUE | ARCH_MISMATCH | NOT_SUPPORTED) => return Ok(None),
+            Err(status) => return library.check("MatmulPlanInit", status).map(|()| None),
         };
         let (mut bytes, mut scratch_bytes) = (0, 0);
         // SAFETY: the plan describes `sparse`, and the other buffers have the sizes that it asks for.
         let compressed = unsafe {
-            let status =
-                (api.cusparseLtSpMMACompressedSize)(handle, plan, &mut bytes, &mut scratch_bytes);
-            check("SpMMACompressedSize", status)?;
+            let status = (api.SpMMACompressedSize)(handle, plan, &mut bytes, &mut scratch_bytes);
+            library.check("SpMMACompressedSize", status)?;
             let (mut compressed, mut scratch) =
                 (device.zeros(U8, bytes)?, device.zeros(U8, scratch_bytes)?);
             let (to, through) = (compressed.address_mut(), scratch.address_mut());
-            let status = (api.cusparseLtSpMMACompress)(
-                handle,
-                plan,
-                sparse.address(),
-                to,
-                through,
-                stream.as_raw(),
-            );
-            check("SpMMACompress", status).and(stream.synchronize())?;
+            let status =
+                (api.SpMMACompress)(handle, plan, sparse.address(), to, through, stream.as_raw());
+            library.check("SpMMACompress", status).and(stream.synchronize())?;
             compressed
         };
         let workspace = device.zeros(U8, 0)?;
@@ -219,13 +234,17 @@ impl<'a> SparseLt<'a> {
         Ok(Some(peer))
     }
 
+    pub(super) fn name(&self) -> &'static str {
+        self.objects.library.name
+    }
+
     fn fit_workspace(&mut self) -> Result<()> {
         let mut bytes = 0;
         // SAFETY: the objects and the integer are live.
         let status = unsafe {
-            (self.objects.api.cusparseLtMatmulGetWorkspace)(self.handle, self.plan, &mut bytes)
+            (self.objects.library.api.MatmulGetWorkspace)(self.handle, self.plan, &mut bytes)
         };
-        check("MatmulGetWorkspace", status)?;
+        self.objects.library.check("MatmulGetWorkspace", status)?;
         self.workspace = self.dense.device().zeros(U8, bytes.max(LEAST_WORKSPACE_BYTES))?;
         Ok(())
     }
@@ -236,14 +255,14 @@ impl<'a> SparseLt<'a> {
     }
 
     fn multiply(&mut self, searching: bool, stream: &Stream, d: &mut Buffer) -> Result<()> {
-        let api = self.objects.api;
-        let function = if searching { api.cusparseLtMatmulSearch } else { api.cusparseLtMatmul };
+        let api = &self.objects.library.api;
+        let function = if searching { api.MatmulSearch } else { api.Matmul };
         let (a, b, d) = (self.compressed.address(), self.dense.address(), d.address_mut());
         let (workspace, streams) = (self.workspace.address_mut(), [stream.as_raw()]);
         // SAFETY: the plan describes these buffers, and its scalars are f32 for every type.
         let status = unsafe {
             function(self.handle, self.plan, &1.0, a, b, &0.0, d, d, workspace, streams.as_ptr(), 1)
         };
-        check(if searching { "MatmulSearch" } else { "Matmul" }, status)
+        self.objects.library.check(if searching { "MatmulSearch" } else { "Matmul" }, status)
     }
 }

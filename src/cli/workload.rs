@@ -43,6 +43,10 @@ pub(super) struct Workload {
     #[arg(long)]
     sparse: bool,
 
+    /// Let Hopper's fp8 unit keep whole sums, to about 14 bits, as cuSPARSELt does
+    #[arg(long)]
+    coarse_sums: bool,
+
     /// Add a bias
     #[arg(long)]
     bias: bool,
@@ -93,6 +97,7 @@ impl Workload {
             .batches(self.batch)
             .a_scales(self.scales.map(|it| it[0]))
             .b_scales(self.scales.map(|it| it[1]))
+            .coarse_sums(self.coarse_sums)
             .bias(self.bias)
             .activation(self.activation);
         if self.sparse { problem.sparse(Operand::B) } else { problem }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Choice, Executable, Operator, Request, database};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::runtime::{Device, Kernel};
 use crate::threads::PerProcess;
-use crate::toolchain::Source;
+use crate::toolchain::{self, Emit, Source};
 
 /// Past either, all that no plan uses is let go.
 const MOST_KERNELS: usize = 256;
@@ -64,6 +64,14 @@ pub(crate) fn shared_kernel(
 }
 
 impl<O: Operator> Request<'_, O> {
+    /// The kernel of that name, compiled for the device's target.
+    pub(crate) fn compile(self, name: &str, emit: Emit) -> Result<Vec<u8>> {
+        let target = self.device.kernel_target()?;
+        let source = self.named(&Choice::named(name))?.source(self.problem, target);
+        let none = || Error::invalid("the plan", "it runs on `cpu`, and has no kernel");
+        toolchain::compile(&source.ok_or_else(none)?, target, emit)
+    }
+
     /// Chooses a kernel, unless one is `asked` for, and loads it.
     pub(crate) fn load(self, asked: Option<&Choice>) -> Result<Arc<Loaded<O>>> {
         let load = || {

@@ -12,7 +12,7 @@ const TOOLCHAIN: &str = include_str!("../../cmake-compat/emulator/toolchain.cmak
 const CONFIG: &str = include_str!("../../cmake-compat/emulator/config.cmake");
 const ANY_VERSION: &str =
     "set(PACKAGE_VERSION ${PACKAGE_FIND_VERSION})\nset(PACKAGE_VERSION_COMPATIBLE TRUE)\n";
-const PACKAGES: [&str; 4] = ["hip", "hip-lang", "rocwmma", "hipblas"];
+const PACKAGES: [&str; 5] = ["hip", "hip-lang", "rocwmma", "hipblas", "hipsparselt"];
 
 /// Writes the file into the cache, and gives its path. The builds that use it are compiled and run by
 /// `runner`, the `wavemma` command.

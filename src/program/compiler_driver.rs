@@ -16,9 +16,17 @@ use crate::target::Target;
 use crate::toolchain::{self, CompilerFor, Source};
 
 const EXTENSIONS: [&str; 6] = ["hip", "cu", "cpp", "cc", "cxx", "C"];
-/// The emulator has what it has of these in its headers.
-const VENDORS_LIBRARIES: [&str; 6] =
-    ["amdhip64", "hipblas", "cudart", "cudart_static", "cuda", "cublas"];
+/// The emulator has what it has of these in its headers, or in its runtime.
+const VENDORS_LIBRARIES: [&str; 8] = [
+    "amdhip64",
+    "hipblas",
+    "hipsparse",
+    "hipsparselt",
+    "cudart",
+    "cudart_static",
+    "cuda",
+    "cublas",
+];
 /// Options that take a value, joined to them or as the next argument.
 const WITH_VALUES: [&str; 20] = [
     "--offload-arch",

@@ -3,16 +3,17 @@
 //!
 //! The program vouches for each pointer that it passes, as it would to a vendor's runtime.
 
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::slice;
 
 use super::cards::Card;
 use super::heap::{Allocation, Kind};
 use super::host_lines::Calls;
 use super::runtime::{Status, locked, runtime, synchronize};
-use crate::emulator::Grid;
-use crate::error::Error;
-use crate::runtime::Launch;
+use crate::emulator::{Grid, Listing};
+use crate::error::{Error, Result};
+use crate::hipsparselt::{self, Emulation};
+use crate::runtime::{Device, Launch};
 use crate::toolchain::library::c_text;
 use crate::toolchain::{Unit, demangled};
 
@@ -257,8 +258,30 @@ extern "C" fn milliseconds() -> f64 {
     runtime().start.elapsed().as_secs_f64() * 1e3
 }
 
+/// Does a library's work on the program's memory. What it refuses is a fault of the calling line.
+fn with_memory(work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+    let (runtime, device) = (runtime(), locked(&runtime().device));
+    let buffers = locked(&runtime.heap).buffers();
+    let listings =
+        Vec::from_iter(buffers.iter().map(|it| Listing::new(it.region.start, it.region.bytes)));
+    locked(&runtime.heap).set_device_open(true);
+    let outcome = work();
+    locked(&runtime.heap).set_device_open(!runtime.guards());
+    drop((listings, device));
+    outcome
+        .inspect_err(|error| _ = runtime.refuse("library", format!("hipSPARSELt refuses {error}")))
+}
+
+unsafe extern "C" fn find_in_hipsparselt(name: *const c_char) -> *const () {
+    let runtime = runtime();
+    let device = runtime.or_end(Device::emulator(runtime.target, runtime.options));
+    hipsparselt::emulate(Emulation { device, with_memory });
+    // SAFETY: the header passes a C string.
+    hipsparselt::function_named(unsafe { CStr::from_ptr(name) }.to_bytes())
+}
+
 #[repr(C)]
-pub(super) struct Services([*const (); 16]);
+pub(super) struct Services([*const (); 17]);
 
 // SAFETY: they are functions.
 unsafe impl Sync for Services {}
@@ -270,5 +293,5 @@ macro_rules! services {
 /// In the order of the header's struct.
 pub(super) static SERVICES: Services = services!(
     add_unit add_symbol add_managed allocate release lend copy fill launch synchronize find find_symbol
-    find_kernel allow_shared describe milliseconds
+    find_kernel allow_shared describe milliseconds find_in_hipsparselt
 );

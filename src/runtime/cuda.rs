@@ -110,6 +110,22 @@ pub(super) fn count() -> Result<usize> {
     Ok(count as usize)
 }
 
+/// The thread's GPU, and the id of its context if it has one. A thread with none gets the first GPU, as the
+/// CUDA runtime would give it.
+pub(super) fn current() -> Result<(usize, Option<u64>)> {
+    let (api, mut handle, mut device, mut id) = (api()?, 0, 0, 0);
+    // SAFETY: each pointer is to a live value.
+    unsafe {
+        call!(api, cuCtxGetCurrent(&mut handle))?;
+        if handle == 0 {
+            return Ok((0, None));
+        }
+        call!(api, cuCtxGetDevice(&mut device))?;
+        call!(api, cuCtxGetId(handle, &mut id))?;
+    }
+    Ok((device as usize, Some(id)))
+}
+
 /// In the thread's current context if that is on this GPU, else in its primary one.
 pub(super) fn open(index: usize) -> Result<&'static Gpu> {
     let api = api()?;

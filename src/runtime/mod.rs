@@ -3,6 +3,7 @@
 mod buffer;
 mod cuda;
 mod cudarc_interop;
+mod current;
 mod device;
 mod driver;
 mod file_buffer;

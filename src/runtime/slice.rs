@@ -49,9 +49,20 @@ impl<'a> Slice<'a> {
                 "{len} elements from it pass 2^63 bytes; give a smaller length"
             ));
         }
-        let is_emulated = !device.is_gpu() && device.target().is_some();
-        if is_emulated && len > 0 && Reachable::from_words(0, &address.to_ne_bytes()).is_empty() {
-            return refuse("the emulator reaches only its own buffers; upload the data".to_owned());
+        if !device.is_gpu() && device.target().is_some() && len > 0 {
+            let (buffer, bytes) =
+                (Reachable::from_words(0, &address.to_ne_bytes()).pop(), element.bytes(len));
+            let Some(Reachable { region, .. }) = buffer else {
+                return refuse(
+                    "the emulator reaches only its own buffers; upload the data".to_owned(),
+                );
+            };
+            let left = region.start + region.bytes - address as usize;
+            if (left as u128) < bytes {
+                return refuse(format!(
+                    "{bytes} bytes are used from there, but its buffer has only {left}"
+                ));
+            }
         }
         // SAFETY: passed on from the caller.
         Ok(unsafe { Self::new(device, address, element, len, None) })

@@ -79,7 +79,9 @@ pub(crate) fn cuda_libraries() -> impl Iterator<Item = PathBuf> {
         variable("CUDA_HOME").or(variable("CUDA_PATH")).unwrap_or("/usr/local/cuda".into());
     let ours = dirs::data_dir().map(|data| data.join("wavemma"));
     let packages = ours.into_iter().chain(python_packages().cloned());
-    [toolkit.join("lib64")]
-        .into_iter()
-        .chain(packages.flat_map(|it| matching(&it, "nvidia/cu*/lib")))
+    [toolkit.join("lib64")].into_iter().chain(
+        packages.flat_map(|it| {
+            [matching(&it, "nvidia/cu*/lib"), matching(&it, "cusparselt/lib")].concat()
+        }),
+    )
 }

@@ -27,7 +27,7 @@ pub(super) fn library_paths(
 
 /// The copy of a library that the process has loaded, under any version of one of `names`. A second
 /// runtime beside it would not know its streams or its memory.
-fn loaded(names: &[&str]) -> Option<PathBuf> {
+pub(crate) fn loaded(names: &[&str]) -> Option<PathBuf> {
     let stem = |name: &str| name.split_once(".so").map(|(stem, _)| stem.to_owned());
     let maps = std::fs::read("/proc/self/maps").ok()?;
     let lines = String::from_utf8_lossy(&maps).into_owned();
@@ -91,12 +91,17 @@ macro_rules! c_functions {
         }
 
         impl $name {
+            #[allow(dead_code, reason = "a struct that serves two vendors needs only the next")]
             $visibility fn bind(path: &std::path::Path) -> Result<Self, libloading::Error> {
+                Self::bind_with_prefix(path, "")
+            }
+
+            $visibility fn bind_with_prefix(path: &std::path::Path, prefix: &str) -> Result<Self, libloading::Error> {
                 // SAFETY: the path names the vendor's library, whose initialisers are sound to run
                 // and whose functions have the signatures that its header declares.
                 unsafe {
                     let library = std::mem::ManuallyDrop::new(libloading::Library::new(path)?);
-                    Ok(Self { $($function: *library.get(stringify!($function))?,)* })
+                    Ok(Self { $($function: *library.get(&*[prefix, stringify!($function)].concat())?,)* })
                 }
             }
         }

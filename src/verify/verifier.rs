@@ -41,6 +41,8 @@ pub struct Verifier {
     pub(crate) flushes_below: f64,
     rounds_small_integers: bool,
     has_coarse_fp8: bool,
+    /// The most products that such a unit adds by itself.
+    coarse_terms: f64,
 }
 
 impl Verifier {
@@ -64,7 +66,13 @@ impl Verifier {
             // On gfx1151, -1 + 32 + 24 has been seen to give 55.0000038.
             rounds_small_integers: is_hardware && family == Some(Family::Rdna3),
             has_coarse_fp8: matches!(input, E4M3 | E5M2) && target.and_then(Target::fp8).is_some(),
+            coarse_terms: 128.0,
         }
+    }
+
+    /// For a problem with [coarse sums](crate::Problem::coarse_sums), if `are_coarse`.
+    pub(crate) fn with_coarse_sums(self, are_coarse: bool) -> Self {
+        if are_coarse { Self { coarse_terms: f64::INFINITY, ..self } } else { self }
     }
 
     /// The sum of the products of `pairs`, in the input's accumulator type. Small integers must sum
@@ -109,8 +117,9 @@ impl Verifier {
         // truncate; and they may flush a subnormal product to zero.
         let mut slack = terms * (accumulator.epsilon() * magnitude + tiniest) + flushable;
         if self.has_coarse_fp8 {
-            // We let the unit add 128 products, in four steps that each also take the running sum.
-            slack += (terms.min(128.0) + 4.0) * magnitude / f64::from(1 << COARSE_BITS);
+            // The unit adds in steps of 32 products, each of which also takes the running sum.
+            let own = terms.min(self.coarse_terms);
+            slack += (own + (own / 32.0).ceil().max(4.0)) * magnitude / f64::from(1 << COARSE_BITS);
         }
         Expected::within(sum, slack)
     }

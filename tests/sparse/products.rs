@@ -159,6 +159,56 @@ fn each_family_of_targets_multiplies_any_size() {
     });
 }
 
+/// Each pipeline, both orders of packing, and each way of dealing K to the lanes.
+fn tiled_cases() -> [(&'static str, &'static str, Kind); 13] {
+    [
+        ("gfx942", "128x64x64_2x2_compv3", kind(B, [F16, F16], "rr", true)),
+        ("gfx942", "64x16x256_4x1_mem_splitk2", kind(A, [E4M3Fnuz, F32], "rr", false)),
+        ("gfx950", "64x64x128_2x2_compv4", kind(A, [Bf16, F32], "cr", false)),
+        ("gfx950", "64x32x256_2x2_compv4", kind(B, [I8, I32], "cc", true)),
+        ("gfx1201", "64x96x64_4x2_compv3", kind(B, [Bf16, Bf16], "rr", false)),
+        ("gfx1201", "32x64x128_2x4_compv4", kind(A, [E4M3, Bf16], "rc", true)),
+        ("gfx1201:wave64", "64x32x128_2x2_compv3", kind(A, [I8, I32], "cr", false)),
+        ("gfx1250", "64x64x64_4x2_compv3", kind(B, [F16, F32], "rr", true)),
+        ("sm_80", "128x32x64_4x1_compv4", kind(B, [F16, F16], "rr", true)),
+        ("sm_80", "32x32x128_2x2_compv4_splitk2", kind(B, [Bf16, F32], "cr", false)),
+        ("sm_86", "64x16x256_4x1_compv4", kind(A, [I8, I32], "cr", true)),
+        ("sm_89", "64x64x128_2x2_compv3", kind(A, [E4M3, Bf16], "rc", false)),
+        ("sm_89", "128x64x128_4x1_compv4", kind(B, [E5M2, F16], "rr", false)),
+    ]
+}
+
+#[test]
+fn the_tiled_kernels_multiply_any_size() {
+    tiled_cases().into_par_iter().for_each(|(target, kernel, kind)| {
+        let kernel = format!("tiled_sparse_{kernel}");
+        for (size, shared) in [([131, 70, 331], false), ([1, 5, 3], true), ([3, 3, 0], true)] {
+            check(&emulator(target), Some(&kernel), kind, size, shared).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_target_with_sparse_instructions_chooses_a_tiled_kernel() -> Result<()> {
+    for (target, input, family) in [
+        ("gfx942", I8, "tiled_sparse"),
+        ("gfx950", E4M3, "tiled_sparse"),
+        ("gfx1201", Bf16, "tiled_sparse"),
+        ("gfx1250", F16, "tiled_sparse"),
+        ("sm_86", F16, "tiled_sparse"),
+        ("gfx90a", F16, "general"),
+        ("sm_80", E4M3, "general"),
+    ] {
+        let options = wavemma::emulator::Options::default().compute_units(100);
+        let device = Device::emulator(target.parse()?, options)?;
+        for m in [1, 4096] {
+            let names = Plan::candidates(&device, layer([m, 4096, 4096], input))?;
+            assert!(names[0].starts_with(family), "{input} on {target}, {m} rows: {names:?}");
+        }
+    }
+    Ok(())
+}
+
 fn hopper_cases() -> [(&'static str, Kind); 9] {
     [
         ("hopper_128x64_1x2_t", kind(B, [F16, F16], "rr", false)),
@@ -202,6 +252,18 @@ fn the_gpu_multiplies_with_every_kind_of_kernel() {
     let is_hopper = device.target().is_some_and(|it| it.to_string() == "sm_90a");
     let named =
         hopper_cases().into_iter().filter(|_| is_hopper).map(|(name, kind)| (Some(name), kind));
+    for (_, kernel, kind) in
+        tiled_cases().into_iter().filter(|it| is_hopper && it.0.starts_with("sm"))
+    {
+        check(
+            &device,
+            Some(&format!("tiled_sparse_{kernel}")),
+            kind,
+            [264, 200, 333],
+            kind.epilogue,
+        )
+        .unwrap();
+    }
     let others = hopper_cases().map(|(_, kind)| [(None, kind), (Some("general_128x128"), kind)]);
     Vec::from_iter(named.chain(others.into_iter().flatten())).into_par_iter().for_each(
         |(kernel, kind)| {

@@ -85,11 +85,13 @@ WAVEMMA_DEVICE word with_legal_padding(word indices) {
     return target::is_nvidia ? indices | (~(indices | indices >> 1) & 0x44444444) : indices;
 }
 
-// sum += a * b, with the sparse instruction `Plan::value`.
+// sum += a * b, with the sparse instruction `Plan::value`. `indices_from(slot, count)` gives a word
+// that starts with so many of A's bytes of indices.
 template <class Plan, class Accumulator, class AccumulatorMap, class FragmentA, class FragmentB,
-          class MapB>
+          class MapB, class IndicesFrom>
 WAVEMMA_DEVICE void issue_sparse(registers<Accumulator, AccumulatorMap>& sum, const FragmentA& a,
-                                 const registers<FragmentB, MapB>& b) {
+                                 const registers<FragmentB, MapB>& b,
+                                 const IndicesFrom& indices_from) {
     using tiles = tiling<Plan, AccumulatorMap, typename FragmentA::expanded_type::map>;
     using cut_b = typename MapB::template recut<tiles::depth, tiles::it.run_b>;
     const auto& right = prepared<cut_b>(b, zero<FragmentB>());
@@ -109,8 +111,8 @@ WAVEMMA_DEVICE void issue_sparse(registers<Accumulator, AccumulatorMap>& sum, co
                 copy_bytes<sizeof(words_a)>(words_a, a.values.x + (row * steps + k) * value_slots);
                 copy_bytes<sizeof(words_b)>(words_b,
                                             right.x + (col * steps + k) * tiles::step_slots);
-                const word indices = with_legal_padding(
-                    read_as<word, index_slots>(a.indices.x + (row * steps + k) * index_slots));
+                const word indices =
+                    indices_from((row * steps + k) * index_slots, constant<index_slots>{});
                 instruction<tiles::it.wrapper>::issue(total, words_a, words_b, total, &indices,
                                                       &indices);
             }
@@ -190,9 +192,12 @@ WAVEMMA_DEVICE void mma_sync(FragmentD& d, const sparse_fragment<SizeM, SizeN, S
 #if WAVEMMA_IS_CHECKED
         if (chosen::value.wrapper >= 0) check_is_set(b, "B"), check_is_set(c, "the accumulator");
 #endif
+        [[maybe_unused]] const auto indices = [&](int slot, auto count) WAVEMMA_INLINE {
+            return with_legal_padding(read_as<word, decltype(count)::value>(a.indices.x + slot));
+        };
         if constexpr (chosen::value.wrapper >= 0)
-            accumulate<chosen>(d, c,
-                               [&](auto& sum) WAVEMMA_INLINE { issue_sparse<chosen>(sum, a, b); });
+            accumulate<chosen>(
+                d, c, [&](auto& sum) WAVEMMA_INLINE { issue_sparse<chosen>(sum, a, b, indices); });
         else
             multiply<false>(d, expand(a), b, c, no_scales{}, no_scales{});
     }

@@ -7,6 +7,7 @@
 #include "detail/hide_macros.hpp"
 
 #include "tile/shared_tile.hpp"
+#include "tile/sparse_operand_tile.hpp"
 #include "tile/sparse_tile.hpp"
 #include "tile/strip.hpp"
 #include "tile/tile_reader.hpp"

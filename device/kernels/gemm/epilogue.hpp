@@ -116,11 +116,11 @@ __device__ __forceinline__ auto affine(const F& sum, const Problem& p, size_t ba
     if constexpr (ADDS_C) x += load_like_d<F>(p.c.data, p, batch, row, col) * Scalar(p.beta);
     if constexpr (ADDS_BIAS && !BIAS_PER_ROW) {
         col_values<F::cols, Bias> bias;
-        load_matrix_sync(bias, p.bias + col, 0, edge);
+        load_matrix_sync(bias, p.bias + (BIAS_PER_BATCH ? batch * p.n : 0) + col, 0, edge);
         x += broadcast<Values>(convert<Scalar>(bias));
     } else if constexpr (ADDS_BIAS) {
         row_values<F::rows, Bias> bias;
-        load_matrix_sync(bias, p.bias + row, 0, edge);
+        load_matrix_sync(bias, p.bias + (BIAS_PER_BATCH ? batch * p.m : 0) + row, 0, edge);
         x += broadcast<Values>(convert<Scalar>(bias));
     }
     return x;

@@ -1,16 +1,24 @@
-// A packed 2:4 A, as sparse_tiles.rs lays it out: a tile of zeros, then the tiles of
-// each matrix, row after row of them.
+// The packed 2:4 A of a problem.
 #pragma once
 
-#include <wavemma/tile/sparse_tile.hpp>
+#include "packed_order.hpp"
 
-// The tile that starts at (row, k). Past the matrix's edge it is the zeros.
-__device__ __forceinline__ const sparse_tile<Input>& tile_of_a(const problem& p, size_t batch,
-                                                               size_t row, size_t k) {
-    using Tile = sparse_tile<Input>;
-    const size_t down = (p.m + Tile::rows - 1) / Tile::rows,
-                 along = (p.k + Tile::cols - 1) / Tile::cols;
-    const size_t matrix = p.a.batch_stride ? batch : 0;
-    const size_t number = 1 + (matrix * down + row / Tile::rows) * along + k / Tile::cols;
-    return reinterpret_cast<const Tile*>(p.a.data)[row < p.m && k < p.k ? number : 0];
-}
+// One of its matrices.
+struct packed_a : packed_order<Input> {
+    const char* data;
+    size_t first_row;
+
+    // `batches` are those of the stated problem: a split K has more matrices of D.
+    __device__ packed_a(const problem& p, size_t batch, size_t batches)
+        : packed_order(p.m, p.k, p.a.batch_stride ? batches : 1),
+          data(reinterpret_cast<const char*>(p.a.data)),
+          first_row(p.a.batch_stride ? batch * rows : 0) {}
+
+    // `k` counts the zeros too, and is a multiple of 8.
+    __device__ const char* values(size_t row, size_t k) const {
+        return data + of_values(first_row + row, k / 2 * sizeof(Input));
+    }
+    __device__ const char* indices(size_t row, size_t k) const {
+        return data + first_index() + of_indices(first_row + row, k / 8);
+    }
+};

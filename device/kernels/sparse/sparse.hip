@@ -1,8 +1,9 @@
 // Prunes, checks, compresses and expands a 2:4 matrix: the twin of the host's code.
 //
-// Matrices are row-major with no gaps, and start on 16 bytes. A thread takes a run of RUN elements
-// of a row (of four rows, in `prune_tile`). WHOLE_RUNS says that `cols` is a multiple of RUN.
-// Launch: one thread for each run, in blocks of 256, along x.
+// A thread takes a run of RUN elements of a row (of four rows, in `prune_tile`). WHOLE_RUNS says
+// that each run is whole, contiguous and aligned. Neighbouring threads take neighbouring runs or,
+// where the matrix is stored BY_COLUMNS, neighbouring rows. Launch: `blocks` of 256 threads along x
+// for each matrix, which have a thread for each run.
 #include <wavemma/types.hpp>
 
 using T = ELEMENT_TYPE;
@@ -13,16 +14,18 @@ template <class Item, int Count>
 struct alignas(Count * sizeof(Item) < 16 ? Count * sizeof(Item) : 16) items {
     Item at[Count];
 
-    // Items from `first` on in a row of `length`; zeros past its end.
-    __device__ __forceinline__ static items load(const Item* row, size_t first, size_t length) {
+    // Items from `first` on in a row of `length`, `step` apart; zeros past its end.
+    __device__ __forceinline__ static items load(const Item* row, size_t first, size_t length,
+                                                 size_t step = 1) {
         if constexpr (WHOLE_RUNS) return *reinterpret_cast<const items*>(row + first);
         items loaded{};
         for (int index = 0; index < Count; ++index)
-            if (first + index < length) loaded.at[index] = row[first + index];
+            if (first + index < length) loaded.at[index] = row[(first + index) * step];
         return loaded;
     }
 
-    __device__ __forceinline__ void store(Item* row, size_t first, size_t length) const {
+    __device__ __forceinline__ void store(Item* row, size_t first, size_t length,
+                                          size_t step = 1) const {
         if constexpr (WHOLE_RUNS && sizeof(at) == 8) {
             // NVRTC would store these one by one.
             unsigned long long whole;
@@ -32,7 +35,7 @@ struct alignas(Count * sizeof(Item) < 16 ? Count * sizeof(Item) : 16) items {
             *reinterpret_cast<items*>(row + first) = *this;
         } else {
             for (int index = 0; index < Count; ++index)
-                if (first + index < length) row[first + index] = at[index];
+                if (first + index < length) row[(first + index) * step] = at[index];
         }
     }
 };
@@ -40,14 +43,38 @@ using dense_run = items<code, RUN>;
 using value_run = items<code, RUN / 2>;
 using index_run = items<unsigned char, groups / 2>;
 
-struct place {
-    size_t row, col, value_cols, index_cols;
+// In elements. The host's placed.rs fills in this and the next.
+struct steps {
+    size_t matrix, row, col;
+};
 
-    __device__ explicit place(size_t cols)
-        : value_cols((cols + 3) / 4 * 2), index_cols((cols + 7) / 8) {
-        const size_t thread = size_t(blockIdx.x) * blockDim.x + threadIdx.x,
-                     across = (cols + RUN - 1) / RUN;
-        row = thread / across, col = thread % across * RUN;
+// Indices follow one another row after row, with no gaps.
+struct job {
+    size_t rows, cols, blocks;
+    steps dense, values;
+};
+
+struct place {
+    size_t matrix, row, col, value_cols, index_cols;
+
+    __device__ explicit place(const job& work, int rows_of_thread = 1)
+        : matrix(blockIdx.x / unsigned(work.blocks)),
+          value_cols((work.cols + 3) / 4 * 2),
+          index_cols((work.cols + 7) / 8) {
+        const unsigned thread =
+            (blockIdx.x - unsigned(matrix * work.blocks)) * blockDim.x + threadIdx.x;
+        const unsigned down = unsigned((work.rows + rows_of_thread - 1) / rows_of_thread),
+                       across = unsigned((work.cols + RUN - 1) / RUN);
+        row = size_t(BY_COLUMNS ? thread % down : thread / across) * rows_of_thread;
+        col = size_t(BY_COLUMNS ? thread / down : thread % across) * RUN;
+        // Threads past the last run are past the last row.
+        if (col >= work.cols) row = work.rows;
+    }
+
+    // Where its row starts.
+    __device__ size_t in(const steps& step) const { return matrix * step.matrix + row * step.row; }
+    __device__ size_t in_indices(const job& work) const {
+        return (matrix * work.rows + row) * index_cols;
     }
 };
 
@@ -195,34 +222,37 @@ struct quad<unsigned char> {
 };
 
 struct quad_run : items<quad<code>, groups> {
-    __device__ __forceinline__ void load(const code* row, size_t first, size_t length) {
+    __device__ __forceinline__ void load(const code* row, size_t first, size_t length,
+                                         size_t step) {
         if constexpr (WHOLE_RUNS) {
             *this = *reinterpret_cast<const quad_run*>(row + first);
         } else {
-            const dense_run run = dense_run::load(row, first, length);
+            const dense_run run = dense_run::load(row, first, length, step);
             memcpy(at, &run, sizeof(run));
         }
     }
 
-    __device__ __forceinline__ void store(code* row, size_t first, size_t length) const {
+    __device__ __forceinline__ void store(code* row, size_t first, size_t length,
+                                          size_t step) const {
         if constexpr (WHOLE_RUNS) {
             *reinterpret_cast<quad_run*>(row + first) = *this;
         } else {
             dense_run run;
             memcpy(&run, at, sizeof(run));
-            run.store(row, first, length);
+            run.store(row, first, length, step);
         }
     }
 };
 
 template <int Rows>
-__device__ __forceinline__ void prune(code* matrix, size_t rows, size_t cols) {
-    const place here(cols);
-    const size_t top = here.row * Rows;
+__device__ __forceinline__ void prune(const code* from, code* to, const job& work) {
+    const place here(work, Rows);
+    const auto start = [&](int row) { return here.in(work.dense) + row * work.dense.row; };
     quad_run runs[Rows]{};
 #pragma unroll
     for (int row = 0; row < Rows; ++row)
-        if (top + row < rows) runs[row].load(matrix + (top + row) * cols, here.col, cols);
+        if (here.row + row < work.rows)
+            runs[row].load(from + start(row), here.col, work.cols, work.dense.col);
     // Looking an 8-bit float up is faster than decoding it.
     constexpr bool has_table = sizeof(code) == 1;
     __shared__ float table[256];
@@ -269,24 +299,29 @@ __device__ __forceinline__ void prune(code* matrix, size_t rows, size_t cols) {
     }
 #pragma unroll
     for (int row = 0; row < Rows; ++row)
-        if (top + row < rows) runs[row].store(matrix + (top + row) * cols, here.col, cols);
+        if (here.row + row < work.rows)
+            runs[row].store(to + start(row), here.col, work.cols, work.dense.col);
 }
 
-extern "C" __global__ void prune_strip(code* matrix, size_t rows, size_t cols) {
-    prune<1>(matrix, rows, cols);
+// `to` may be `from`.
+extern "C" __global__ void prune_strip(code* to, const code* from, const job work) {
+    prune<1>(from, to, work);
 }
 
 // Left to itself, NVRTC takes so many registers that one block has a multiprocessor to itself.
 extern "C" __global__ void __launch_bounds__(256, sizeof(code) > 2 ? 1 : 3)
-    prune_tile(code* matrix, size_t rows, size_t cols) {
-    prune<group>(matrix, rows, cols);
+    prune_tile(code* to, const code* from, const job work) {
+    prune<group>(from, to, work);
 }
 
-// Compresses this thread's run, and lowers `fault` to the offset of a group that is too dense.
-__device__ __forceinline__ void squeeze(const code* matrix, const place& here, size_t cols,
+// Compresses this thread's run, and calls `refuse` with the column of each group that is too dense.
+// Such a group keeps two of its values.
+template <class Refuse>
+__device__ __forceinline__ void squeeze(const code* matrix, const place& here, const job& work,
                                         value_run& values, index_run& indices,
-                                        unsigned long long* fault) {
-    const dense_run run = dense_run::load(matrix + here.row * cols, here.col, cols);
+                                        const Refuse& refuse) {
+    const dense_run run =
+        dense_run::load(matrix + here.in(work.dense), here.col, work.cols, work.dense.col);
 #pragma unroll
     for (int index = 0; index < groups; ++index) {
         // Filled from the back: a lone value takes the first slot, unless its position is 3.
@@ -304,41 +339,58 @@ __device__ __forceinline__ void squeeze(const code* matrix, const place& here, s
             }
             ++count;
         }
-        if (count > 2)
-            atomicMin(fault, (unsigned long long)(here.row * cols + here.col + index * group));
+        if (count > 2) refuse(here.col + index * group);
         values.at[2 * index] = low, values.at[2 * index + 1] = high;
         indices.at[index / 2] |= (first | second << 2) << index % 2 * 4;
     }
 }
 
-extern "C" __global__ void check(const code* matrix, size_t rows, size_t cols,
-                                 unsigned long long* fault) {
+// Lowers `fault`, unless that is null, to the row-major offset of a group.
+struct locator {
+    unsigned long long* fault;
+    size_t first;
+
+    __device__ void operator()(size_t col) const {
+        if (fault) atomicMin(fault, (unsigned long long)(first + col));
+    }
+};
+
+extern "C" __global__ void check(const code* matrix, unsigned long long* fault, const job work) {
     value_run values{};
     index_run indices{};
-    if (const place here(cols); here.row < rows)
-        squeeze(matrix, here, cols, values, indices, fault);
+    if (const place here(work); here.row < work.rows)
+        squeeze(matrix, here, work, values, indices, locator{fault, here.row * work.cols});
 }
 
-extern "C" __global__ void compress(const code* matrix, size_t rows, size_t cols,
-                                    unsigned long long* fault, code* all_values,
-                                    unsigned char* all_indices) {
-    const place here(cols);
-    if (here.row >= rows) return;
+// Makes 1 of `is_dense`, which starts as 0, if any group is too dense.
+extern "C" __global__ void flag(const code* matrix, int* is_dense, const job work) {
     value_run values{};
     index_run indices{};
-    squeeze(matrix, here, cols, values, indices, fault);
-    values.store(all_values + here.row * here.value_cols, here.col / 2, here.value_cols);
-    indices.store(all_indices + here.row * here.index_cols, here.col / 8, here.index_cols);
+    bool has_fault = false;
+    if (const place here(work); here.row < work.rows)
+        squeeze(matrix, here, work, values, indices, [&](size_t) { has_fault = true; });
+    if (has_fault) atomicOr(is_dense, 1);
 }
 
-extern "C" __global__ void expand(code* matrix, size_t rows, size_t cols, const code* all_values,
-                                  const unsigned char* all_indices) {
-    const place here(cols);
-    if (here.row >= rows) return;
-    const auto values =
-        value_run::load(all_values + here.row * here.value_cols, here.col / 2, here.value_cols);
+extern "C" __global__ void compress(const code* matrix, unsigned long long* fault, code* all_values,
+                                    unsigned char* all_indices, const job work) {
+    const place here(work);
+    if (here.row >= work.rows) return;
+    value_run values{};
+    index_run indices{};
+    squeeze(matrix, here, work, values, indices, locator{fault, here.row * work.cols});
+    values.store(all_values + here.in(work.values), here.col / 2, here.value_cols, work.values.col);
+    indices.store(all_indices + here.in_indices(work), here.col / 8, here.index_cols);
+}
+
+extern "C" __global__ void expand(code* matrix, const code* all_values,
+                                  const unsigned char* all_indices, const job work) {
+    const place here(work);
+    if (here.row >= work.rows) return;
+    const auto values = value_run::load(all_values + here.in(work.values), here.col / 2,
+                                        here.value_cols, work.values.col);
     const auto indices =
-        index_run::load(all_indices + here.row * here.index_cols, here.col / 8, here.index_cols);
+        index_run::load(all_indices + here.in_indices(work), here.col / 8, here.index_cols);
     dense_run run;
 #pragma unroll
     for (int at = 0; at < RUN; ++at) {
@@ -347,5 +399,5 @@ extern "C" __global__ void expand(code* matrix, size_t rows, size_t cols, const 
                      : at % group == (nibble >> 2 & 3) ? values.at[2 * index + 1]
                                                        : code(0);
     }
-    run.store(matrix + here.row * cols, here.col, cols);
+    run.store(matrix + here.in(work.dense), here.col, work.cols, work.dense.col);
 }

@@ -6,6 +6,7 @@
 
 #include "../bf16.hpp"
 #include "../fp16.hpp"
+#include "../hip_headers/hipsparselt/without_hip.h"
 #include "runtime.hpp"
 
 struct hipblasContext {};
@@ -25,7 +26,6 @@ enum hipblasStatus_t {
 enum hipblasOperation_t { HIPBLAS_OP_N, HIPBLAS_OP_T, HIPBLAS_OP_C };
 enum hipblasGemmAlgo_t { HIPBLAS_GEMM_DEFAULT };
 enum hipblasMath_t { HIPBLAS_DEFAULT_MATH };
-enum hipDataType { HIP_R_32F, HIP_R_64F, HIP_R_16F, HIP_R_8I, HIP_R_32I = 10, HIP_R_16BF = 14 };
 // Each is the type of alpha and beta, which older interfaces name in its place.
 using hipblasComputeType_t = hipDataType;
 constexpr hipDataType HIPBLAS_COMPUTE_16F = HIP_R_16F, HIPBLAS_COMPUTE_32F = HIP_R_32F,

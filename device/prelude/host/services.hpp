@@ -45,6 +45,7 @@ struct services {
     int (*allow_shared)(const void* kernel, size_t bytes);
     void (*describe)(device*);
     double (*milliseconds)();
+    void* (*find_in_hipsparselt)(const char* function);
 };
 
 }  // namespace wavemma_host

@@ -30,6 +30,8 @@ pub(in crate::bench) struct Dialect {
     pub batch_count: c_int,
     pub batch_stride: c_int,
     pub most_workspace: c_int,
+    /// What NVIDIA recommends for Hopper, and what `hipblaslt-bench` gives.
+    pub workspace_bytes: usize,
     /// Sums in f64, in f32 of tf32, in i32 and in f32.
     pub compute_types: [c_int; 4],
     pub data_types: &'static [(ElementType, c_int)],
@@ -49,6 +51,7 @@ pub(in crate::bench) const CUBLAS: Dialect = Dialect {
     batch_count: CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT as _,
     batch_stride: CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET as _,
     most_workspace: CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES as _,
+    workspace_bytes: 32 << 20,
     compute_types: [
         CUBLAS_COMPUTE_64F as _,
         CUBLAS_COMPUTE_32F_FAST_TF32 as _,
@@ -68,7 +71,7 @@ pub(in crate::bench) const CUBLAS: Dialect = Dialect {
     algorithm_words: size_of::<cublasLtMatmulAlgo_t>() / 8,
 };
 
-pub(super) const HIPBLAS: Dialect = Dialect {
+pub(in crate::bench) const HIPBLAS: Dialect = Dialect {
     name: "hipBLASLt",
     prefix: "hipblasLt",
     variable: "WAVEMMA_HIPBLASLT",
@@ -80,6 +83,7 @@ pub(super) const HIPBLAS: Dialect = Dialect {
     batch_count: 0,
     batch_stride: 1,
     most_workspace: 1,
+    workspace_bytes: 128 << 20,
     compute_types: [7, 6, 9, 2],
     data_types: &[
         (F64, 1),

@@ -9,7 +9,7 @@ use std::ffi::c_int;
 pub(super) use api::untyped;
 use api::{Api, Object, call};
 use block_scales::BlockScales;
-pub(super) use dialect::CUBLAS;
+pub(super) use dialect::{CUBLAS, Dialect, HIPBLAS};
 
 use crate::engine::timing::{self, Timer};
 use crate::error::{Error, Result};
@@ -21,7 +21,6 @@ use crate::runtime::{Buffer, Device, DeviceName, Stream};
 use crate::verify::Verifier;
 
 const CHOICES: usize = 8;
-const WORKSPACE_BYTES: usize = 32 << 20;
 
 /// Sets one attribute of an object.
 macro_rules! set {
@@ -73,7 +72,7 @@ impl BlasLt {
                 layout(api, problem.d, output_type)?,
             ],
             algorithms: Vec::new(),
-            workspace: device.zeros(U8, WORKSPACE_BYTES)?,
+            workspace: device.zeros(U8, api.dialect.workspace_bytes)?,
             scales: BlockScales::new(dialect, device, &problem)?,
         };
         if problem.scales_along_k() && peer.scales.is_none() {
@@ -111,7 +110,10 @@ impl BlasLt {
         let status = unsafe {
             call!(api, MatmulPreferenceCreate(&mut preference.0))?;
             let attribute = api.dialect.most_workspace;
-            set!(api, MatmulPreferenceSetAttribute(preference, attribute, WORKSPACE_BYTES))?;
+            set!(
+                api,
+                MatmulPreferenceSetAttribute(preference, attribute, api.dialect.workspace_bytes)
+            )?;
             (api.MatmulAlgoGetHeuristic)(
                 self.handle.0,
                 self.operation.0,
@@ -216,7 +218,7 @@ impl BlasLt {
                     layout_d,
                     self.algorithms[choice].as_ptr(),
                     self.workspace.address_mut(),
-                    WORKSPACE_BYTES,
+                    self.workspace.size_bytes(),
                     stream.as_raw(),
                 )
             )

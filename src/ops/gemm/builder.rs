@@ -78,6 +78,16 @@ impl PlanBuilder {
         Self { expression: Some(expression.into()), ..self }
     }
 
+    /// The kernels within its [limit](Self::workspace_limit), with the one that it would choose first.
+    pub(crate) fn candidates(&self) -> Result<Vec<String>> {
+        let problem = self.problem.canonical()?;
+        let request = Request::<Plan> {
+            workspace_limit: self.workspace_limit,
+            ..Request::new(&problem, &self.device)
+        };
+        Ok(request.candidates()?.iter().map(ToString::to_string).collect())
+    }
+
     /// Chooses kernels, compiles those that are not in the cache, and allocates the workspace.
     pub fn build(mut self) -> Result<Plan> {
         let most_rows = self.problem.shape().m;

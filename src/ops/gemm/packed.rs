@@ -2,13 +2,12 @@
 
 use super::Plan;
 use super::families::cpu;
-use super::families::kernels::sparse_tiles;
+use super::families::kernels::sparse_packing;
 use super::inputs::{Packing, check_apart, fitted};
 use super::problem::{Operand, View};
 use crate::error::{Error, Result};
-use crate::matrix::{CompressedMatrix, Matrix};
-use crate::numeric::packing;
-use crate::ops::sparse::{self, Pruning};
+use crate::matrix::CompressedMatrix;
+use crate::ops::sparse::{self, Placed, Pruning};
 use crate::runtime::{Buffer, Device, Memory, MemoryMut, Slice, Stream};
 
 /// A copy of an operand that runs need not pack again, for [`Inputs::packed`](super::Inputs::packed). It
@@ -20,7 +19,7 @@ pub struct PackedWeights(pub(super) Packed);
 pub(super) enum Packed {
     /// B, for `cpu`.
     Panels(cpu::Weights),
-    /// A 2:4 operand: tiles for a kernel, or an expanded A for `cpu`. The view has K along its rows.
+    /// A 2:4 operand: packed for a kernel, or an expanded A for `cpu`. The view has K along its rows.
     Sparse(Buffer, View),
 }
 
@@ -62,7 +61,7 @@ impl Plan {
         let (operand, view) = self.sparse_view()?;
         check_compressed(operand, view, matrices)?;
         let buffer = match (self.on_cpu(), operand) {
-            (None, _) => sparse_tiles::upload(self.device(), view, matrices)?,
+            (None, _) => sparse_packing::upload(self.device(), view, matrices)?,
             (_, Operand::A) => expanded(self.device(), view, matrices)?,
             (_, Operand::B) => return self.pack_panels(&expanded(self.device(), view, matrices)?),
         };
@@ -79,7 +78,7 @@ impl Plan {
         let (_, view) = self.sparse_view()?;
         Ok(match self.on_cpu() {
             Some(_) => view.element.bytes(view.span() as usize) as usize,
-            None => sparse_tiles::bytes(view),
+            None => sparse_packing::bytes(view, self.device().kernel_target()?),
         })
     }
 
@@ -106,20 +105,18 @@ impl Plan {
         let (operand, view) = self.sparse_view()?;
         let name = if operand == Operand::A { "A" } else { "B" };
         let from = dense.lend(self.borrower(name, Some(stream)))?;
-        let mut to = packed.lend_mut(self.borrower("the packed operand", Some(stream)))?;
+        let to = packed.lend_mut(self.borrower("the packed operand", Some(stream)))?;
         let (dense, room) =
             (fitted(name, from.slice, view)?, self.room_for_packed(to.slice.as_slice())?);
         check_apart(("the packed operand", room), (name, dense))?;
         if self.on_cpu().is_none() {
             // SAFETY: both were just checked.
-            return unsafe { sparse_tiles::pack(stream, view, dense.address(), room.address()) };
+            return unsafe { sparse_packing::pack(stream, view, dense.address(), room.address()) };
         }
-        let length = room.len();
-        let (from, to) = dense
-            .host_bytes()
-            .zip(to.slice.host_bytes(length))
-            .expect("the cpu's memory is the host's");
-        prune_on_host(view, from, to)
+        // SAFETY: as above. The CPU multiplies the zeros too, so its packed operand is a pruned copy.
+        unsafe {
+            Placed { address: dense.address(), view }.prune(stream, Pruning::Strip, room.address())
+        }
     }
 
     /// Whether the plan can run with this packed operand, or with none.
@@ -164,27 +161,6 @@ impl Plan {
             )
         })
     }
-}
-
-/// The CPU multiplies the zeros too, so its packed operand is a pruned copy.
-fn prune_on_host(view: View, from: &[u8], to: &mut [u8]) -> Result<()> {
-    let bits = view.element.bits();
-    for batch in (0..view.matrices()).filter(|_| view.span() > 0) {
-        let offsets = || {
-            (0..view.rows * view.cols)
-                .map(|at| (at, view.offset(batch, at / view.cols, at % view.cols)))
-        };
-        let mut matrix =
-            Matrix::zeros(view.element, view.rows, view.cols, crate::layout::Layout::RowMajor)?;
-        offsets().for_each(|(at, offset)| {
-            packing::write(matrix.bytes_mut(), bits, at, packing::read(from, bits, offset))
-        });
-        sparse::prune(&mut matrix, Pruning::Strip)?;
-        offsets().for_each(|(at, offset)| {
-            packing::write(to, bits, offset, packing::read(matrix.bytes(), bits, at))
-        });
-    }
-    Ok(())
 }
 
 fn check_compressed(operand: Operand, view: View, matrices: &[CompressedMatrix]) -> Result<()> {

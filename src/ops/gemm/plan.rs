@@ -11,6 +11,7 @@ use crate::engine::{Loaded, Request, Workspace};
 use crate::error::{Error, Result};
 use crate::matrix::random::Data;
 use crate::runtime::{Borrower, Buffer, Device, Memory, MemoryMut, Slice, SliceMut, Stream};
+use crate::toolchain::Emit;
 use crate::verify::Verifier;
 
 /// One GEMM, ready to run on one device any number of times, from any thread.
@@ -83,8 +84,7 @@ impl Plan {
 
     /// The kernels that can run `problem` on `device`, with [`new`](Self::new)'s choice first.
     pub fn candidates(device: &Device, problem: Problem) -> Result<Vec<String>> {
-        let candidates = Request::<Self>::new(&problem.canonical()?, device).candidates()?;
-        Ok(candidates.iter().map(ToString::to_string).collect())
+        Self::builder(device, problem).candidates()
     }
 
     /// The device that it runs on.
@@ -100,6 +100,12 @@ impl Plan {
     /// The name of the kernel that was chosen for the problem's own M.
     pub fn kernel_name(&self) -> String {
         self.prepared.kernel(self.problem().shape().m).name.clone()
+    }
+
+    /// That kernel, compiled for the device's target: as assembly, for instance.
+    pub fn compile(&self, emit: Emit) -> Result<Vec<u8>> {
+        Request::<Self>::new(&self.problem().canonical()?, self.device())
+            .compile(&self.kernel_name(), emit)
     }
 
     /// Its kernel, if that is the CPU's.
@@ -284,7 +290,8 @@ impl Plan {
             ));
         }
         let target = self.device().target().filter(|_| self.on_cpu().is_none());
-        let verifier = Verifier::of(target, self.device().is_gpu(), problem.a.element);
+        let verifier = Verifier::of(target, self.device().is_gpu(), problem.a.element)
+            .with_coarse_sums(problem.coarse_sums);
         reference::check(&verifier, &problem, &loans.map(|it| it.slice), results, small_integers)
     }
 

@@ -6,10 +6,10 @@ use super::families::arguments::Status;
 use super::inputs::check_aligned;
 use super::{Inputs, Routed, Run};
 use crate::engine::{Choice, Loaded, Operator, Request, Workspace};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ops::gemm::inputs::{Lender, check_apart, fitted};
 use crate::runtime::{Borrower, Buffer, Device, Memory, MemoryMut, Stream};
-use crate::toolchain::{self, Emit};
+use crate::toolchain::Emit;
 
 #[derive(Debug)]
 pub(crate) struct Runner<O: Operator> {
@@ -37,13 +37,7 @@ impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>>
     }
 
     pub(crate) fn compile(&self, emit: Emit) -> Result<Vec<u8>> {
-        let (target, choice) = (self.device.kernel_target()?, Choice::named(&self.kernel.name));
-        let source = Request::<O>::new(&self.problem, &self.device)
-            .named(&choice)?
-            .source(&self.problem, target);
-        let source = source
-            .ok_or_else(|| Error::invalid("the plan", "it runs on `cpu`, and has no kernel"))?;
-        toolchain::compile(&source, target, emit)
+        Request::<O>::new(&self.problem, &self.device).compile(&self.kernel.name, emit)
     }
 
     pub(crate) fn output_buffer(&self) -> Result<Buffer> {

@@ -16,11 +16,13 @@
 
 mod compress;
 mod device;
+mod kernels;
+mod placed;
 mod prune;
 
 pub use compress::{DenseGroup, check, compress, expand};
-pub(crate) use device::Borrowed;
 pub use device::OnDevice;
+pub(crate) use placed::{Parts, Placed};
 pub use prune::{Pruning, magnitude, prune};
 
 pub use crate::matrix::CompressedMatrix;

@@ -24,7 +24,7 @@ use super::driver::{Gpu, Place, Properties, check_index};
 use crate::error::{Error, Result};
 use crate::target::{Family, Target};
 use crate::toolchain::installs::{matching, rocm_libraries};
-use crate::toolchain::library::{Search, array_text, c_text};
+use crate::toolchain::library::{Search, array_text, c_text, loaded};
 
 impl Api {
     pub(super) fn check(&self, call: &'static str, status: hipError_t) -> Result<()> {
@@ -44,10 +44,23 @@ fn failure(call: &'static str, status: hipError_t, text: Option<String>) -> Erro
     )
 }
 
+const FILES: [&str; 3] = ["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"];
+
+/// Whether the process has the runtime already.
+pub(super) fn is_loaded() -> bool {
+    loaded(&FILES).is_some()
+}
+
+/// The thread's GPU.
+pub(super) fn current() -> Result<usize> {
+    let (api, mut index) = (api()?, 0);
+    // SAFETY: the pointer is to a live integer.
+    api.check("hipGetDevice", unsafe { api.hipGetDevice(&mut index) }).map(|()| index as usize)
+}
+
 fn api() -> Result<&'static Api> {
     static API: LazyLock<Result<Api, String>> = LazyLock::new(|| {
-        let names = ["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"];
-        let search = Search { variable: "WAVEMMA_HIP", folders: rocm_libraries(), names: &names };
+        let search = Search { variable: "WAVEMMA_HIP", folders: rocm_libraries(), names: &FILES };
         // SAFETY: the path names the HIP runtime, from whose header the bindings were made.
         let opened = search.open(|path| unsafe { Api::new(path) });
         Ok(opened.map_err(|fault| format!("{fault}. It comes with ROCm, 6.0 or later"))?.0)

@@ -50,13 +50,14 @@ struct tile_part {
 };
 
 // It has no gaps, and is swizzled to suit the target's banks. Its lines are cut into boxes of up to
-// 128 bytes, which follow one another.
-template <class Role, int Rows, int Cols, class Type, class Layout = detail::along_k<Role>>
+// `BoxBytes`, which follow one another.
+template <class Role, int Rows, int Cols, class Type, class Layout = detail::along_k<Role>,
+          int BoxBytes = 128>
 struct alignas(detail::chunk_bytes) operand_tile {
     using role = Role;
     using element_type = Type;
     using layout = Layout;
-    static constexpr int rows = Rows, cols = Cols;
+    static constexpr int rows = Rows, cols = Cols, widest_box = BoxBytes;
 
     static_assert(detail::is_same<Role, matrix_a> || detail::is_same<Role, matrix_b>,
                   "wavemma: on " WAVEMMA_TARGET_NAME
@@ -84,7 +85,7 @@ struct tile_places {
     static constexpr int bytes = sizeof(typename Tile::element_type);
     static constexpr int lines = by_rows ? Tile::rows : Tile::cols;
     static constexpr int length = by_rows ? Tile::cols : Tile::rows;
-    static constexpr int box_bytes = least(128, power_of_two_in(length* bytes));
+    static constexpr int box_bytes = least(Tile::widest_box, power_of_two_in(length* bytes));
     static constexpr int box_chunks = box_bytes / chunk_bytes;
     static constexpr bool is_along_k = is_same<typename Tile::layout, along_k<typename Tile::role>>;
     static constexpr bool by_elements = bytes > (is_along_k ? 4 : 2);
@@ -144,17 +145,19 @@ WAVEMMA_DEVICE void load_runs(Fragment& to, const char* data, step origin, step 
 }
 
 #if WAVEMMA_TARGET_NVIDIA
-// Blocks of 16 rows of A or columns of B by 32 bytes of K, each in one instruction. Its four
-// matrices come in the order of the multiply's registers, so that none is moved.
-template <class Fragment, class Tile>
+// Blocks of four matrices, each of 8 rows of A or columns of B by 16 bytes of K, and each block in
+// one instruction. `Down` of the four lie above each other, so that they come in the order of the
+// multiply's registers and none is moved.
+template <int Down, class Fragment, class Tile>
 WAVEMMA_DEVICE void load_blocks(Fragment& to, const char* data, step origin, step further) {
     using places = tile_places<Tile>;
     constexpr bool is_a = is_same<typename Fragment::role, matrix_a>,
                    transposed = is_a != places::by_rows;
-    constexpr int depth = 2 * chunk_bytes / places::bytes;
-    constexpr int block_rows = is_a ? 16 : depth, block_cols = is_a ? depth : 16;
+    constexpr int depth = chunk_bytes / places::bytes;
+    constexpr int rows = is_a ? 8 : depth, cols = is_a ? depth : 8;
+    constexpr int block_rows = Down * rows, block_cols = 4 / Down * cols;
     const int lane = lane_id();
-    const step matrix{lane / 8 % 2 * (block_rows / 2), lane / 16 * (block_cols / 2)};
+    const step matrix{lane / 8 % Down * rows, lane / (8 * Down) * cols};
     const step own = origin + places::by_line(matrix) + step{lane % 8, 0};
     static_for<Fragment::rows / block_rows*(Fragment::cols / block_cols)>(
         [&](auto block) WAVEMMA_INLINE {
@@ -166,14 +169,14 @@ WAVEMMA_DEVICE void load_blocks(Fragment& to, const char* data, step origin, ste
                 words, places::address(data, own, further + places::by_line({row, col})));
             static_for<4>([&](auto i) WAVEMMA_INLINE {
                 constexpr int slot = Fragment::map::value.slots.index_of(
-                    {row + i.value % 2 * (block_rows / 2), col + i.value / 2 * (block_cols / 2)});
+                    {row + i.value % Down * rows, col + i.value / Down * cols});
                 copy_bytes<4>(to.x + slot, words + i.value);
             });
         });
 }
 #endif
 
-template <class Fragment, class Tile>
+template <int Down = 2, class Fragment, class Tile>
 WAVEMMA_DEVICE void load_operand(Fragment& to, tile_part<Tile> from, int row, int col) {
     const char* data = reinterpret_cast<const char*>(from.tile.data);
     const step origin = tile_places<Tile>::by_line({from.row, from.col});
@@ -183,7 +186,7 @@ WAVEMMA_DEVICE void load_operand(Fragment& to, tile_part<Tile> from, int row, in
     constexpr bool is_along_k = tile_places<Tile>::is_along_k;
     if constexpr (Fragment::map::run * bytes == 4 && !Fragment::order::interleaved &&
                   Fragment::k * bytes % 32 == 0 && (is_along_k || bytes == 2))
-        load_blocks<Fragment, Tile>(to, data, origin, further);
+        load_blocks<Down, Fragment, Tile>(to, data, origin, further);
     else
 #endif
         load_runs<Fragment, Tile>(to, data, origin, further);
@@ -191,9 +194,9 @@ WAVEMMA_DEVICE void load_operand(Fragment& to, tile_part<Tile> from, int row, in
 
 }  // namespace detail
 
-template <class Role, int Rows, int Cols, class Type, class Layout>
-WAVEMMA_HOST_DEVICE Type& operand_tile<Role, Rows, Cols, Type, Layout>::operator()(int row,
-                                                                                   int col) {
+template <class Role, int Rows, int Cols, class Type, class Layout, int BoxBytes>
+WAVEMMA_HOST_DEVICE Type& operand_tile<Role, Rows, Cols, Type, Layout, BoxBytes>::operator()(
+    int row, int col) {
     using places = detail::tile_places<operand_tile>;
     return data[places::offset(places::by_line({row, col})) / sizeof(Type)];
 }

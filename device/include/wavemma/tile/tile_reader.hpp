@@ -9,10 +9,12 @@
 
 namespace wavemma {
 
-// Which of a matrix's extents may end within a tile. `outer` is A's rows, or B's columns.
-template <bool Outer, bool Depth>
+// Which of a matrix's extents may end within a tile. `outer` is A's rows, or B's columns. Each
+// stored element stands for `Spread` of K's, as the values of a 2:4 matrix do for two.
+template <bool Outer, bool Depth, int Spread = 1>
 struct ragged {
     static constexpr bool outer = Outer, depth = Depth;
+    static constexpr int spread = Spread;
 };
 
 namespace detail {
@@ -125,10 +127,25 @@ public:
         });
     }
 
+    // For memory in an order of its own: the 16 bytes that start with element (row, col) of a tile
+    // are `offset_of(row, col)` bytes on from that tile's start. Lines run along K.
+    template <class OffsetOf>
+    WAVEMMA_DEVICE void gather_chunks(const OffsetOf& offset_of) {
+        static_assert(Gathers && is_straight && is_along_k && is_a && Alignment >= 16);
+        unroll<pieces>([&](auto piece) WAVEMMA_INLINE {
+            const step at = cut::place(index_of(piece.value));
+            const bool is_real = has(piece.value) && (!Ragged::outer || at.row < outer_left);
+            gathered[piece.value] = is_real ? word(offset_of(at.row, at.col)) % outside : outside;
+        });
+    }
+
     // Moves on to the next tile. There may be none: all then reads as zero.
-    WAVEMMA_DEVICE void advance() {
-        start += depth * (is_along_k ? bytes : stride_bytes);
-        left -= depth;
+    WAVEMMA_DEVICE void advance() { advance(depth * (is_along_k ? bytes : stride_bytes)); }
+
+    // The same, where that tile starts `distance` bytes on.
+    WAVEMMA_DEVICE void advance(size_t distance) {
+        start += distance;
+        left -= depth * Ragged::spread;
     }
 
     // How much of K there is from the current tile on; zero or less past the end.
@@ -249,7 +266,7 @@ private:
     }
     WAVEMMA_DEVICE bool is_inside(step at, int piece, int across) const {
         const step place = is_along_k ? at : at.swapped();
-        const bool has_depth = !Ragged::depth || place.col < left;
+        const bool has_depth = !Ragged::depth || place.col * Ragged::spread < left;
         if constexpr (Gathers)
             return gathered[piece * loads_across + across % loads_across] != outside && has_depth;
         else

@@ -40,13 +40,15 @@ struct panel_of_a {
     __device__ static int own_run(int index) { return (index * threads + threadIdx.x) / tile; }
 
     __device__ __forceinline__ void load(const problem& p, size_t batch, size_t row, size_t k) {
-        const TileA& from = tile_of_a(p, batch, row + own_row() / TileA::rows * TileA::rows, k);
-        const int line = own_row() % TileA::rows;
+        if (k >= p.k) return;
+        const packed_a from(p, batch, p.batches);
+        const size_t line = p.channel_of_a(row + own_row());
 #pragma unroll
-        for (int index = 0; index < count; ++index)
-            memcpy(runs + index, __builtin_assume_aligned(from.values[own_run(index)][line], 16),
-                   16);
-        memcpy(&indices, __builtin_assume_aligned(from.indices[line], sizeof(Indices)),
+        for (int index = 0; index < count; ++index) {
+            const char* const run = from.values(line, k + 2 * own_run(index) * TileA::run_length);
+            memcpy(runs + index, __builtin_assume_aligned(run, 16), 16);
+        }
+        memcpy(&indices, __builtin_assume_aligned(from.indices(line, k), sizeof(Indices)),
                sizeof(Indices));
     }
 
@@ -85,7 +87,7 @@ extern "C" __global__ void __launch_bounds__(threads) gemm(const problem p) {
         const size_t row = index / tiles_n % tiles_m * tile;
         const size_t own_row = row + part_row, own_col = col + part_col;
 
-        panel_of_a panel_a;
+        panel_of_a panel_a{};
         PanelB panel_b;
         Accumulators sum{};
         total<Accumulators> whole;

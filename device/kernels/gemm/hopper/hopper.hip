@@ -128,6 +128,26 @@ struct shared {
     job jobs[stages];  // of the tile that starts in each stage
 };
 
+#if SPARSE
+// The hardware needs legal indices for zeros too: each group keeps its first two elements.
+struct zero_tile {
+    alignas(128) unsigned words[sizeof(sparse_tile<Input>) / 4];
+
+    constexpr __host__ __device__ zero_tile() : words{} {
+        for (size_t i = sizeof(sparse_tile<Input>::values) / 4; i < sizeof(words) / 4; ++i)
+            words[i] = 0x44444444;
+    }
+};
+__device__ const zero_tile zeros;
+
+// The tile that starts at (row, k). Past the matrix's edge it is the zeros.
+__device__ __forceinline__ const sparse_tile<Input>& tile_of_a(const problem& p, size_t batch,
+                                                               size_t row, size_t k) {
+    const void* const own = packed_a(p, batch, p.batches).values(row, k);
+    return *static_cast<const sparse_tile<Input>*>(row < p.m && k < p.k ? own : &zeros);
+}
+#endif
+
 __device__ __forceinline__ void produce(shared& memory, const problem& p, const schedule& work,
                                         [[maybe_unused]] const tensor_map& a, const tensor_map& b) {
     const cache_policy policy_a{work.eviction_a}, policy_b{work.eviction_b};

@@ -12,16 +12,18 @@ struct place {
 template <class F>
 __device__ __forceinline__ void store(const F& values, const problem& p, place at) {
     const bounds inside{RAGGED_M ? p.m - at.row : F::rows, RAGGED_N ? p.n - at.col : F::cols};
-    store_matrix_sync(p.d.at(row_major{}, at.batch, at.row, at.col), values, p.d.stride, inside,
+    store_matrix_sync(p.d.at(LayoutD{}, at.batch, at.row, at.col), values, p.d.stride, inside,
                       aligned<ALIGNMENT_D>);
 }
 
-// A wave's room in shared memory: SHUFFLED_COLS warp tiles side by side. The extra 16 bytes spread
-// the rows over the banks.
+// A wave's room in shared memory: SHUFFLED warp tiles along D's lines. The extra 16 bytes spread
+// the lines over the banks.
 struct alignas(16) shuffle_room {
-    static constexpr int length = SHUFFLED_COLS * WARP_N;
-    static constexpr int pitch = (length * sizeof(Output) + 31) / 16 * 16 / sizeof(Output);
-    Output data[WARP_M * pitch];
+    static constexpr bool by_rows = wavemma::detail::is_same<LayoutD, row_major>;
+    static constexpr int down = by_rows ? 1 : SHUFFLED, across = by_rows ? SHUFFLED : 1;
+    static constexpr int lines = by_rows ? WARP_M : WARP_N, each = by_rows ? WARP_N : WARP_M;
+    static constexpr int pitch = (SHUFFLED * each * sizeof(Output) + 31) / 16 * 16 / sizeof(Output);
+    Output data[lines * pitch];
 };
 
 // Each stores `Cols` warp tiles in each of the wave's rows, which `tile_of_d(row, col, place)`
@@ -39,23 +41,25 @@ __device__ __forceinline__ void direct(const wave_part&, const TileOfD& tile_of_
     });
 }
 
-// The results pass through shared memory, and come back with 16 bytes of a row in each lane.
+// The results pass through shared memory, and come back with 16 bytes of a line in each lane.
 template <int Cols, class TileOfD>
 __device__ __forceinline__ void cshuffle(const wave_part& wave, const TileOfD& tile_of_d,
                                          const problem& p, place first, void* shared) {
     using one_wave = fragment_scheduler::coop_row_slice_2d<threads>;
+    constexpr int down = shuffle_room::down, across = shuffle_room::across, groups = Cols / across;
     using Lines =
-        fragment<accumulator, WARP_M, shuffle_room::length, 1, Output, row_major, one_wave>;
-    constexpr int groups = Cols / SHUFFLED_COLS;
+        fragment<accumulator, down * WARP_M, across * WARP_N, 1, Output, LayoutD, one_wave>;
     Output* room = static_cast<shuffle_room*>(shared)[wave.index].data;
     synchronize_shared();
-    unroll<rows * groups>([&](auto group) WAVEMMA_INLINE {
-        constexpr int row = group.value / groups, col = group.value % groups * SHUFFLED_COLS;
+    unroll<rows / down * groups>([&](auto group) WAVEMMA_INLINE {
+        constexpr int row = group.value / groups * down, col = group.value % groups * across;
         const place at{first.batch, first.row + row * WARP_M, first.col + col * WARP_N};
 #pragma unroll
-        for (int i = 0; i < SHUFFLED_COLS; ++i) {
-            const place own{at.batch, at.row, at.col + i * WARP_N};
-            store_matrix_sync(room + i * WARP_N, tile_of_d(row, col + i, own), shuffle_room::pitch,
+        for (int i = 0; i < SHUFFLED; ++i) {
+            const int lower = i % down, further = i % across;
+            const place own{at.batch, at.row + lower * WARP_M, at.col + further * WARP_N};
+            store_matrix_sync(room + i * shuffle_room::each,
+                              tile_of_d(row + lower, col + further, own), shuffle_room::pitch,
                               aligned<16>);
         }
         Lines lines;

@@ -3,22 +3,32 @@
 
 #include "wave.hpp"
 
+// What a stage holds beside its two tiles.
+#define HAS_EXTRAS (STAGES_SCALES || SPARSE)
 #if STAGES_SCALES
 #include "scale_reader.hpp"
+using extra_reader = scale_reader;
+#elif SPARSE
+#include "sparse_readers.hpp"
+using extra_reader = index_reader;
 #endif
 
 template <class Tile, class Layout, int Alignment, bool RaggedOuter, bool Gathers>
 using reader =
     tile_reader<Tile, Layout, threads, Alignment, ragged<RaggedOuter, RAGGED_K>, Input, Gathers>;
+#if SPARSE
+using ReaderA = value_reader;
+#else
 using ReaderA = reader<decltype(stage::a), LayoutA, VECTOR_BYTES_A, RAGGED_M, GATHERS_A>;
+#endif
 using ReaderB = reader<decltype(stage::b), LayoutB, VECTOR_BYTES_B, RAGGED_N, GATHERS_B>;
 
 // A thread's share of a stage, in registers.
 struct shares {
     ReaderA::share a;
     ReaderB::share b;
-#if STAGES_SCALES
-    scale_reader::share scales;
+#if HAS_EXTRAS
+    extra_reader::share extras;
 #endif
 };
 
@@ -27,8 +37,8 @@ struct feed {
     static constexpr int pieces = ReaderA::pieces + ReaderB::pieces;
     ReaderA a;
     ReaderB b;
-#if STAGES_SCALES
-    scale_reader scales;
+#if HAS_EXTRAS
+    extra_reader extras;
 #endif
 
     // A direct copy needs a buffer that no wave is about to read.
@@ -45,28 +55,28 @@ struct feed {
     __device__ __forceinline__ void fetch(shares& held) {
         if constexpr (!is_direct<ReaderA>) a.fetch(held.a), a.advance();
         if constexpr (!is_direct<ReaderB>) b.fetch(held.b), b.advance();
-#if STAGES_SCALES
-        scales.fetch(held.scales);
+#if HAS_EXTRAS
+        extras.fetch(held.extras);
 #endif
     }
 
     // Puts the next stage in `to`, and fetches the one after.
     __device__ __forceinline__ void refill(stage& to, shares& held) {
         put(b, to.b, held.b);
-        put(a, to.a, held.a);
-#if STAGES_SCALES
-        scales.store(to, held.scales);
+        put(a, to.elements_of_a(), held.a);
+#if HAS_EXTRAS
+        extras.store(to, held.extras);
 #endif
         fetch(held);
     }
 
     // The same for one piece. The pieces go in order.
     __device__ __forceinline__ void refill(stage& to, shares& held, int piece) {
-#if STAGES_SCALES
-        if (piece == 0) scales.store(to, held.scales), scales.fetch(held.scales);
+#if HAS_EXTRAS
+        if (piece == 0) extras.store(to, held.extras), extras.fetch(held.extras);
 #endif
         if (piece < ReaderA::pieces)
-            refill(a, to.a, held.a, piece);
+            refill(a, to.elements_of_a(), held.a, piece);
         else
             refill(b, to.b, held.b, piece - ReaderA::pieces);
     }

@@ -101,12 +101,16 @@ __device__ __forceinline__ void compv3(wave_part& wave, feed& source, stage* sha
 // BUFFERS buffers and one barrier a step. Each slice is read into one set of operands while the
 // slice before is multiplied from the other, and the buffer of the step before is refilled.
 __device__ __forceinline__ void compv4(wave_part& wave, feed& source, stage* shared) {
+    // Two sets of a 2:4 product's B would not fit in NVIDIA's registers. So it goes column by
+    // column, and reads each again as soon as it has been multiplied.
+    constexpr bool by_columns = SPARSE && target::is_nvidia;
+    constexpr int lines = by_columns ? cols : rows;
     // A pass must end on the set that it began with, so with odd slices it is two steps.
     constexpr int steps_per_pass = 1 + slices % 2;
     // A direct copy that the very next step needs must start early.
     constexpr bool is_urgent = BUFFERS == 2 && (ReaderA::is_direct || ReaderB::is_direct);
     // On NVIDIA a copy that follows a read costs idle cycles, so a slice's copies go together.
-    constexpr int burst = target::is_nvidia ? rows : 1, turns = slices * rows / burst;
+    constexpr int burst = target::is_nvidia ? lines : 1, turns = slices * lines / burst;
     constexpr int refill_turns = is_urgent ? (turns + 1) / 2 : turns;
     shares next;
     source.fetch(next);
@@ -122,16 +126,23 @@ __device__ __forceinline__ void compv4(wave_part& wave, feed& source, stage* sha
             constexpr int first_slice = step.value * slices;
             wait_for_copies<BUFFERS - 2>();
             synchronize_shared();
-            unroll<slices * rows>([&](auto turn) WAVEMMA_INLINE {
-                constexpr int slice = turn.value / rows, row = turn.value % rows;
+            unroll<slices * lines>([&](auto turn) WAVEMMA_INLINE {
+                constexpr int slice = turn.value / lines, line = turn.value % lines;
                 constexpr int set = (first_slice + slice) % 2;
-                // The reads end a row early, so that the barrier need not wait for them.
-                take_turn<operands::pieces, row, rows - (rows > 1)>(
-                    [&](int i) WAVEMMA_INLINE { wave.read(sets[set], shared[full], slice, i); });
+                const auto read = [&](int i) WAVEMMA_INLINE {
+                    wave.read(sets[set], shared[full], slice, i);
+                };
+                if constexpr (by_columns)
+                    take_turn<rows, line, 1>([&](int i) WAVEMMA_INLINE { read(cols + i); });
+                else  // The reads end a row early, so that the barrier need not wait for them.
+                    take_turn<operands::pieces, line, rows - (rows > 1)>(read);
                 if constexpr ((turn.value + 1) % burst == 0)
                     take_turn<feed::pieces, turn.value / burst, refill_turns>(
                         [&](int i) WAVEMMA_INLINE { source.refill(shared[spent], next, i); });
-                wave.multiply(sets[1 - set], row);
+                if constexpr (by_columns)
+                    wave.multiply_column(sets[1 - set], line), read(line);
+                else
+                    wave.multiply(sets[1 - set], line);
                 keep_order();
             });
             commit_copies();

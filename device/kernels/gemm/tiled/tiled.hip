@@ -1,8 +1,9 @@
 // The family of pipelined GEMMs, for every target with matrix cores. Its options are those of
 // Composable Kernel's Tile Engine; the host turns them into the macros in capitals.
 //
-// A block of WAVES_M x WAVES_N waves makes a TILE_M x TILE_N tile of a row-major D, from one of the
-// parts that K is cut into. With several parts, D has a matrix for each part of each batch.
+// A block of WAVES_M x WAVES_N waves makes a TILE_M x TILE_N tile of D, from one of the parts that
+// K is cut into. With several parts, D has a matrix for each part of each batch. A SPARSE A is 2:4
+// and packed, and only then may D be column-major.
 // Launch: `threads` along x, SHARED_BYTES, and a block for each item or, if PERSISTENT, any number.
 #include "wavemma-internal/kernels/gemm/tiled/epilogues.hpp"
 #include "wavemma-internal/kernels/gemm/tiled/pipelines.hpp"
@@ -31,10 +32,20 @@ __device__ __forceinline__ void make_tile(const problem& p, const schedule& s, p
     const int part_depth = s.steps * TILE_K,
               k = (unsigned(at.batch) - batch * s.splits) * part_depth;
     const int depth = min(part_depth, int(p.k) - k);
+    const bounds extent_of_a{p.m - at.row, depth};
+#if SPARSE
+    const packed_a packed(p, batch, unsigned(p.batches) / s.splits);
+#endif
     feed source{
-        {p.a.at(LayoutA{}, batch, at.row, k), p.a.stride, {p.m - at.row, depth}},
+#if SPARSE
+        {packed, at.row, k, extent_of_a},
+#else
+        {p.a.at(LayoutA{}, batch, at.row, k), p.a.stride, extent_of_a},
+#endif
         {p.b.at(LayoutB{}, batch, k, at.col), p.b.stride, {depth, p.n - at.col}},
-#if STAGES_SCALES
+#if SPARSE
+        {packed, at.row, k, extent_of_a},
+#elif STAGES_SCALES
         {{p.scales_a, batch, [&](int row) { return p.channel_of_a(at.row + row); }},
          {p.scales_b, batch, [&](int col) { return p.channel_of_b(at.col + col); }},
          unsigned(k),

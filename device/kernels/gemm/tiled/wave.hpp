@@ -15,7 +15,13 @@ constexpr int slices = TILE_K / WARP_K;
 using Staged = STAGED_TYPE;
 
 struct stage {
+#if SPARSE
+    sparse_operand_tile<TILE_M, TILE_K, Staged> a;
+    __device__ auto& elements_of_a() { return a.values; }
+#else
     operand_tile<matrix_a, TILE_M, TILE_K, Staged, operand_layout<matrix_a, Staged, LayoutA>> a;
+    __device__ auto& elements_of_a() { return a; }
+#endif
     operand_tile<matrix_b, TILE_K, TILE_N, Staged, operand_layout<matrix_b, Staged, LayoutB>> b;
 #if STAGES_SCALES
     alignas(16) float scales_a[TILE_M], scales_b[TILE_N];
@@ -29,7 +35,7 @@ constexpr bool scales_natively = SCALES_NATIVELY,
                has_col_scales = !TILE_SHARES_SCALE || scales_natively;
 
 constexpr int edge = WARP_M == WARP_N ? WARP_M : 16;
-using Accumulators = fragment<accumulator, WARP_M, WARP_N, WARP_K, Accumulator, row_major,
+using Accumulators = fragment<accumulator, WARP_M, WARP_N, WARP_K, Accumulator, LayoutD,
                               fragment_scheduler::default_schedule, element_order<edge>>;
 
 #if WARP_M == WARP_N
@@ -57,6 +63,13 @@ __device__ __forceinline__ void read_operand(carried_operand<typename Tile::role
         to.set(
             wavemma::detail::widened<warp_operand<typename Tile::role, MMA_TYPE>, Staged>(loaded));
 }
+
+#if SPARSE
+template <class Slice, class Tile>
+__device__ __forceinline__ void read_operand(Slice& to, tile_part<Tile> from, int row, int col) {
+    load_matrix_sync(to, from, row, col);
+}
+#endif
 
 // Element by element. Otherwise NVRTC carries the halves of a double round a loop apart, and moves
 // them together for each multiply.
@@ -88,8 +101,13 @@ __device__ __forceinline__ void read_scales(Values& to, const float* from) {
 // What a wave multiplies in one slice.
 struct operands {
     static constexpr int pieces = cols + rows;
+#if SPARSE
+    sparse_slice<Staged> a[rows];
+    sparse_slice_b<Staged> b[cols];
+#else
     carried_operand<matrix_a> a[rows];
     carried_operand<matrix_b> b[cols];
+#endif
 #if STAGES_SCALES
     RowScales of_a[rows];
     ColScales of_b[cols];
@@ -123,32 +141,38 @@ struct wave_part {
                                      WAVEMMA_INLINE { read(to, from, slice, piece.value); });
     }
 
-    __device__ __forceinline__ void multiply(const operands& held, int row) {
-        unroll<cols>([&](auto col) WAVEMMA_INLINE {
-            WarpAccumulators& sum = acc[row][col.value];
+    __device__ __forceinline__ void multiply(const operands& held, int row, int col) {
+        WarpAccumulators& sum = acc[row][col];
 #if SCALES_NATIVELY
-            mma_sync(sum, held.a[row].get(), held.of_a[row], held.b[col.value].get(),
-                     held.of_b[col.value], sum);
+        mma_sync(sum, held.a[row].get(), held.of_a[row], held.b[col].get(), held.of_b[col], sum);
 #elif STAGES_SCALES
-            Accumulators part{}, scales = broadcast<Accumulators>(held.of_a[row]);
-            mma_sync(part, held.a[row].get(), held.b[col.value].get(), part, allow_portable);
-            if constexpr (has_col_scales) scales *= broadcast<Accumulators>(held.of_b[col.value]);
+        Accumulators part{}, scales = broadcast<Accumulators>(held.of_a[row]);
+        mma_sync(part, held.a[row].get(), held.b[col].get(), part, allow_portable);
+        if constexpr (has_col_scales) scales *= broadcast<Accumulators>(held.of_b[col]);
 #pragma unroll
-            for (int i = 0; i < Accumulators::num_elements; ++i)
-                sum.x[i] += part.x[i] * scales.x[i];
+        for (int i = 0; i < Accumulators::num_elements; ++i) sum.x[i] += part.x[i] * scales.x[i];
+#elif SPARSE
+        mma_sync(sum, held.a[row], held.b[col], sum);
 #elif WARP_M != WARP_N
-            mma_sync(sum, held.a[row].get(), held.b[col.value].get(), sum);
+        mma_sync(sum, held.a[row].get(), held.b[col].get(), sum);
 #else
-            if constexpr (sizeof(Accumulator) == 8 && target::is_nvidia) {
-                WarpAccumulators last, next;
-                copy(last, sum);
-                mma_sync(next, held.a[row].get(), held.b[col.value].get(), last, allow_portable);
-                copy(sum, next);
-            } else {
-                mma_sync(sum, held.a[row].get(), held.b[col.value].get(), sum, allow_portable);
-            }
+        if constexpr (sizeof(Accumulator) == 8 && target::is_nvidia) {
+            WarpAccumulators last, next;
+            copy(last, sum);
+            mma_sync(next, held.a[row].get(), held.b[col].get(), last, allow_portable);
+            copy(sum, next);
+        } else {
+            mma_sync(sum, held.a[row].get(), held.b[col].get(), sum, allow_portable);
+        }
 #endif
-        });
+    }
+
+    __device__ __forceinline__ void multiply(const operands& held, int row) {
+        unroll<cols>([&](auto col) WAVEMMA_INLINE { multiply(held, row, col.value); });
+    }
+
+    __device__ __forceinline__ void multiply_column(const operands& held, int col) {
+        unroll<rows>([&](auto row) WAVEMMA_INLINE { multiply(held, row.value, col); });
     }
 
     __device__ __forceinline__ void multiply(const operands& held) {

@@ -14,6 +14,7 @@ use crate::engine::Listing;
 pub(super) const ALL: &[Listing<Plan>] = &[
     Listing::of::<Kernels<hopper::Hopper>>(),
     Listing::of::<Kernels<tiled::Tiled>>(),
+    Listing::of::<Kernels<tiled::SparseTiled>>(),
     Listing::of::<Kernels<general::General>>(),
     Listing::of::<cpu::Gemm>(),
 ];

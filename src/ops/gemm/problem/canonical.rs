@@ -170,14 +170,24 @@ impl Canonical {
 
     /// How the bias lies in its buffer, if there is one.
     pub(crate) fn bias_view(&self) -> Option<View> {
-        let length = if self.bias_per_row { self.d.rows } else { self.d.cols };
-        self.bias.then(|| View::row_major(self.bias_element(), 1, length))
+        let vectors = if self.bias_per_batch { self.d.batches } else { 1 };
+        self.bias.then(|| View::row_major(self.bias_element(), vectors, self.bias_length()))
     }
 
-    /// The bias of element (`row`, `col`), from the bytes of the whole vector, if there is one.
-    pub(crate) fn bias_at(&self, bias: Option<&[u8]>, row: usize, col: usize) -> f64 {
+    fn bias_length(&self) -> usize {
+        if self.bias_per_row { self.d.rows } else { self.d.cols }
+    }
+
+    /// Where the bias of an element of D is in that buffer.
+    pub(crate) fn bias_index(&self, batch: usize, row: usize, col: usize) -> usize {
+        let first = if self.bias_per_batch { batch * self.bias_length() } else { 0 };
+        first + if self.bias_per_row { row } else { col }
+    }
+
+    /// That bias, from the bytes of the whole buffer, if there is one.
+    pub(crate) fn bias_at(&self, bias: Option<&[u8]>, batch: usize, row: usize, col: usize) -> f64 {
         bias.map_or(0.0, |bytes| {
-            let index = if self.bias_per_row { row } else { col };
+            let index = self.bias_index(batch, row, col);
             self.scalar.round(packing::value(bytes, self.bias_element(), index))
         })
     }

@@ -14,11 +14,15 @@ pub(crate) struct Features {
     pub sparse: Option<Operand>,
     /// Whether the kernel must also run the problem with any smaller M, as it was stated.
     pub rows_vary: bool,
+    /// Whether an fp8 unit may keep the whole sum at its own precision.
+    pub coarse_sums: bool,
     pub alpha: f64,
     pub beta: f64,
     pub bias: bool,
     /// Whether the bias has a value for each row of D, and not for each column.
     pub bias_per_row: bool,
+    /// Whether each product of the batch has its own.
+    pub bias_per_batch: bool,
     /// The type that the bias is stored in, if it is not that of the epilogue's arithmetic.
     pub bias_element: Option<ElementType>,
     pub activation: Activation,
@@ -46,10 +50,12 @@ impl Features {
         convolution: None,
         sparse: None,
         rows_vary: false,
+        coarse_sums: false,
         alpha: 1.0,
         beta: 0.0,
         bias: false,
         bias_per_row: false,
+        bias_per_batch: false,
         bias_element: None,
         activation: Activation::None,
         fuses_expression: false,
@@ -59,9 +65,19 @@ impl Features {
 
     /// What is left once the accumulators are stored as they are.
     pub(super) fn without_epilogue(self) -> Self {
-        let Self { zero_points, convolution, sparse, rows_vary, bias_per_row, .. } = self;
+        let Self { zero_points, convolution, sparse, rows_vary, coarse_sums, bias_per_row, .. } =
+            self;
         let scales = self.scales.map(|scales| scales.filter(|it| it.along_k()));
-        Self { scales, zero_points, convolution, sparse, rows_vary, bias_per_row, ..Self::PLAIN }
+        Self {
+            scales,
+            zero_points,
+            convolution,
+            sparse,
+            rows_vary,
+            coarse_sums,
+            bias_per_row,
+            ..Self::PLAIN
+        }
     }
 
     pub(crate) fn adds_c(&self) -> bool {

@@ -164,6 +164,17 @@ impl Problem {
         Self { features: Features { bias_per_row, ..self.features }, ..self }
     }
 
+    /// Whether each product of the batch has a bias of its own. They then follow one another with no gaps.
+    pub const fn bias_per_batch(self, bias_per_batch: bool) -> Self {
+        Self { features: Features { bias_per_batch, ..self.features }, ..self }
+    }
+
+    /// Lets Hopper's fp8 unit keep the whole of each sum, to about 14 bits, where it would hand every 128 terms
+    /// to an f32. That is faster, and a sum of 32,768 ones then gives 16,384. Scales in blocks of K overrule it.
+    pub const fn coarse_sums(self, coarse_sums: bool) -> Self {
+        Self { features: Features { coarse_sums, ..self.features }, ..self }
+    }
+
     /// The type that the bias is stored in, if that is not [`bias_type`](Self::bias_type): f64, f32, f16,
     /// bf16 or i32.
     pub const fn bias_element(self, element: ElementType) -> Self {
@@ -402,6 +413,10 @@ impl Problem {
             alpha: scalar.round(self.features.alpha),
             beta: scalar.round(self.features.beta),
             bias_per_row: self.features.bias && self.features.bias_per_row,
+            bias_per_batch: self.features.bias && self.features.bias_per_batch && self.batches > 1,
+            coarse_sums: self.features.coarse_sums
+                && matches!(self.input, E4M3 | E5M2)
+                && !self.features.scales_along_k(),
             bias_element: self
                 .features
                 .bias_element

@@ -70,6 +70,11 @@ impl View {
         batch * self.batch_stride + self.layout.offset(row, col, self.stride)
     }
 
+    /// The elements from one row to the next, and from one column to the next.
+    pub(crate) fn steps(&self) -> [usize; 2] {
+        [self.offset(0, 1, 0), self.offset(0, 0, 1)]
+    }
+
     #[inline]
     pub(crate) fn value(&self, bytes: &[u8], batch: usize, row: usize, col: usize) -> f64 {
         packing::value(bytes, self.element, self.offset(batch, row, col))

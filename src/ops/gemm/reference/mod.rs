@@ -90,7 +90,7 @@ pub(crate) fn check(
                 let (row, col) = (window.rows.start + down, window.cols.start + across);
                 let value =
                     |bytes: &[u8]| packing::value(bytes, d.element, down * d.stride + across);
-                let bias = problem.bias_at(bias.as_deref(), row, col);
+                let bias = problem.bias_at(bias.as_deref(), window.batch, row, col);
                 let scale = on_host::whole_scale(&scales, window.batch, row, col);
                 let others = [scale, c.as_deref().map_or(0.0, value), bias];
                 let mut expected =

@@ -287,12 +287,17 @@ impl<'a> Epilogue<'a> {
             }
             match operands.bias {
                 Some(_) if problem.bias_per_row => {
-                    let bias = T::of_f64(problem.bias_at(operands.bias, row, col));
+                    let bias = T::of_f64(problem.bias_at(operands.bias, batch, row, col));
                     update(values, |x| x + bias);
                 }
                 Some(bias) => {
                     let element = problem.bias_element();
-                    combine(values, &bias[col * element.bits() / 8..], element, |x, bias| x + bias)
+                    combine(
+                        values,
+                        &bias[problem.bias_index(batch, row, col) * element.bits() / 8..],
+                        element,
+                        |x, bias| x + bias,
+                    )
                 }
                 None => {}
             }

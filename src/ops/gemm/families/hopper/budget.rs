@@ -3,7 +3,7 @@
 use super::{GROUP_ROWS, Hopper, LINE_BYTES, SECTOR_BYTES, STAGES, SWIZZLE_LINES, Varying};
 use crate::layout::Layout;
 use crate::numeric::ElementType::{self, F64};
-use crate::ops::gemm::families::kernels::sparse_tiles;
+use crate::ops::gemm::families::kernels::sparse_packing;
 use crate::ops::gemm::problem::{Canonical, Scales};
 use crate::runtime::TensorBoxes;
 use crate::target::Target;
@@ -100,7 +100,7 @@ impl Hopper {
     pub(super) fn stage_bytes(self, product: &Canonical) -> usize {
         let of_group = match product.sparse {
             None => GROUP_ROWS * LINE_BYTES,
-            Some(_) => sparse_tiles::tile_bytes(product.a.element),
+            Some(_) => sparse_packing::tile_bytes(product.a.element),
         };
         let scales = self.varying(product).bytes([self.tile_m, self.tile_n], self.bands());
         (self.tile_m / GROUP_ROWS * of_group + self.fetched_n(product) * LINE_BYTES + scales)

@@ -100,7 +100,10 @@ impl Hopper {
                 self.splits.max(self.bands()).min(self.cluster_k) <= 1,
                 "a cluster along K goes with no `_split`, and no tile of 256 rows",
             ),
-            (self.bands() == 1 || Self::promotes(problem), "only fp8 has tiles of 256 rows"),
+            (
+                self.bands() == 1 || Self::promotes(problem),
+                "only fp8 that is promoted has tiles of 256 rows",
+            ),
             (is_sparse_a, "the 2:4 operand must be wgmma's A: use `_t` for a 2:4 B, and only then"),
             (
                 problem.sparse.is_none() || self.tile_n <= WIDEST_INSTRUCTION,
@@ -222,7 +225,7 @@ impl Hopper {
 
     /// Whether each stage is summed apart, and then added to the whole.
     pub(crate) fn promotes(product: &Canonical) -> bool {
-        matches!(product.a.element, E4M3 | E5M2)
+        matches!(product.a.element, E4M3 | E5M2) && !product.coarse_sums
     }
 }
 

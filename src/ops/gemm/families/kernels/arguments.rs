@@ -85,6 +85,7 @@ pub(crate) fn with_macros(source: Source, problem: &Canonical, expression: Optio
         .define("ADDS_C", problem.adds_c())
         .define("ADDS_BIAS", problem.bias)
         .define("BIAS_PER_ROW", problem.bias_per_row)
+        .define("BIAS_PER_BATCH", problem.bias_per_batch)
         .define("TRANSPOSED", u8::from(problem.swapped))
         .define("STAGES_SCALES", u8::from(problem.scales_along_k()))
         .define("SCALES_A", scales_a)

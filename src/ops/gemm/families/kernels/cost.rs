@@ -1,6 +1,6 @@
 //! What the families' cost models share. Times are in microseconds.
 
-use super::sparse_tiles;
+use super::sparse_packing;
 use crate::ops::gemm::problem::{Canonical, Operand, View};
 
 pub(crate) const LAUNCH: f64 = 6.1;
@@ -22,5 +22,5 @@ pub(crate) fn memory_time(problem: &Canonical) -> f64 {
 
 /// The bytes of an operand, as a share of a dense one's.
 pub(crate) fn stored_share(problem: &Canonical, operand: Operand) -> f64 {
-    if problem.sparse == Some(operand) { sparse_tiles::share(problem.a.element) } else { 1.0 }
+    if problem.sparse == Some(operand) { sparse_packing::share(problem.a.element) } else { 1.0 }
 }

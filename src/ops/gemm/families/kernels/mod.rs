@@ -6,7 +6,7 @@ pub(crate) mod cost;
 mod pipeline;
 pub(crate) mod reduce;
 mod repack;
-pub(crate) mod sparse_tiles;
+pub(crate) mod sparse_packing;
 mod unify;
 
 use std::fmt::{self, Debug, Display};

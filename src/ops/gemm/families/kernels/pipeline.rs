@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::arguments::{Addresses, with_macros};
 use super::repack::{self, Repack};
-use super::{Configuration, Unified, reduce, sparse_tiles};
+use super::{Configuration, Unified, reduce, sparse_packing};
 use crate::engine::{Executable, Request, WORKSPACE_ALIGNMENT, shared_kernel};
 use crate::error::Result;
 use crate::ops::gemm::problem::{Canonical, Operand, View};
@@ -55,7 +55,7 @@ impl Stages {
         }
         product = if transposed { product.transposed() } else { product };
         if product.sparse == Some(Operand::A) {
-            product.a = sparse_tiles::view(product.a);
+            product.a = sparse_packing::view(product.a);
         }
         Self { repacks, product, transposed, parts, offsets }
     }

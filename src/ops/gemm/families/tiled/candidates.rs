@@ -13,7 +13,7 @@ use crate::target::{Family, Target, Vendor};
 use PipelineKind::{CompV3, CompV4, Mem};
 
 /// A block's rows and columns, the bytes of its depth, its waves down and across, and its pipeline.
-type Row = ([usize; 3], [usize; 2], PipelineKind);
+pub(super) type Row = ([usize; 3], [usize; 2], PipelineKind);
 
 /// The largest comes first. Its sums take 128 registers in each lane.
 fn rows(target: Target, input_bytes: usize) -> &'static [Row] {
@@ -108,7 +108,11 @@ fn config_of(row: &Row, problem: &Canonical, target: Target) -> Option<Tiled> {
 }
 
 /// `config`, then the same with K split so that the parts just fill the device.
-fn with_split(config: Tiled, problem: &Canonical, units: usize) -> impl Iterator<Item = Tiled> {
+pub(super) fn with_split(
+    config: Tiled,
+    problem: &Canonical,
+    units: usize,
+) -> impl Iterator<Item = Tiled> {
     /// Fewer steps than this do not repay the sum of the parts.
     const FEWEST_STEPS: usize = 8;
     const LARGEST_PARTS_BYTES: usize = 32 << 20;
@@ -127,7 +131,7 @@ fn with_split(config: Tiled, problem: &Canonical, units: usize) -> impl Iterator
 }
 
 /// The largest tile whose sums leave registers for what else the problem needs them for.
-fn most_accumulators(config: &Tiled, problem: &Canonical, target: Target) -> usize {
+pub(super) fn most_accumulators(config: &Tiled, problem: &Canonical, target: Target) -> usize {
     let narrowest = Tiled::vector_bytes(problem).into_iter().min().unwrap_or(0);
     let is_widened = Tiled::mma_type(config.input, target) != config.staged(target);
     // NVIDIA's large tiles count on direct copies, which cannot transpose bytes.
@@ -203,6 +207,8 @@ pub(crate) fn microseconds(config: Tiled, problem: &Canonical, device: &Device) 
     let is_rdna = device.target().is_some_and(Target::is_rdna);
     let (latency, read) = if is_rdna { (LATENCY_ON_RDNA, READ_ON_RDNA) } else { (LATENCY, 0.0) };
     let lines_read = config.tile.m * config.waves.n + config.tile.n * config.waves.m;
+    // The data sheets give sparse instructions twice the rate.
+    let rate = if config.is_sparse { rate / 2.0 } else { rate };
     let multiplying = (rate * area + read * lines_read as f64) * (config.tile.k * bytes) as f64;
     let widened = if bytes > config.input.bits() / 8 { config.tile.m + config.tile.n } else { 0 };
     let multiplying = multiplying + WIDEN * (widened * config.tile.k) as f64;

@@ -99,7 +99,9 @@ impl Tiled {
     /// One step's tiles of A and B.
     pub(crate) fn stage_bytes(&self) -> usize {
         let Shape { m, n, k } = self.tile;
-        m.saturating_add(n).saturating_mul(k).saturating_mul(self.input.bits() / 8)
+        let line = k.saturating_mul(self.input.bits() / 8);
+        let line_of_a = if self.is_sparse { line / 2 + k / 8 } else { line };
+        m.saturating_mul(line_of_a).saturating_add(n.saturating_mul(line))
     }
 
     pub(crate) fn fits(&self, target: Target) -> Result<(), Misfit> {
@@ -111,7 +113,7 @@ impl Tiled {
         if !grids.contains(&waves) {
             return Err(Misfit::Waves { waves, allowed: grids });
         }
-        if !tiles.contains(&warp_tile) {
+        if !tiles.contains(&warp_tile) && !self.is_sparse {
             return Err(Misfit::WarpTile { warp_tile, allowed: tiles });
         }
         for (index, axis) in ['m', 'n', 'k'].into_iter().enumerate() {
@@ -158,7 +160,7 @@ impl Tiled {
         if (self.input, self.layouts) != (problem.a.element, [problem.a.layout, problem.b.layout]) {
             return Err(Misfit::Signature { input: self.input, layout: self.layout_word() });
         }
-        if problem.sparse.is_some() {
+        if problem.sparse.is_some() != self.is_sparse {
             return Err(Misfit::Sparse);
         }
         self.takes_shape(problem.shape())?;
@@ -259,7 +261,7 @@ impl fmt::Display for Misfit {
             Self::Wraps { fewest_parts } => {
                 write!(f, "a sum of so many integers may wrap; split K {fewest_parts} ways or more")
             }
-            Self::Sparse => write!(f, "the tiled family takes no 2:4 operand; use another kernel"),
+            Self::Sparse => write!(f, "it takes no 2:4 operand; use a `tiled_sparse` kernel"),
             Self::BlockScales => {
                 write!(
                     f,

@@ -15,7 +15,7 @@ const VECTOR_BYTES: usize = 16;
 /// What `mem` keeps on its way from memory.
 const BYTES_IN_FLIGHT: usize = 32 << 10;
 const MOST_BUFFERS: usize = 4;
-/// The most of a row that a wave passes through shared memory at once: a line of cache.
+/// The most of a line of D that a wave passes through shared memory at once: a line of cache.
 const SHUFFLED_BYTES: usize = 128;
 const SIMDS_PER_CU: usize = 4;
 
@@ -86,11 +86,13 @@ impl Tiled {
         }
     }
 
-    /// The warp tiles that `cshuffle` takes side by side.
-    fn shuffled_cols(&self, product: &Canonical, halves: bool) -> usize {
-        let cols = (self.tile.n / self.waves.n / self.warp_tile.n) >> u8::from(halves);
-        let most = SHUFFLED_BYTES * 8 / product.d.element.bits() / self.warp_tile.n;
-        (1..=most).rfind(|count| cols.is_multiple_of(*count)).unwrap_or(1)
+    /// The warp tiles that `cshuffle` takes along a line of D.
+    fn shuffled(&self, product: &Canonical, halves: bool) -> usize {
+        let [tile, waves, each] = [self.tile, self.waves, self.warp_tile]
+            .map(|it| product.d.layout.by_line(it.m, it.n).1);
+        let all = (tile / waves / each) >> u8::from(halves);
+        let most = SHUFFLED_BYTES * 8 / product.d.element.bits() / each;
+        (1..=most).rfind(|count| all.is_multiple_of(*count)).unwrap_or(1)
     }
 
     /// Whether the target has matrix instructions that apply the scales that change along K.
@@ -126,8 +128,7 @@ impl Tiled {
         const ALIGNMENT: usize = 1024;
         let lines = if product.scales_along_k() { self.tile.m + self.tile.n } else { 0 };
         let scales = (lines * size_of::<f32>()).next_multiple_of(ALIGNMENT);
-        let line =
-            self.shuffled_cols(product, false) * self.warp_tile.n * product.d.element.bits() / 8;
+        let line = self.shuffled(product, false) * self.warp_tile.n * product.d.element.bits() / 8;
         let lines = match self.epilogue {
             EpilogueKind::CShuffle => self.wave_count() * self.warp_tile.m,
             EpilogueKind::Default => 0,
@@ -165,7 +166,10 @@ impl Tiled {
         };
         let [m_varies, n_varies, _] = product.varying_axes();
         [
-            of(product.a, m_varies && product.a.layout == Layout::ColMajor),
+            match product.sparse {
+                None => of(product.a, m_varies && product.a.layout == Layout::ColMajor),
+                Some(_) => VECTOR_BYTES,
+            },
             of(product.b, n_varies && product.b.layout == Layout::RowMajor),
         ]
     }
@@ -214,7 +218,7 @@ impl Tiled {
                     !gathering.halves && Scales::are_shared_by(product.scales[1], self.tile.n),
                 ),
             )
-            .define("SHUFFLED_COLS", self.shuffled_cols(product, gathering.halves))
+            .define("SHUFFLED", self.shuffled(product, gathering.halves))
             .define("SHARED_BYTES", self.shared_bytes(product, target))
             .define("OCCUPANCY", self.occupancy(target))
             .define("DIES", dies)

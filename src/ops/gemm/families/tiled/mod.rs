@@ -6,11 +6,13 @@ mod fit;
 mod launch;
 mod name;
 mod options;
+mod sparse;
 
 pub(crate) use candidates::{microseconds, unsplit};
 pub(crate) use fit::{Misfit, warp_tiles, wave_grids};
 pub(crate) use launch::{DIES, Gathering};
 pub use options::{EpilogueKind, PipelineKind, SchedulerKind};
+pub(super) use sparse::SparseTiled;
 
 use super::kernels::arguments::Addresses;
 use super::kernels::cost::{memory_time, overlapped};
@@ -47,6 +49,8 @@ pub(crate) struct Tiled {
     pub splits: usize,
     /// How many blocks the compiler must leave room for on a compute unit. It is not in the name.
     pub blocks_per_cu: usize,
+    /// Whether A is 2:4, as it is within a [`SparseTiled`].
+    pub is_sparse: bool,
 }
 
 impl Tiled {
@@ -70,6 +74,7 @@ impl Tiled {
             persistent: false,
             splits: 1,
             blocks_per_cu: 1,
+            is_sparse: false,
         }
     }
 }

@@ -88,6 +88,7 @@ impl Tiled {
             persistent: flag(persistent)?,
             splits: splits.parse().map_err(|_| malformed())?,
             blocks_per_cu: 1,
+            is_sparse: false,
         })
     }
 }

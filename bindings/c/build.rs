@@ -1,0 +1,5 @@
+//! Names the shared library for the loader, and keeps it loaded: its threads outlive any `dlclose`.
+
+fn main() {
+    println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libwavemma.so.0,-z,nodelete");
+}

@@ -1,0 +1,1 @@
+#include "../hipsparselt/without_hip.h"
