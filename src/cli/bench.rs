@@ -11,7 +11,7 @@ use super::{Outcome, terminal};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Peer {
-    /// cuBLASLt or hipBLASLt: the best of its first eight choices. With --sparse: cuSPARSELt too.
+    /// cuBLASLt or hipBLASLt: the best of its first eight choices. With --sparse: cuSPARSELt or hipSPARSELt too.
     /// On cpu: oneDNN, MKL or OpenBLAS. For groups: one dense product of all the rows, or on cpu a loop. With --weights: its dense product
     Vendor,
     /// Our own product without --bias, --activation and --scales
