@@ -96,6 +96,12 @@ fn raw_pointers_work_and_overlaps_are_refused() {
     assert_mentions(&refusal(&device, 0), &["null"]);
     assert_mentions(&refusal(&device, first as usize + 2), &["multiple of 4"]);
     assert_mentions(&refusal(&emulator("gfx942"), first as usize), &["emulator", "upload"]);
+    let emulated = emulator("gfx942");
+    let short = emulated.zeros(F32, 3).unwrap();
+    // SAFETY: it is refused, so nothing reads it.
+    let past =
+        unsafe { Slice::from_raw(&emulated, short.as_raw().cast_const(), F32, 4).unwrap_err() };
+    assert_mentions(&past, &["16 bytes", "only 12"]);
     assert_mentions(
         &device.zeros(F32, 3).unwrap().slice(2..4).unwrap_err(),
         &["3 elements", "2..4"],

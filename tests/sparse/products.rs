@@ -404,3 +404,61 @@ fn a_dense_matrix_is_pruned_and_packed_on_the_gpu() {
         check_packing(&gpu(), B, input, RowMajor).unwrap();
     }
 }
+
+#[test]
+fn each_product_of_a_batch_can_have_its_own_bias() -> Result<()> {
+    let (m, n, k) = (5, 24, 40);
+    let bias = |batch, at| (100 * batch + at) as f64;
+    let weights = sparse::compress(&table(F16, [n, k], |line, at| weight(0, line, at))?)?;
+    let x = |row, at| small([2, 0, row, at]);
+    for device in [emulator("gfx942"), emulator("sm_90a"), Device::open("cpu")?] {
+        for per_row in [false, true] {
+            let problem = layer([m, n, k], F16).batches(2).batch_strides([m * k, 0, m * n]);
+            let plan =
+                Plan::new(&device, problem.bias(true).bias_per_row(per_row).bias_per_batch(true))?;
+            let packed = plan.pack_compressed(std::slice::from_ref(&weights))?;
+            let a = device.upload_matrix(&table(F16, [2 * m, k], x)?)?;
+            let biases =
+                device.upload_matrix(&table(F32, [2, if per_row { m } else { n }], bias)?)?;
+            let mut d = plan.output_buffer()?;
+            plan.run(&device.stream()?, Inputs::packed(&a, &packed).bias(&biases), &mut d)?;
+            let expected = table(F32, [2 * m, n], |row, col| {
+                let sum: f64 = (0..k).map(|at| x(row, at) * weight(0, col, at)).sum();
+                sum + bias(row / m, if per_row { row % m } else { col })
+            })?;
+            let found = d.to_matrix(2 * m, n, RowMajor)?;
+            assert_eq!(crate::bits(&found), crate::bits(&expected), "{device}, {per_row}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn coarse_sums_are_within_their_bound() -> Result<()> {
+    let plan = Plan::new(&emulator("sm_90a"), layer([20, 70, 650], E4M3).coarse_sums(true))?;
+    plan.self_test(Data::SmallIntegers).and(plan.self_test(Data::Random)).map(drop)
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_gpus_fp8_sums_are_coarse_only_when_asked() -> Result<()> {
+    const K: usize = 1 << 16;
+    let device = gpu();
+    let ones = device.upload_matrix(&table(E4M3, [128, K], |_, _| 1.0)?)?;
+    let weights = [sparse::compress(&table(E4M3, [128, K], |_, at| (at % 2) as f64)?)?];
+    let sum = |are_coarse| -> Result<f32> {
+        let problem = layer([128, 128, K], E4M3).coarse_sums(are_coarse);
+        let candidates = Plan::candidates(&device, problem)?;
+        // Parts of K would be added in f32.
+        let whole = candidates.iter().find(|it| it.ends_with("_1x1")).unwrap_or(&candidates[0]);
+        let plan = Plan::with_kernel(&device, problem, whole)?;
+        let (packed, mut d) = (plan.pack_compressed(&weights)?, plan.output_buffer()?);
+        plan.run(&device.stream()?, Inputs::packed(&ones, &packed), &mut d)?;
+        Ok(d.to_vec::<f32>()?[0])
+    };
+    assert_eq!(sum(false)?, 32768.0);
+    if device.target().is_some_and(|it| it.to_string() == "sm_90a") {
+        assert_eq!(sum(true)?, 16384.0);
+    }
+    Ok(())
+}

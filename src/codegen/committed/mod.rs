@@ -48,6 +48,8 @@ fn shield(generated: &BTreeMap<String, String>) -> [String; 2] {
             "wavemma/generated/",
             "wavemma-internal/kernels/",
             "blas",
+            "hipsparselt",
+            "/sparse_lt.",
             "/random.",
             "/xorwow.",
             "/assembly.",
