@@ -161,8 +161,8 @@ pub unsafe extern "C" fn structured_init(
 
 pub unsafe extern "C" fn matrix_destroy(matrix: Object) -> Status {
     // As in the original, one that is not initialised is let pass.
-    // SAFETY: as above.
     status_of(|| {
+        // SAFETY: as above.
         unsafe { Matrix::destroy(matrix) }
             .or_else(|error| if matrix.is_null() { Err(error) } else { Ok(()) })
     })

@@ -444,20 +444,23 @@ fn coarse_sums_are_within_their_bound() -> Result<()> {
 fn the_gpus_fp8_sums_are_coarse_only_when_asked() -> Result<()> {
     const K: usize = 1 << 16;
     let device = gpu();
+    let is_hopper = device.target().is_some_and(|it| it.to_string() == "sm_90a");
     let ones = device.upload_matrix(&table(E4M3, [128, K], |_, _| 1.0)?)?;
     let weights = [sparse::compress(&table(E4M3, [128, K], |_, at| (at % 2) as f64)?)?];
     let sum = |are_coarse| -> Result<f32> {
         let problem = layer([128, 128, K], E4M3).coarse_sums(are_coarse);
-        let candidates = Plan::candidates(&device, problem)?;
-        // Parts of K would be added in f32.
-        let whole = candidates.iter().find(|it| it.ends_with("_1x1")).unwrap_or(&candidates[0]);
-        let plan = Plan::with_kernel(&device, problem, whole)?;
+        // The model would cut K into parts, which are added in f32.
+        let plan = if is_hopper {
+            Plan::with_kernel(&device, problem, "hopper_128x128_1x1_t")?
+        } else {
+            Plan::new(&device, problem)?
+        };
         let (packed, mut d) = (plan.pack_compressed(&weights)?, plan.output_buffer()?);
         plan.run(&device.stream()?, Inputs::packed(&ones, &packed), &mut d)?;
         Ok(d.to_vec::<f32>()?[0])
     };
     assert_eq!(sum(false)?, 32768.0);
-    if device.target().is_some_and(|it| it.to_string() == "sm_90a") {
+    if is_hopper {
         assert_eq!(sum(true)?, 16384.0);
     }
     Ok(())

@@ -140,8 +140,8 @@ pub unsafe extern "C" fn wavemma_upload(
 ) -> wavemma_status {
     status_of(|| {
         check_host(from, bytes)?;
-        // SAFETY: as above.
         Handled::of(device)?.within(to, |buffer, at| {
+            // SAFETY: as above.
             buffer.write_bytes(at, unsafe { slice::from_raw_parts(from.cast(), bytes) })
         })
     })
@@ -157,8 +157,8 @@ pub unsafe extern "C" fn wavemma_download(
 ) -> wavemma_status {
     status_of(|| {
         check_host(to, bytes)?;
-        // SAFETY: as above.
         Handled::of(device)?.within(from, |buffer, at| {
+            // SAFETY: as above.
             buffer.read_bytes(at, unsafe { slice::from_raw_parts_mut(to.cast(), bytes) })
         })
     })

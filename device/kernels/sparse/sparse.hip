@@ -58,7 +58,7 @@ struct place {
     size_t matrix, row, col, value_cols, index_cols;
 
     __device__ explicit place(const job& work, int rows_of_thread = 1)
-        : matrix(blockIdx.x / unsigned(work.blocks)),
+        : matrix(blockIdx.x < unsigned(work.blocks) ? 0 : blockIdx.x / unsigned(work.blocks)),
           value_cols((work.cols + 3) / 4 * 2),
           index_cols((work.cols + 7) / 8) {
         const unsigned thread =
@@ -68,7 +68,7 @@ struct place {
         row = size_t(BY_COLUMNS ? thread % down : thread / across) * rows_of_thread;
         col = size_t(BY_COLUMNS ? thread / down : thread % across) * RUN;
         // Threads past the last run are past the last row.
-        if (col >= work.cols) row = work.rows;
+        if (BY_COLUMNS && col >= work.cols) row = work.rows;
     }
 
     // Where its row starts.
