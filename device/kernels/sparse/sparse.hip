@@ -3,7 +3,7 @@
 // A thread takes a run of RUN elements of a row (of four rows, in `prune_tile`). WHOLE_RUNS says
 // that each run is whole, contiguous and aligned. Neighbouring threads take neighbouring runs or,
 // where the matrix is stored BY_COLUMNS, neighbouring rows. Launch: `blocks` of 256 threads along x
-// for each matrix, which have a thread for each run.
+// for each matrix, which have a thread for each run. There is one matrix unless BATCHED.
 #include <wavemma/types.hpp>
 
 using T = ELEMENT_TYPE;
@@ -58,7 +58,7 @@ struct place {
     size_t matrix, row, col, value_cols, index_cols;
 
     __device__ explicit place(const job& work, int rows_of_thread = 1)
-        : matrix(blockIdx.x < unsigned(work.blocks) ? 0 : blockIdx.x / unsigned(work.blocks)),
+        : matrix(BATCHED ? blockIdx.x / unsigned(work.blocks) : 0),
           value_cols((work.cols + 3) / 4 * 2),
           index_cols((work.cols + 7) / 8) {
         const unsigned thread =

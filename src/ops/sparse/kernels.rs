@@ -60,6 +60,7 @@ pub(super) fn source(dense: View) -> Source {
         .define("NON_ZERO_BITS", format!("{non_zero_bits}ull"))
         .define("RUN", run_length(element))
         .define("WHOLE_RUNS", has_whole_runs)
+        .define("BATCHED", dense.matrices() > 1)
         .define("BY_COLUMNS", dense.layout == Layout::ColMajor)
 }
 
