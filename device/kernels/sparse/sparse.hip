@@ -68,7 +68,7 @@ struct place {
         row = size_t(BY_COLUMNS ? thread % down : thread / across) * rows_of_thread;
         col = size_t(BY_COLUMNS ? thread / down : thread % across) * RUN;
         // Threads past the last run are past the last row.
-        if (BY_COLUMNS && col >= work.cols) row = work.rows;
+        if (col >= work.cols) row = work.rows;
     }
 
     // Where its row starts.
