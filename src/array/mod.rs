@@ -39,11 +39,11 @@ mod staging;
 mod strided;
 mod transfer;
 
-pub(crate) use copy::copy_matrices;
 use std::ffi::c_void;
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use copy::copy_matrices;
 pub use job::Job;
 pub use launch::Value;
 pub use matmul::Matmul;

@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::numeric::ElementType;
 use crate::ops::gemm::problem::View;
 use crate::runtime::{Device, Slice, Stream};
+use crate::target::{Target, Vendor};
 
 /// `hipsparseStatus_t`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +70,10 @@ pub(crate) fn emulate(emulation: Emulation) {
 
 pub(super) fn device() -> Result<Device> {
     EMULATION.get().map_or_else(Device::current, |it| Ok(it.device.clone()))
+}
+
+pub(super) fn is_on_nvidia() -> Result<bool> {
+    Ok(device()?.target().map(Target::vendor) == Some(Vendor::Nvidia))
 }
 
 /// Does `work`, which uses the device's memory.

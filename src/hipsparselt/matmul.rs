@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::call::{Status, check_given, elements, matrices, on_stream, status_of};
 use super::library::Handle;
+use super::matrix::lies_as;
 use super::objects::{Kind, update};
 use super::plan::{Choice, Plan};
 use super::product::{Prepared, Vectors};
@@ -16,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::numeric::ElementType::U8;
 use crate::ops::gemm::Inputs;
 use crate::ops::gemm::inputs::check_apart;
-use crate::ops::gemm::problem::{Operand, View};
+use crate::ops::gemm::problem::Operand;
 use crate::runtime::{Slice, SliceMut, Stream};
 use crate::threads;
 
@@ -95,8 +96,7 @@ impl Call {
             );
             let bytes = prepared.workspace_bytes;
             let workspace = elements(stream, "workspace", self.workspace, U8, bytes)?;
-            let lies_as_d = (View { batch_stride: of_d.batch_stride, ..of_c }) == of_d
-                && (of_d.batches == 1 || of_c == of_d);
+            let lies_as_d = lies_as(of_c, of_d);
             let other_c = added.filter(|_| !(lies_as_d && c == d));
             let read = [
                 (sparse.0, Some(compressed)),

@@ -8,7 +8,6 @@ use crate::error::{Error, Result};
 use crate::layout::Layout;
 use crate::numeric::ElementType::{self, *};
 use crate::ops::gemm::problem::View;
-use crate::target::{Target, Vendor};
 
 /// `hipDataType`, then the numbers that hipSPARSELt had of its own up to ROCm 6.2.
 const TYPES: [(i32, ElementType); 15] = [
@@ -62,6 +61,12 @@ impl Matrix {
     }
 }
 
+/// Whether both have one type, size and place for each element. A lone matrix's batch stride says nothing.
+pub(super) fn lies_as(view: View, other: View) -> bool {
+    view == other
+        || other.batches == 1 && View { batch_stride: other.batch_stride, ..view } == other
+}
+
 /// `sizes` are the rows, the columns and the leading dimension.
 fn view_of(
     sizes @ [rows, cols, stride]: [i64; 3],
@@ -96,8 +101,7 @@ fn view_of(
     };
     view.check(Matrix::NAME)?;
     // On NVIDIA the original passes the call to cuSPARSELt, which is stricter.
-    let is_strict = call::device()?.target().map(Target::vendor) == Some(Vendor::Nvidia);
-    if is_strict
+    if call::is_on_nvidia()?
         && (view.alignment() < View::ALIGNED || !alignment.is_multiple_of(View::ALIGNED as u32))
     {
         return Err(Error::refused(

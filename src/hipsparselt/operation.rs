@@ -2,14 +2,13 @@
 
 use super::call::{self, Status, check_given, status_of};
 use super::library::Handle;
-use super::matrix::{Matrix, code_of, element_type};
+use super::matrix::{Matrix, code_of, element_type, lies_as};
 use super::objects::{Attribute, Kind, Link, unknown, update};
-use super::product::Product;
+use super::product::{Product, structured_of};
 use super::{Object, Pointer};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::*;
 use crate::ops::gemm::problem::{Activation, Operand, View};
-use crate::target::{Target, Vendor};
 
 // `hipsparseLtMatmulDescAttribute_t`.
 const RELU: i32 = 0;
@@ -75,7 +74,7 @@ fn check_types([a, b, c, d]: [View; 4], compute: i32) -> Result<()> {
         return Err(unknown("computeType", compute));
     }
     // The original takes 16F on NVIDIA alone. Our sums are f32 all the same.
-    let is_nvidia = call::device()?.target().map(Target::vendor) == Some(Vendor::Nvidia);
+    let is_nvidia = call::is_on_nvidia()?;
     let is_listed = match (a.element, d.element, compute) {
         (F16, F16, COMPUTE_32F) | (Bf16, Bf16, COMPUTE_32F) => true,
         (F16, F16, COMPUTE_16F) | (Bf16, Bf16, COMPUTE_16F) => is_nvidia,
@@ -109,8 +108,7 @@ impl Operation {
     /// The 2:4 operand, with K along its rows.
     pub(super) unsafe fn structured(&self) -> Result<View> {
         // SAFETY: passed on from the caller.
-        let ([a, b, ..], sparse) = unsafe { self.views() }?;
-        Ok(if sparse == Operand::A { a } else { b.transposed() })
+        unsafe { self.views() }.map(|(views, sparse)| structured_of(views, sparse))
     }
 
     fn activation(&self) -> Activation {
@@ -139,9 +137,7 @@ impl Operation {
         if gate != 0 && of_gate != 0 {
             // SAFETY: the header asks the caller to keep that descriptor.
             let of_gate = unsafe { Matrix::read(of_gate as Object) }?.view;
-            if (View { batch_stride: d.batch_stride, ..of_gate }) != d
-                || d.batches > 1 && of_gate != d
-            {
+            if !lies_as(of_gate, d) {
                 return Err(Error::refused(
                     "the gate",
                     "it has D's type, sizes, order and strides; copy it",

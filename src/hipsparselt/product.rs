@@ -31,10 +31,14 @@ pub(super) struct Product {
 /// A vector for each product of the batch: as the caller has it, and as a plan takes it.
 pub(super) type Vectors = [View; 2];
 
+/// The 2:4 operand, with K along its rows.
+pub(super) fn structured_of([a, b, ..]: [View; 4], sparse: Operand) -> View {
+    if sparse == Operand::A { a } else { b.transposed() }
+}
+
 impl Product {
-    /// The 2:4 operand, with K along its rows.
     pub(super) fn structured(&self) -> View {
-        if self.sparse == Operand::A { self.views[0] } else { self.views[1].transposed() }
+        structured_of(self.views, self.sparse)
     }
 
     fn vectors(&self, element: ElementType, count: usize, stride: usize) -> Vectors {

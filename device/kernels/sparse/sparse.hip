@@ -43,7 +43,7 @@ using dense_run = items<code, RUN>;
 using value_run = items<code, RUN / 2>;
 using index_run = items<unsigned char, groups / 2>;
 
-// In elements. The host's placed.rs fills in this and the next.
+// In elements. The host's kernels.rs fills in this and the next.
 struct steps {
     size_t matrix, row, col;
 };

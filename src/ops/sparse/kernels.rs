@@ -102,8 +102,7 @@ impl Job {
         let View { element, rows, cols, .. } = dense;
         let down = if matches!(self, Self::PruneTile) { rows.div_ceil(GROUP) } else { rows };
         let blocks = (down * cols.div_ceil(run_length(element))).div_ceil(THREADS);
-        let steps = |view: View| [view.batch_stride, view.steps()[0], view.steps()[1]];
-        let job = [[rows, cols, blocks], steps(dense), steps(values_of(dense))];
+        let job = [[rows, cols, blocks], dense.batched_steps(), values_of(dense).batched_steps()];
         let mut arguments: Vec<Argument<'_>> = pointers.into_iter().collect();
         arguments.push(by_bytes(&job));
         let launch = Launch::new((blocks * dense.matrices()) as u32, THREADS as u32);

@@ -75,6 +75,12 @@ impl View {
         [self.offset(0, 1, 0), self.offset(0, 0, 1)]
     }
 
+    /// The same, after those from one matrix to the next.
+    pub(crate) fn batched_steps(&self) -> [usize; 3] {
+        let [down, across] = self.steps();
+        [self.batch_stride, down, across]
+    }
+
     #[inline]
     pub(crate) fn value(&self, bytes: &[u8], batch: usize, row: usize, col: usize) -> f64 {
         packing::value(bytes, self.element, self.offset(batch, row, col))

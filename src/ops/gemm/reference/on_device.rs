@@ -40,8 +40,7 @@ fn operand(
             }
             _ => [0; 4],
         };
-    let (first, steps) =
-        (view.offset(batch, channels.start, 0), [view.offset(0, 1, 0), view.offset(0, 0, 1)]);
+    let (first, steps) = (view.offset(batch, channels.start, 0), view.steps());
     [
         slice.address() as usize,
         problem.zero_points[side] as usize,

@@ -16,11 +16,16 @@ use crate::toolchain::kernel_source;
 
 const ROWS: usize = 64;
 /// A tile's depth before compression.
-pub(crate) const DEPTH_BYTES: usize = 128;
+const DEPTH_BYTES: usize = 128;
 const RUN_BYTES: usize = 16;
 const VALUE_BYTES: usize = ROWS * DEPTH_BYTES / 2;
 /// Two groups that keep their first two elements. The hardware needs legal indices for zeros too.
 const PADDING: u8 = 0x44;
+
+/// The elements of K in one step, zeros included.
+pub(crate) fn depth(element: ElementType) -> usize {
+    DEPTH_BYTES * 8 / element.bits()
+}
 
 fn index_bytes_of_row(element: ElementType) -> usize {
     DEPTH_BYTES / element.bits()
@@ -38,7 +43,7 @@ pub(crate) fn share(element: ElementType) -> f64 {
 /// A left operand as if it were dense and padded like its tiles, so that the strides which the user
 /// stated have no bearing on a kernel.
 pub(super) fn view(stated: View) -> View {
-    let stride = stated.cols.next_multiple_of(DEPTH_BYTES * 8 / stated.element.bits());
+    let stride = stated.cols.next_multiple_of(depth(stated.element));
     let batch_stride = if stated.batch_stride > 0 { stated.rows.saturating_mul(stride) } else { 0 };
     View {
         layout: Layout::RowMajor,
@@ -57,7 +62,7 @@ pub(crate) fn is_in_tiles(target: Target) -> bool {
 /// The rows and the steps along K of one matrix of `view`, which has K along its rows, once it is padded.
 fn extents(view: View, target: Target) -> [usize; 2] {
     let rows = if is_in_tiles(target) { view.rows.next_multiple_of(ROWS) } else { view.rows };
-    [rows, view.cols.div_ceil(DEPTH_BYTES * 8 / view.element.bits())]
+    [rows, view.cols.div_ceil(depth(view.element))]
 }
 
 /// Of all its matrices.

@@ -173,17 +173,16 @@ impl Unified {
             });
             let own = if side == 0 { &mut operands.a } else { &mut operands.b };
             let from = std::mem::replace(own, if pass.copy.is_some() { copy } else { *own });
-            let steps =
-                |view: View| [view.batch_stride, view.offset(0, 1, 0), view.offset(0, 0, 1)];
             let scales = stated.scale_views()[side].zip(stated.scales[side]);
             let scales = scales.map_or([0; 4], |(table, it)| {
                 [table.batch_stride, table.stride, it.channels, it.depth]
             });
             let sizes = [pass.from.matrices(), pass.from.rows, pass.from.cols];
-            let numbers = [sizes, steps(pass.from), steps(pass.copy.unwrap_or(pass.from))]
-                .into_iter()
-                .flatten()
-                .chain(scales);
+            let numbers =
+                [sizes, pass.from.batched_steps(), pass.copy.unwrap_or(pass.from).batched_steps()]
+                    .into_iter()
+                    .flatten()
+                    .chain(scales);
             let mut all = [from, copy, operands.scales[side], terms]
                 .into_iter()
                 .chain(numbers.map(|it| it as u64))

@@ -9,8 +9,7 @@ use crate::engine::Choice;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType;
 use crate::ops::gemm::families::kernels::arguments::Addresses;
-use crate::ops::gemm::families::kernels::sparse_packing::DEPTH_BYTES;
-use crate::ops::gemm::families::kernels::{Configuration, Stages};
+use crate::ops::gemm::families::kernels::{Configuration, Stages, sparse_packing};
 use crate::ops::gemm::problem::{Canonical, Operand};
 use crate::runtime::{Device, Kernel, Stream};
 use crate::target::{Family, Target, Vendor};
@@ -66,7 +65,7 @@ fn slice_depth(input: ElementType, target: Target) -> Option<usize> {
     let sparse = target.instructions().filter(|it| it.is_sparse() && it.a().element == input);
     let deepest = sparse.map(|it| it.shape().k).max()?;
     Some(if target.vendor() == Vendor::Amd {
-        deepest.max(DEPTH_BYTES * 8 / input.bits())
+        deepest.max(sparse_packing::depth(input))
     } else {
         deepest
     })
@@ -145,7 +144,7 @@ impl Configuration for SparseTiled {
             format!("the target has no sparse instruction for {input}")
         } else if problem.scales_along_k() {
             "it takes no scales in blocks of K".to_owned()
-        } else if !self.tile.k.is_multiple_of(DEPTH_BYTES * 8 / input.bits())
+        } else if !self.tile.k.is_multiple_of(sparse_packing::depth(input))
             || !(rows.is_multiple_of(64) || rows.is_power_of_two())
         {
             "a tile is a multiple of 128 bytes deep, and has 16, 32 or a multiple of 64 rows"
