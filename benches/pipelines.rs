@@ -22,13 +22,14 @@ use wavemma::{
 /// Each with the compute units of real cards, and the most other instructions that it may have for one
 /// matrix instruction.
 const TARGETS: [(&str, &[usize], f64); 6] = [
-    ("gfx90a", &[104, 110], 2.0),
-    ("gfx942", &[228, 304], 2.0),
-    ("gfx950", &[256], 2.0),
+    ("gfx90a", &[104, 110], CDNA_LIMIT),
+    ("gfx942", &[228, 304], CDNA_LIMIT),
+    ("gfx950", &[256], CDNA_LIMIT),
     ("gfx1100", &[32, 40, 60, 84, 96], 3.0),
     ("gfx1201", &[32, 56, 64], 3.0),
     ("gfx1250", &[256], 3.0),
 ];
+const CDNA_LIMIT: f64 = 2.0;
 /// The same where weights or 8-bit floats must be widened.
 const WIDENING_LIMIT: f64 = 6.0;
 const LARGE: Shape = Shape::new(8192, 8192, 8192);
@@ -36,7 +37,8 @@ const LARGE: Shape = Shape::new(8192, 8192, 8192);
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn problem(shape: Shape, input: ElementType) -> Problem {
-    let output = if input == ElementType::Bf16 { input } else { ElementType::F16 };
+    let output =
+        if input == ElementType::Bf16 || input.bits() > 16 { input } else { ElementType::F16 };
     Problem::new(shape, input).layouts([RowMajor, ColMajor, RowMajor]).output(output)
 }
 
@@ -314,6 +316,36 @@ fn sparse_table() -> Outcome<Vec<String>> {
     Ok(missed)
 }
 
+/// Prints the table of products that wait for memory, and gives those that use scratch.
+fn decode_table() -> Outcome<Vec<String>> {
+    const SHAPES: [Shape; 3] =
+        [Shape::new(16, 28672, 4096), Shape::new(16, 4096, 14336), Shape::new(256, 256, 65536)];
+    println!(
+        "\n| target | bf16 | kernel | registers | scratch | copies | others |\n|{}",
+        "---|".repeat(7)
+    );
+    let mut missed = Vec::new();
+    for (name, cards, _) in TARGETS {
+        let device = Device::emulator(
+            name.parse()?,
+            Options::default().compute_units(cards[cards.len() - 1]),
+        )?;
+        for shape in SHAPES {
+            let plan = Plan::builder(&device, problem(shape, ElementType::Bf16))
+                .callers_workspace()
+                .build()?;
+            let Figures { registers, scratch, copies, others, .. } =
+                Figures::of(&String::from_utf8(plan.compile(Emit::Assembly)?)?, 0);
+            println!(
+                "| {name} | {shape} | {} | {registers} | {scratch} | {copies} | {others:.2} |",
+                plan.kernel_name()
+            );
+            missed.extend((scratch > 0).then(|| format!("{shape} on {name}")));
+        }
+    }
+    Ok(missed)
+}
+
 fn main() -> Outcome<()> {
     println!(
         "| target | units | type | pipeline | tile | warp tile | {} |\n|{}",
@@ -325,9 +357,9 @@ fn main() -> Outcome<()> {
         let target: Target = name.parse()?;
         let (fp8, fp8_limit) =
             target.fp8().map_or((ElementType::E4M3, WIDENING_LIMIT), |it| (it.types()[0], limit));
-        for (input, limit) in
-            [(ElementType::F16, limit), (ElementType::Bf16, limit), (fp8, fp8_limit)]
-        {
+        let wide = [ElementType::F32, ElementType::F64].into_iter().filter(|_| limit == CDNA_LIMIT);
+        let types = [ElementType::F16, ElementType::Bf16].into_iter().chain(wide);
+        for (input, limit) in types.map(|input| (input, limit)).chain([(fp8, fp8_limit)]) {
             for kernel in chosen(target, cards, input)? {
                 if !report(target, input, kernel, limit)? {
                     missed.push(format!("{input} on {target}"));
@@ -356,6 +388,7 @@ fn main() -> Outcome<()> {
         }
     }
     missed.extend(sparse_table()?);
+    missed.extend(decode_table()?);
     if missed.is_empty() {
         Ok(())
     } else {

@@ -121,6 +121,8 @@ void multiply_wait() {
 // These order or tune what the emulator does in one way only.
 inline unsigned long long l2_policy(bool) { return 0; }
 inline void barrier_publish() {}
+inline bool barrier_test(word, int) { return false; }
+inline void prefetch_line(const void*) {}
 inline void prefetch_map(const void*) {}
 inline void fence_for_async_reads() {}
 inline void multiply_fence() {}

@@ -1,9 +1,14 @@
 //! Verifying and timing one plan and its peers, on a GPU or the emulator.
 
+use std::ops::Range;
+
+use itertools::Itertools;
+
 use super::blas_lt::BlasLt;
 use super::clock::Clock;
 use super::sparse_lt::SparseLt;
-use super::{Against, Measurement};
+use super::{Against, Candidate, Measurement};
+use crate::engine::contest;
 use crate::engine::timing::{self, Effort, Timer};
 use crate::error::Result;
 use crate::matrix::random::Data;
@@ -44,9 +49,41 @@ fn plain<'a>(plan: &Plan, trial: &'a Trial, stream: &Stream) -> Result<Side<'a>>
     Ok(Side::new(&plan.kernel_name(), move |stream, d| plan.run(stream, trial.operands(), d)))
 }
 
+/// Random inputs, on which each of `rivals` is right, as it is on small integers; and their times.
+fn heat(rivals: &[Plan], timer: &mut Timer, d: &mut Buffer) -> Result<(Trial, Vec<Candidate>)> {
+    let names = Vec::from_iter(rivals.iter().map(Plan::kernel_name));
+    let run = |index: usize, stream: &Stream, trial: &Trial, d: &mut Buffer| {
+        rivals[index].run(stream, trial.inputs(), d)
+    };
+    let (_, rejected, trial) = contest::sift(&rivals[0], (&timer.stream, d), &names, &run)?;
+    rejected.into_iter().try_for_each(|(_, error)| Err(error))?;
+    let mut race = |field: Range<usize>, effort| {
+        let run = |index, stream: &Stream| run(field.start + index, stream, &trial, d);
+        timer.race(field.len(), effort, || (), run)
+    };
+    // The order of candidates depends on two things that must be as in the final. Long kernels run at the
+    // clock that the card's power allows, which takes time to fall. Short ones find their code in the cache,
+    // which holds that of only a few.
+    const SHORT_SECONDS: f64 = 40e-6;
+    const LONG_SECONDS: f64 = 100e-6;
+    const SMALL_FIELD: usize = 3;
+    let mut times = race(0..rivals.len(), timing::CHOOSING)?;
+    if times.iter().any(|it| it.device < SHORT_SECONDS) {
+        let field = |first: usize| first..rivals.len().min(first + SMALL_FIELD);
+        let races =
+            (0..rivals.len()).step_by(SMALL_FIELD).map(|it| race(field(it), timing::CHOOSING));
+        times = races.flatten_ok().collect::<Result<_>>()?;
+    } else if times.iter().all(|it| it.device > LONG_SECONDS) {
+        times = race(0..rivals.len(), timing::MEASURING)?;
+    }
+    let timed = names.into_iter().zip(times);
+    Ok((trial, timed.map(|(kernel, time)| Candidate::new(kernel, time.device)).collect()))
+}
+
+/// `rivals` are none, or plans of the same problem of which the first has `plan`'s kernel.
 pub(super) fn measure(
     name: &str,
-    plan: &Plan,
+    (plan, rivals): (&Plan, &[Plan]),
     against: Against,
     effort: Effort,
 ) -> Result<Measurement> {
@@ -54,10 +91,16 @@ pub(super) fn measure(
     // The vendors' libraries work on the current device.
     let _current = device.enter()?;
     let blas_lt = if against == Against::Vendor { BlasLt::new(device, problem)? } else { None };
-    plan.self_test(Data::SmallIntegers)?;
-    let (mut timer, trial) = (Timer::new(device)?, Trial::new(plan, Data::Random)?);
     // All sides are timed on one buffer, so that where it lies in memory favours none.
-    let mut d = plan.output_buffer()?;
+    let (mut timer, mut d) = (Timer::new(device)?, plan.output_buffer()?);
+    let (trial, candidates) = if rivals.is_empty() {
+        plan.self_test(Data::SmallIntegers)?;
+        (Trial::new(plan, Data::Random)?, Vec::new())
+    } else {
+        heat(rivals, &mut timer, &mut d)?
+    };
+    let fastest =
+        candidates.iter().position_min_by(|x, y| x.microseconds.total_cmp(&y.microseconds));
 
     let mut peer = blas_lt.map(|it| dense_vendor(it, &trial, &mut timer, &mut d)).transpose()?;
     let mut dense = None;
@@ -67,13 +110,19 @@ pub(super) fn measure(
         dense = std::mem::replace(&mut peer, side);
     }
     let has_peer = peer.is_some() || against == Against::Plain;
-    let has_dense = dense.is_some();
+    let dense_side = dense.as_ref().map(|_| 1 + usize::from(peer.is_some()));
     let ours = Side::new(&kernel, |stream, d| plan.run(stream, trial.inputs(), d));
     let mut sides = Vec::from_iter([Some(ours), peer, dense].into_iter().flatten());
     verify(plan, &trial, &mut sides, &timer.stream)?;
     if against == Against::Plain {
         sides.push(plain(plan, &trial, &timer.stream)?);
     }
+    // The heat's winner may only have been lucky, so it is timed afresh.
+    let best_side = fastest.filter(|index| *index > 0).map(|index| {
+        let (rival, inputs) = (&rivals[index], trial.inputs());
+        sides.push(Side::new(&rival.kernel_name(), move |stream, d| rival.run(stream, inputs, d)));
+        sides.len() - 1
+    });
 
     let mut clock = Clock::of(device);
     let times = timer.race(
@@ -86,7 +135,12 @@ pub(super) fn measure(
     let launch_us = |time: timing::Time| device.is_gpu().then_some(time.host * 1e6);
     Ok(Measurement {
         clock_mhz: clock.and_then(Clock::median_mhz),
-        dense_ratio: times.last().filter(|_| has_dense).map(|dense| dense.device / ours.device),
+        dense_ratio: dense_side.map(|side| times[side].device / ours.device),
+        best: fastest.map(|_| {
+            let side = best_side.filter(|side| times[*side].device < ours.device).unwrap_or(0);
+            Candidate::new(sides[side].name.clone(), times[side].device)
+        }),
+        candidates,
         launch_us: launch_us(ours),
         peer_launch_us: peer.and_then(launch_us),
         ..Measurement::new(

@@ -61,6 +61,28 @@ pub struct Measurement {
     /// On a GPU: our plan's workspace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workspace_bytes: Option<usize>,
+    /// From [`measure_candidates`](super::measure_candidates): each kernel's time in a short race.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
+    /// The fastest of those, timed again beside ours and the peer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best: Option<Candidate>,
+}
+
+/// A kernel that could have been chosen.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Its name.
+    pub kernel: String,
+    /// Its median time.
+    pub microseconds: f64,
+}
+
+impl Candidate {
+    pub(super) fn new(kernel: String, seconds: f64) -> Self {
+        Self { kernel, microseconds: 1e6 * seconds }
+    }
 }
 
 impl Measurement {
@@ -93,6 +115,8 @@ impl Measurement {
             peer: None,
             bandwidth_ratio: None,
             dense_ratio: None,
+            candidates: Vec::new(),
+            best: None,
             launch_us: None,
             peer_launch_us: None,
             workspace_bytes: device.is_gpu().then_some(workspace_bytes),

@@ -6,20 +6,32 @@
 //! On `cpu` the caches stay warm, and a turn is a run of calls.
 
 mod blas_lt;
+mod candidates;
+#[cfg(feature = "cli")]
+mod card;
+mod chain;
 mod clock;
 mod gpu;
 mod grouped;
 mod host;
 mod measurement;
 mod quantized;
+mod random_shapes;
 mod report;
 mod shapes;
 mod sparse_lt;
 mod tuner;
 
+#[cfg(feature = "cli")]
+pub(crate) use candidates::likeliest;
+pub use candidates::measure_candidates;
+#[cfg(feature = "cli")]
+pub(crate) use card::CardReport;
+pub use chain::measure_chain;
 pub use grouped::measure_grouped;
-pub use measurement::Measurement;
+pub use measurement::{Candidate, Measurement};
 pub use quantized::measure_quantized;
+pub use random_shapes::random_shapes;
 pub use report::{to_csv, to_svg};
 pub use shapes::{NamedShape, read_shapes};
 pub use tuner::Tuner;
@@ -53,7 +65,7 @@ pub fn measure_packed(name: &str, plan: &Plan, against: Against) -> Result<Measu
 pub fn measure(name: &str, plan: &Plan, against: Against) -> Result<Measurement> {
     match plan.on_cpu() {
         Some(_) => host::measure(name, plan, against, false),
-        None => gpu::measure(name, plan, against, timing::MEASURING),
+        None => gpu::measure(name, (plan, &[]), against, timing::MEASURING),
     }
 }
 
@@ -65,5 +77,5 @@ pub fn measure_at_least(
     repeats: usize,
 ) -> Result<Measurement> {
     plan.device().kernel_target()?;
-    gpu::measure(name, plan, Against::Nothing, timing::MEASURING.at_least(warm_ups, repeats))
+    gpu::measure(name, (plan, &[]), Against::Nothing, timing::MEASURING.at_least(warm_ups, repeats))
 }

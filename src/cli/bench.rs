@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::bench::{self, Against, Measurement, NamedShape};
 use crate::dispatch::Database;
-use crate::{Shape, grouped, quantized, toolchain};
+use crate::{Plan, Shape, grouped, quantized, toolchain};
 use rayon::prelude::*;
 
 use super::options::{Placement, check_apart, element_type, refuse_flags};
@@ -48,6 +48,18 @@ pub(super) struct Bench {
     #[arg(long, ignore_case = true)]
     against: Option<Peer>,
 
+    /// Also time each family's N likeliest kernels, or all with no N, to show whether a loss has a better kernel
+    #[arg(long, value_name = "N", conflicts_with_all = ["weights", "packed"])]
+    candidates: Option<Option<usize>>,
+
+    /// Time N products that each take the last one's D as A, with N and K exchanged in every other
+    #[arg(long, value_name = "N", conflicts_with_all = ["weights", "packed", "candidates", "kernel", "b_dtype"])]
+    chain: Option<usize>,
+
+    /// With --chain: launch them as a CUDA graph
+    #[arg(long, requires = "chain")]
+    graph: bool,
+
     #[command(flatten)]
     placement: Placement,
 
@@ -80,7 +92,16 @@ impl Bench {
         let measure = if self.packed { bench::measure_packed } else { bench::measure };
         let problem = |shape| self.workload.problem(shape, types).b_type(b_type);
         let is_grouped = shapes.iter().any(|it| it.groups.is_some());
-        refuse_flags([("--packed", self.packed && is_grouped)], "products with no groups")?;
+        let candidates = self.candidates.map(|count| count.unwrap_or(usize::MAX));
+        let flags = [
+            ("--packed", self.packed),
+            ("--candidates", candidates.is_some()),
+            ("--chain", self.chain.is_some()),
+        ];
+        refuse_flags(
+            flags.map(|(flag, is_given)| (flag, is_given && is_grouped)),
+            "products with no groups",
+        )?;
         let grouped = |it: &NamedShape| {
             it.groups.map(|groups| grouped::Problem::new(problem(it.shape), groups))
         };
@@ -106,7 +127,15 @@ impl Bench {
         shapes.par_iter().for_each(|it| match (quantized(it), grouped(it)) {
             (Some(quantized), _) => drop(self.placement.quantized_plan(&device, quantized)),
             (_, Some(grouped)) => drop(self.placement.grouped_plan(&device, grouped)),
-            _ => drop(self.placement.plan(&device, problem(it.shape))),
+            _ => {
+                let problem = problem(it.shape);
+                drop(self.placement.plan(&device, problem));
+                let rivals =
+                    candidates.and_then(|count| bench::likeliest(&device, problem, count).ok());
+                rivals.unwrap_or_default().par_iter().for_each(|name| {
+                    drop(Plan::builder(&device, problem).kernel(name).callers_workspace().build())
+                });
+            }
         });
 
         let mut results = Vec::new();
@@ -122,7 +151,23 @@ impl Bench {
                     &self.placement.grouped_plan(&device, grouped)?,
                     against,
                 ),
-                _ => measure(&it.name, &self.placement.plan(&device, problem(it.shape))?, against),
+                _ => {
+                    let (name, problem) = (&it.name, problem(it.shape));
+                    let plan = || self.placement.plan(&device, problem);
+                    match (self.chain, candidates) {
+                        (Some(length), _) => bench::measure_chain(
+                            name,
+                            (&device, problem),
+                            against,
+                            length,
+                            self.graph,
+                        ),
+                        (_, Some(count)) => {
+                            bench::measure_candidates(name, &plan()?, against, count)
+                        }
+                        _ => measure(name, &plan()?, against),
+                    }
+                }
             }?;
             if self.json {
                 terminal::json(&measured);
@@ -157,12 +202,39 @@ impl Bench {
     }
 }
 
+/// A ratio under this is a loss, and not noise.
+const LEVEL: f64 = 0.97;
+
+/// The ratio that the best of its candidates would have had.
+fn best_ratio(measured: &Measurement) -> Option<f64> {
+    Some(measured.peer_microseconds? / measured.best.as_ref()?.microseconds)
+}
+
+/// `None` for fewer than two.
+fn spread(ratios: impl Iterator<Item = f64>) -> Option<String> {
+    let ratios = Vec::from_iter(ratios);
+    let (count, least) = (ratios.len(), ratios.iter().copied().reduce(f64::min)?);
+    let mean = (ratios.iter().map(|it| it.ln()).sum::<f64>() / count as f64).exp();
+    let level = ratios.iter().filter(|it| **it >= LEVEL).count();
+    (count > 1).then(|| {
+        format!("geometric mean of {count} ratios: {mean:.3}; the least is {least:.3}, and {level} are {LEVEL} or more")
+    })
+}
+
 fn summarise(results: &[Measurement]) {
-    let logarithms = Vec::from_iter(results.iter().filter_map(|it| it.ratio.map(f64::ln)));
-    if let count @ 2.. = logarithms.len() {
-        let mean = (logarithms.iter().sum::<f64>() / count as f64).exp();
-        terminal::result(format_args!("geometric mean of {count} ratios: {mean:.3}"));
+    spread(results.iter().filter_map(|it| it.ratio)).into_iter().for_each(terminal::result);
+    if let Some(line) = spread(results.iter().filter_map(best_ratio)) {
+        terminal::result(format_args!("with the best candidates, the {line}"));
     }
+}
+
+/// For a loss whose candidates were timed: whether the choice or the kernels are at fault.
+fn diagnosis(measured: &Measurement) -> Option<String> {
+    let (best, ratio) = (&measured.best.as_ref()?.kernel, best_ratio(measured)?);
+    (measured.ratio? < LEVEL).then(|| match ratio >= LEVEL {
+        true => format!("  a better kernel exists: {best} at {ratio:.3}"),
+        false => format!("  no kernel is level: the best is {best} at {ratio:.3}"),
+    })
 }
 
 fn beside_dense(ratio: f64) -> String {
@@ -188,6 +260,7 @@ fn cells(measured: &Measurement) -> [String; 8] {
             .dense_ratio
             .map(beside_dense)
             .or(measured.bandwidth_ratio.map(|ratio| format!("  {ratio:.2} of the read bandwidth")))
+            .or(diagnosis(measured))
             .unwrap_or_default(),
     ]
 }

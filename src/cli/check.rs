@@ -2,23 +2,38 @@ use crate::fragment::Multiply;
 use crate::{Geometry, Shape, Target};
 use serde_json::json;
 
+use super::check_card::CheckCard;
 use super::options::element_type;
 use super::{Outcome, terminal};
 
-/// Say how a target multiplies fragments of some shape and types, or why it does not
+const EXAMPLES: &str = "Examples:
+  wavemma check
+  wavemma check --target gfx942 --shape 16x16x32 --dtype fp8";
+
+/// Verify and time your card, and write a report; or say how a target multiplies fragments of some shape and types
 #[derive(clap::Args)]
-#[command(after_help = "Example: wavemma check --target gfx942 --shape 16x16x32 --dtype fp8")]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Check {
+    #[command(flatten)]
+    question: Option<Question>,
+
+    #[command(flatten)]
+    card: CheckCard,
+}
+
+#[derive(clap::Args)]
+#[group(requires_all = ["target", "shape", "dtype"])]
+struct Question {
     /// A processor or target ID, such as gfx942 or sm_90
-    #[arg(long)]
+    #[arg(long, required = false)]
     target: String,
 
     /// The fragments' MxNxK
-    #[arg(long)]
+    #[arg(long, required = false)]
     shape: Shape,
 
     /// The type of A, and of B unless --b-dtype is given; fp8 and bf8 are the target's own
-    #[arg(long, value_name = "TYPE")]
+    #[arg(long, required = false, value_name = "TYPE")]
     dtype: String,
 
     /// The type of B
@@ -52,6 +67,12 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
+        self.question.map_or_else(|| self.card.run(), Question::answer)
+    }
+}
+
+impl Question {
+    fn answer(self) -> Outcome {
         let target: Target = self.target.parse()?;
         let target = target.with_wave_size(self.wave.unwrap_or(target.wave_size()))?;
         let named = |name: &Option<String>| {

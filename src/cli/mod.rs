@@ -4,6 +4,7 @@ mod bench;
 mod benchmark_gemm;
 mod cc;
 mod check;
+mod check_card;
 mod cmake_toolchain;
 mod compile;
 mod gemm;

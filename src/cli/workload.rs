@@ -19,6 +19,14 @@ pub(super) struct Workload {
     #[arg(long, value_name = "FILE", group = "work")]
     pub shapes: Option<PathBuf>,
 
+    /// So many random sizes: M from 1 to 16384, and N and K from 64 to 32768, log-uniformly
+    #[arg(long, value_name = "COUNT", group = "work")]
+    pub random: Option<u16>,
+
+    /// Which random sizes
+    #[arg(long, value_name = "N", requires = "random", default_value_t = 1)]
+    seed: u64,
+
     /// The type of A and B [default: f16, or fp8 with --scales]
     #[arg(long, value_name = "TYPE")]
     dtype: Option<String>,
@@ -77,7 +85,8 @@ impl Workload {
     pub fn shapes(&self) -> crate::Result<Vec<NamedShape>> {
         let listed = self.shapes.as_ref().map(bench::read_shapes).transpose()?.unwrap_or_default();
         let named = |shape: Shape| NamedShape { name: shape.to_string(), shape, groups: None };
-        Ok(listed.into_iter().chain(self.size.map(named)).collect())
+        let drawn = bench::random_shapes(self.seed).take(self.random.unwrap_or(0).into());
+        Ok(listed.into_iter().chain(self.size.map(named)).chain(drawn).collect())
     }
 
     /// The types of A and D on `target`.

@@ -18,7 +18,7 @@ const FINALISTS: usize = 3;
 const LEAST_GAIN: f64 = 1.01;
 
 /// Kernels that took no part, each with the reason.
-pub(super) type Rejected = Vec<(String, Error)>;
+pub(crate) type Rejected = Vec<(String, Error)>;
 
 /// Runs one of the contenders, by its index, on a trial.
 pub(crate) type Run<'a, O> =
@@ -49,26 +49,25 @@ fn digest(buffer: &Buffer) -> Result<Vec<blake3::Hash>> {
     Ok(hashes)
 }
 
-/// Verifies and times the contenders of these `names`, the untuned choice first, on the problem of `plan`.
-pub(crate) fn hold<O: Operator>(
+/// The contenders of these `names` that get every element right, on the problem of `plan`; the others;
+/// and the random inputs that they were given.
+pub(crate) fn sift<O: Operator>(
     plan: &O,
-    device: &Device,
+    (stream, output): (&Stream, &mut Buffer),
     names: &[String],
     run: Run<'_, O>,
-) -> Result<Verdict> {
-    let (mut timer, mut output) = (Timer::new(device)?, plan.poisoned_output()?);
+) -> Result<(Vec<usize>, Rejected, O::Trial)> {
     let (mut rejected, mut field) = (Vec::new(), Vec::from_iter(0..names.len()));
-    // Keeps those that get every element right.
-    let mut sift = |data| {
+    let mut keep_right = |data| {
         let (trial, task) = (plan.trial(data)?, Task::start("verifying candidates", field.len()));
         // Most kernels add in the same order, and a copy of a right result needs no second check.
         let mut right_results = HashSet::new();
         for index in std::mem::take(&mut field) {
             output.fill_bytes(0xFF)?;
-            let outcome = run(index, &timer.stream, &trial, &mut output).and_then(|()| {
-                let digest = digest(&output)?;
+            let outcome = run(index, stream, &trial, output).and_then(|()| {
+                let digest = digest(output)?;
                 if !right_results.contains(&digest) {
-                    plan.check_trial(&trial, &[(&names[index], &output)])?;
+                    plan.check_trial(&trial, &[(&names[index], output)])?;
                     right_results.insert(digest);
                 }
                 Ok(())
@@ -86,8 +85,20 @@ pub(crate) fn hold<O: Operator>(
         }
         Ok(trial)
     };
-    sift(Data::SmallIntegers)?;
-    let random = sift(Data::Random)?;
+    keep_right(Data::SmallIntegers)?;
+    let random = keep_right(Data::Random)?;
+    Ok((field, rejected, random))
+}
+
+/// Verifies and times the contenders of these `names`, the untuned choice first, on the problem of `plan`.
+pub(crate) fn hold<O: Operator>(
+    plan: &O,
+    device: &Device,
+    names: &[String],
+    run: Run<'_, O>,
+) -> Result<Verdict> {
+    let (mut timer, mut output) = (Timer::new(device)?, plan.poisoned_output()?);
+    let (mut field, mut rejected, random) = sift(plan, (&timer.stream, &mut output), names, run)?;
     if field.is_empty() {
         return Err(rejected.swap_remove(0).1);
     }

@@ -1,6 +1,7 @@
 //! What this machine has: devices, compilers and fp8 support, and what is missing.
 
 mod fp8;
+mod instructions;
 
 pub use fp8::{Fp8Compiles, HeaderFp8, fp8_compiles, hip_header_fp8};
 

@@ -24,6 +24,7 @@ use crate::toolchain::library::{CUDA_DRIVER, array_text, c_functions, c_text};
 c_functions! {
     pub(super) struct Api {
         fn cuInit(c_uint) -> c_int;
+        fn cuDriverGetVersion(*mut c_int) -> c_int;
         fn cuGetErrorString(c_int, *mut *const c_char) -> c_int;
         fn cuDeviceGetCount(*mut c_int) -> c_int;
         fn cuDeviceGet(*mut c_int, c_int) -> c_int;
@@ -60,6 +61,13 @@ c_functions! {
         fn cuFuncGetAttribute(*mut c_int, CUfunction_attribute, Handle) -> c_int;
         fn cuFuncSetAttribute(Handle, CUfunction_attribute, c_int) -> c_int;
         fn cuLaunchKernel(Handle, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, c_uint, Handle, *const *const c_void, *const c_void) -> c_int;
+        fn cuLaunchKernelEx(*const CUlaunchConfig, Handle, *const *const c_void, *const c_void) -> c_int;
+        fn cuStreamBeginCapture_v2(Handle, c_uint) -> c_int;
+        fn cuStreamEndCapture(Handle, *mut Handle) -> c_int;
+        fn cuGraphInstantiateWithFlags(*mut Handle, Handle, u64) -> c_int;
+        fn cuGraphLaunch(Handle, Handle) -> c_int;
+        fn cuGraphDestroy(Handle) -> c_int;
+        fn cuGraphExecDestroy(Handle) -> c_int;
         fn cuOccupancyMaxActiveClusters(*mut c_int, Handle, *const CUlaunchConfig) -> c_int;
         fn cuTensorMapEncodeTiled(*mut TensorMap, CUtensorMapDataType, u32, u64, *const u64, *const u64, *const u32, *const u32, c_uint, CUtensorMapSwizzle, CUtensorMapL2promotion, c_uint) -> c_int;
     }
@@ -90,6 +98,7 @@ macro_rules! call {
         $api.check(stringify!($function), ($api.$function)($($argument),*))
     };
 }
+pub(super) use call;
 
 fn api() -> Result<&'static Api> {
     static API: LazyLock<Result<Api, String>> = LazyLock::new(|| {
@@ -158,12 +167,18 @@ pub(super) fn open(index: usize) -> Result<&'static Gpu> {
         compute_units: attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
         is_integrated: attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED)? != 0,
         l2_bytes: attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)? as usize,
+        // The clock is in kHz, and the bus moves its bits twice in each cycle.
+        memory_bytes_per_second: f64::from(attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE)?)
+            * f64::from(attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)?)
+            * 250.0,
         pci_address: array_text(&pci_address),
     };
     let shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
     let (mut handle, mut own, mut primary, mut is_active, mut id) = (0, -1, 0, 0, 0);
+    let mut version = 0;
     // SAFETY: each pointer is to a live value.
     unsafe {
+        call!(api, cuDriverGetVersion(&mut version))?;
         call!(api, cuCtxGetCurrent(&mut handle))?;
         if handle != 0 {
             // In a context that has ended this fails, and leaves `own` alone.
@@ -177,7 +192,9 @@ pub(super) fn open(index: usize) -> Result<&'static Gpu> {
         handle = if own == device { handle } else { primary };
         call!(api, cuCtxGetId(handle, &mut id))?;
     }
-    let place = Place::Cuda(Context { api, handle, shared_bytes });
+    // Before CUDA 12.3 a graph cannot capture such a launch.
+    let can_start_early = major >= 9 && version >= 12030;
+    let place = Place::Cuda(Context { api, handle, shared_bytes, can_start_early });
     Ok(Gpu::of((super::Backend::Cuda, id), place, properties))
 }
 
@@ -187,6 +204,24 @@ pub(super) struct Context {
     pub api: &'static Api,
     pub handle: Handle,
     shared_bytes: c_int,
+    pub can_start_early: bool,
+}
+
+/// `launch` with one `attribute`, which must outlive it.
+fn config_of(launch: &Launch, attribute: &mut CUlaunchAttribute) -> CUlaunchConfig {
+    let ([gx, gy, gz], [bx, by, bz]) = (launch.grid.0, launch.block.0);
+    CUlaunchConfig {
+        gridDimX: gx,
+        gridDimY: gy,
+        gridDimZ: gz,
+        blockDimX: bx,
+        blockDimY: by,
+        blockDimZ: bz,
+        sharedMemBytes: launch.shared_bytes,
+        hStream: ptr::null_mut(),
+        attrs: attribute,
+        numAttrs: 1,
+    }
 }
 
 impl Context {
@@ -209,19 +244,34 @@ impl Context {
         launch: &Launch,
     ) -> Result<usize> {
         let mut count = 0;
-        // SAFETY: passed on from the caller. Both structs are plain data, whose zeros are valid.
+        // SAFETY: passed on from the caller. The attribute is plain data, whose zeros are valid.
         unsafe {
-            let (mut size, mut config): (CUlaunchAttribute, CUlaunchConfig) = std::mem::zeroed();
+            let mut size: CUlaunchAttribute = std::mem::zeroed();
             size.id = CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
             [size.value.clusterDim.x, size.value.clusterDim.y, size.value.clusterDim.z] =
                 launch.grid.0;
-            [config.gridDimX, config.gridDimY, config.gridDimZ] = launch.grid.0;
-            [config.blockDimX, config.blockDimY, config.blockDimZ] = launch.block.0;
-            (config.sharedMemBytes, config.attrs, config.numAttrs) =
-                (launch.shared_bytes, &mut size, 1);
+            let config = config_of(launch, &mut size);
             call!(self.api, cuOccupancyMaxActiveClusters(&mut count, function, &config))?;
         }
         Ok(count as usize)
+    }
+
+    /// A programmatic dependent launch.
+    pub(super) unsafe fn launch_early(
+        self,
+        function: Handle,
+        launch: &Launch,
+        stream: Handle,
+        arguments: *const *const c_void,
+    ) -> Result<()> {
+        // SAFETY: passed on from the caller. The attribute is plain data, whose zeros are valid.
+        unsafe {
+            let mut early: CUlaunchAttribute = std::mem::zeroed();
+            early.id = CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+            early.value.programmaticStreamSerializationAllowed = 1;
+            let config = CUlaunchConfig { hStream: stream as _, ..config_of(launch, &mut early) };
+            call!(self.api, cuLaunchKernelEx(&config, function, arguments, ptr::null()))
+        }
     }
 
     pub(super) fn tensor_map(self, boxes: &TensorBoxes) -> Result<TensorMap> {

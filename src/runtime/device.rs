@@ -194,6 +194,7 @@ impl Device {
             compute_units: threads::count(),
             is_integrated: false,
             l2_bytes: 0,
+            memory_bytes_per_second: 0.0,
             pci_address: String::new(),
         };
         let on_gpu = |gpu: &'static Gpu| (Some(gpu), gpu.properties.clone());

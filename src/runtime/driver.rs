@@ -26,6 +26,8 @@ pub(crate) struct Properties {
     /// It shares the host's memory.
     pub is_integrated: bool,
     pub l2_bytes: usize,
+    /// At its peak; zero where that is unknown.
+    pub memory_bytes_per_second: f64,
     pub pci_address: String,
 }
 
@@ -261,7 +263,17 @@ impl Gpu {
         let ([gx, gy, gz], [bx, by, bz]) = (launch.grid.0, launch.block.0);
         let (shared, list, none) = (launch.shared_bytes, arguments.as_ptr(), ptr::null());
         // SAFETY: passed on from the caller; the driver copies the arguments before it returns.
-        unsafe { self.launch_kernel(function, gx, gy, gz, bx, by, bz, shared, stream, list, none) }
+        unsafe {
+            match self.place {
+                Place::Cuda(context) if launch.starts_early && context.can_start_early => {
+                    let _current = self.enter()?;
+                    context.launch_early(function, launch, stream, list)
+                }
+                _ => {
+                    self.launch_kernel(function, gx, gy, gz, bx, by, bz, shared, stream, list, none)
+                }
+            }
+        }
     }
 
     /// Its context, which stays current while the second lives; `None` on AMD.

@@ -41,12 +41,19 @@ pub struct Launch {
     pub(super) shared_bytes: u32,
     /// The block counts waves along x.
     is_in_waves: bool,
+    pub(super) starts_early: bool,
 }
 
 impl Launch {
     /// `grid` counts blocks, and `block` threads. A grid with no blocks launches nothing.
     pub fn new(grid: impl Into<Dim3>, block: impl Into<Dim3>) -> Self {
-        Self { grid: grid.into(), block: block.into(), shared_bytes: 0, is_in_waves: false }
+        Self {
+            grid: grid.into(),
+            block: block.into(),
+            shared_bytes: 0,
+            is_in_waves: false,
+            starts_early: false,
+        }
     }
 
     /// As [`new`](Self::new), but along x the block counts `waves`, of whatever size the device has.
@@ -57,6 +64,12 @@ impl Launch {
     /// Gives each block this much dynamic shared memory.
     pub fn shared_bytes(self, shared_bytes: u32) -> Self {
         Self { shared_bytes, ..self }
+    }
+
+    /// Lets the kernel start before the one ahead of it has ended, where the GPU can. It must call
+    /// `wait_for_earlier_kernels` in every block.
+    pub(crate) fn starting_early(self) -> Self {
+        Self { starts_early: true, ..self }
     }
 
     /// The launch that `target` gets, if it is within its limits.

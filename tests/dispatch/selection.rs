@@ -61,7 +61,7 @@ fn a_kernel_runs_or_its_refusal_has_a_reason() {
 
 #[test]
 fn a_registry_of_the_built_in_kernels_chooses_as_plans_do() {
-    for (name, family) in [("sm_90a", "hopper"), ("gfx942", "gemm_fp16"), ("gfx1030", "general")] {
+    for (name, family) in [("sm_90a", "hopper"), ("gfx942", "gemm_fp16"), ("gfx1030", "simt")] {
         let (registry, device) = (Registry::new("built in"), emulator(name));
         let dispatcher = Dispatcher::new(&registry, &device).fastest();
         for shape in

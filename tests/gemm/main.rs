@@ -4,6 +4,7 @@
 mod common;
 
 mod activations;
+mod benchmarks;
 mod cache;
 mod commands;
 mod conversions;

@@ -232,6 +232,8 @@ fn check_hopper_kernels(device: &Device) {
         ("hopper_64x80_3x1", kind(Bf16, F32, "ccr", false, 8)),
         ("hopper_64x48_2x1x3_t", kind(F16, F32, "crr", true, 1)),
         ("hopper_128x272_1x1", kind(F16, F16, "rcr", false, 8)),
+        ("hopper_128x368_2x1_t", kind(Bf16, Bf16, "rcr", false, 8)),
+        ("hopper_64x32_4x2", kind(F16, F16, "rcr", false, 8)),
         ("hopper_192x32_1x3", kind(E4M3, Bf16, "rcr", false, 16)),
         ("hopper_256x64_1x2", kind(E5M2, F16, "ccr", true, 8)),
         ("hopper_256x80_1x1_t", kind(E4M3, Bf16, "rcr", true, 16)),
@@ -256,6 +258,90 @@ fn hoppers_clusters_are_exact_and_race_free_on_the_emulator() {
 #[ignore = "needs a Hopper GPU"]
 fn hoppers_clusters_are_exact_on_the_gpu() {
     check_hopper_kernels(&gpu());
+}
+
+/// Each width of load and type of sum, with K within one turn of the waves, beyond it, and split. The second
+/// of each is the emulator's target.
+fn small_kernels() -> [(&'static str, &'static str, Kind); 11] {
+    [
+        ("skinny_16x16x128_w1", "gfx1100", kind(F16, F16, "rcr", true, 8)),
+        ("skinny_16x32x64_w4_split2", "gfx942", kind(Bf16, F32, "crr", true, 1)),
+        ("skinny_32x16x128_w2", "sm_90a", kind(E4M3, Bf16, "rcc", false, 16)),
+        ("skinny_16x16x128_w8", "gfx1201", kind(I8, I32, "rrr", true, 4)),
+        ("skinny_16x16x16_w16_split3", "sm_80", kind(F64, F64, "ccr", true, 2)),
+        ("skinny_32x32x32_w4", "sm_90a", kind(F32, F32, "rrr", true, 4)),
+        ("skinny_16x16x32_w2_split11", "gfx950", kind(F32, F16, "rcr", false, 1)),
+        ("simt_128x128x16_8x8", "sm_89", kind(F32, F32, "rcr", true, 4)),
+        ("simt_32x32x32_4x4_split3", "gfx1201", kind(F64, F64, "crr", true, 1)),
+        ("simt_16x128x32_4x4", "gfx906", kind(F16, F16, "ccc", false, 2)),
+        ("simt_64x64x16_8x4_split7", "gfx1100", kind(Tf32, F32, "rrr", false, 1)),
+    ]
+}
+
+#[test]
+fn skinny_and_simt_kernels_are_exact_and_race_free_on_the_emulator() {
+    small_kernels().into_par_iter().for_each(|(name, target, kind)| {
+        check(&checked_emulator(target), Some(name), kind, (35, 72, 336, 2, 1)).unwrap();
+    });
+    let narrowest = kind(F16, F32, "rcr", true, 8);
+    check(&checked_emulator("sm_75"), Some("skinny_8x8x64_w4"), narrowest, (11, 21, 328, 1, 1))
+        .unwrap();
+}
+
+#[test]
+#[ignore = "needs a GPU with matrix cores for every type"]
+fn skinny_and_simt_kernels_are_exact_on_the_gpu() {
+    small_kernels().into_par_iter().for_each(|(name, _, kind)| {
+        for sizes in [(35, 72, 336, 2, 1), (1, 301, 1099, 1, 2), (259, 130, 16, 3, 3)] {
+            check(&gpu(), Some(name), kind, sizes).unwrap();
+        }
+    });
+}
+
+/// Every bit of an f32 must count, whichever unit multiplies it: tf32 would keep only ten.
+fn check_f32_is_whole(device: &Device) {
+    let size = 40;
+    let problem = Problem::new(Shape::new(size, size, size), F32);
+    let special = [f32::MAX, f32::MIN_POSITIVE / 8.0, 1.0 + f32::EPSILON];
+    let drawn = (3..size * size).map(|at| f32::from_bits(0x3F00_0001 + 0x2_F1E5 * at as u32));
+    let a = Vec::from_iter(special.into_iter().chain(drawn));
+    let identity = Vec::from_iter((0..size * size).map(|at| f32::from(at % (size + 1) == 0)));
+    let [on_device, identity] = [&a, &identity].map(|it| device.upload(it).unwrap());
+    let mut names = Plan::candidates(device, problem).unwrap();
+    names.sort_by_key(|name| name[..4].to_owned());
+    names.dedup_by_key(|name| name[..4].to_owned());
+    assert!(names.len() > 1, "{names:?}");
+    for name in names {
+        let plan = Plan::with_kernel(device, problem, &name).unwrap();
+        let mut d = plan.output_buffer().unwrap();
+        plan.run(&device.stream().unwrap(), Inputs::new(&on_device, &identity), &mut d).unwrap();
+        assert!(d.to_vec::<f32>().unwrap() == a, "{name}");
+    }
+}
+
+#[test]
+fn f32_keeps_all_its_bits_in_each_family_on_the_emulator() {
+    ["sm_90a", "sm_89"].into_par_iter().for_each(|target| check_f32_is_whole(&emulator(target)));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn f32_keeps_all_its_bits_in_each_family_on_the_gpu() {
+    check_f32_is_whole(&gpu());
+}
+
+#[test]
+fn hopper_reads_a_vector_in_place_whatever_its_layout_says() {
+    let device = checked_emulator("sm_90a");
+    for (shape, layouts, name) in [
+        (Shape::new(1, 72, 200), [ColMajor, ColMajor, RowMajor], "hopper_64x16_1x1_t"),
+        (Shape::new(72, 1, 200), [RowMajor; 3], "hopper_64x16_1x1"),
+    ] {
+        let plan =
+            Plan::with_kernel(&device, Problem::new(shape, F16).layouts(layouts), name).unwrap();
+        assert_eq!(plan.workspace_bytes(), 0);
+        plan.self_test(Data::SmallIntegers).unwrap();
+    }
 }
 
 /// Rows at every offset into a sector, in blocks that have several tiles. D ends on either side of a

@@ -1,6 +1,7 @@
 // What every GEMM kernel is told. The host defines the macros in capitals.
 #pragma once
 
+#include <wavemma/detail/dependent_launch.hpp>
 #include <wavemma/wavemma.hpp>
 
 using namespace wavemma;

@@ -2,6 +2,7 @@
 // may run the other way. A FORM is the template arguments of `copy_tile`.
 //
 // Launch: one block of `threads` threads for each tile, A's first.
+#include <wavemma/detail/dependent_launch.hpp>
 #include <wavemma/wavemma.hpp>
 
 using namespace wavemma;
@@ -53,6 +54,7 @@ __device__ __forceinline__ void copy_tile(const job& work, unsigned tile_index) 
 // With one operand to copy, the two jobs are the same, and the first has all the tiles.
 extern "C" __global__ void __launch_bounds__(threads)
     repack(job first, job last, unsigned tiles_of_first) {
+    wavemma::detail::take_over_stream();
     if (blockIdx.x < tiles_of_first)
         copy_tile<FIRST_FORM>(first, blockIdx.x);
     else if constexpr (COPIES > 1)

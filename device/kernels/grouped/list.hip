@@ -38,7 +38,7 @@ extern "C" __global__ void __launch_bounds__(threads, OCCUPANCY)
     wave_part wave;
     pipeline::PIPELINE(wave, source, shared);
     const auto tile_of_d = [&](int i, int j, place at) WAVEMMA_INLINE {
-        return finish(wave.acc[i][j], p, 0, at.row, at.col);
+        return finish(wave.sums(i, j), p, 0, at.row, at.col);
     };
     epilogue::EPILOGUE<cols>(wave, tile_of_d, p, {0, row + wave.first_row, col + wave.first_col},
                              shared);

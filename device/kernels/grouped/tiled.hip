@@ -51,8 +51,9 @@ __device__ __forceinline__ void make_tile(const group_problem& p, int group, int
     wave_part wave;
     pipeline::PIPELINE(wave, source, shared);
     const auto tile_of_d = [&](int down, int across, place at) WAVEMMA_INLINE {
-        const Accumulators* const pair = wave.acc[down] + halves * across;
-        return finish_group(pair[0], pair[halves - 1], p, group, at.row, at.col);
+        return finish_group(wave.sums(down, halves * across),
+                            wave.sums(down, halves * across + halves - 1), p, group, at.row,
+                            at.col);
     };
     epilogue::EPILOGUE<cols / halves>(
         wave, tile_of_d, p, {size_t(group), row + wave.first_row, col + wave.first_col / halves},

@@ -53,6 +53,12 @@ impl BlasLt {
         Self::through(Api::of(backend)?, device, problem)
     }
 
+    /// The same for a product that is plain but for its alpha.
+    pub(super) fn scaled(device: &Device, problem: &Problem) -> Result<Option<Self>> {
+        let (peer, problem) = (Self::new(device, &problem.alpha(1.0))?, problem.canonical()?);
+        Ok(peer.map(|peer| Self { problem, ..peer }))
+    }
+
     fn through(api: &'static Api, device: &Device, problem: Canonical) -> Result<Option<Self>> {
         let (dialect, input) = (api.dialect, problem.a.element);
         let types = [input, problem.d.element, input.accumulator()].map(|it| dialect.data_type(it));
@@ -196,7 +202,7 @@ impl BlasLt {
         d: &mut Buffer,
     ) -> Result<()> {
         let (a, b) = if self.problem.swapped { (b, a) } else { (a, b) };
-        let (one, zero) = (self.problem.a.element.accumulator().encode(1.0), 0);
+        let (alpha, zero) = (self.problem.a.element.accumulator().encode(self.problem.alpha), 0);
         let ([layout_b, layout_a, layout_d], d) =
             (self.layouts.each_ref().map(|layout| layout.0), d.address_mut());
         // SAFETY: the layouts describe these buffers, and the scalars' low bytes hold the scale type.
@@ -206,7 +212,7 @@ impl BlasLt {
                 Matmul(
                     self.handle.0,
                     self.operation.0,
-                    &one,
+                    &alpha,
                     b.address(),
                     layout_b,
                     a.address(),

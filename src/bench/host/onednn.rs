@@ -1,6 +1,6 @@
 //! oneDNN as a peer: its matmul primitive, with the weights as they are or in its own layout.
 
-use std::ffi::{c_int, c_uint, c_void};
+use std::ffi::{c_char, c_int, c_uint, c_void};
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
@@ -8,7 +8,7 @@ use super::{Operands, Peer, Unquantized};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::{self, *};
 use crate::ops::gemm::problem::View;
-use crate::toolchain::library::{Search, c_functions};
+use crate::toolchain::library::{Search, c_functions, c_text};
 
 type Opaque = *mut c_void;
 type Dimensions = [i64; 12];
@@ -18,6 +18,7 @@ type Destructor = unsafe extern "C" fn(Opaque) -> c_int;
 const CPU: c_int = 1;
 const IN_ORDER: c_uint = 1;
 const ANY_FORMAT: c_int = 1;
+const QUERY_IMPLEMENTATION: c_int = 8;
 const QUERY_WEIGHTS: c_int = 131;
 const UNIMPLEMENTED: c_int = 3;
 const SOURCE: c_int = 1;
@@ -47,6 +48,7 @@ c_functions! {
         fn dnnl_primitive_attr_create(*mut Opaque) -> c_int;
         fn dnnl_primitive_attr_set_scales_mask(Opaque, c_int, c_int) -> c_int;
         fn dnnl_primitive_attr_destroy(Opaque) -> c_int;
+        fn dnnl_primitive_desc_query(Opaque, c_int, c_int, *mut *const c_char) -> c_int;
         fn dnnl_primitive_desc_query_md(Opaque, c_int, c_int) -> Opaque;
         fn dnnl_primitive_desc_destroy(Opaque) -> c_int;
         fn dnnl_primitive_create(*mut Opaque, Opaque) -> c_int;
@@ -153,6 +155,18 @@ unsafe fn matmul(api: &'static Api, operands: Operands, packed: bool) -> Result<
             ),
             dnnl_primitive_desc_destroy
         );
+        // Its reference loops are hundreds of times slower than a kernel, and so are no peer.
+        let mut implementation = std::ptr::null();
+        let status = (api.dnnl_primitive_desc_query)(
+            description,
+            QUERY_IMPLEMENTATION,
+            0,
+            &mut implementation,
+        );
+        check("dnnl_primitive_desc_query", status)?;
+        if c_text(implementation).is_some_and(|it| it.starts_with("ref")) {
+            return Ok(None);
+        }
         let execute = move |primitive, arguments: &[Argument]| {
             let count = arguments.len() as c_int;
             let status = (api.dnnl_primitive_execute)(primitive, stream, count, arguments.as_ptr());

@@ -12,6 +12,7 @@ use crate::ops::gemm::families::cpu::{Product, Team};
 use crate::ops::gemm::families::kernels::arguments::{
     Addresses, Arguments, check_features, with_macros,
 };
+use crate::ops::gemm::families::kernels::cost::Card;
 use crate::ops::gemm::families::tiled::{self, Gathering, Tiled};
 use crate::ops::gemm::inputs::{Lender, check_apart, fitted};
 use crate::ops::gemm::problem::{Canonical, Operands, Problem, View};
@@ -129,7 +130,7 @@ impl Compiled {
             let mut stacked = common;
             (stacked.d.rows, stacked.d.cols) =
                 (tiles(config, problems) * config.tile.m, config.tile.n);
-            tiled::microseconds(*config, &stacked, device).0
+            tiled::cost::FITTED.working(*config, &stacked, Card::of(device))
         };
         let configs =
             main_loops(&common, target).into_iter().map(|it| Tiled { pad: [true; 3], ..it });

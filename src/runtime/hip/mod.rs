@@ -116,7 +116,16 @@ pub(super) fn open(index: usize) -> Result<&'static Gpu> {
     let target = Target::of_device(&array_text(&found.gcnArchName))?;
     // On RDNA the runtime counts workgroup processors, which are pairs of compute units.
     let is_rdna = matches!(target.family(), Family::Rdna2 | Family::Rdna3 | Family::Rdna4);
+    // What the bus moves in each cycle of the clock that the runtime reports, in kHz: GDDR6, HBM3, or older.
+    let transfers = match target.family() {
+        _ if found.integrated != 0 => 2.0,
+        _ if is_rdna => 16.0,
+        Family::Vega | Family::Cdna1 | Family::Cdna2 => 2.0,
+        _ => 4.0,
+    };
+    let bus_bytes = f64::from(found.memoryBusWidth) / 8.0;
     let properties = Properties {
+        memory_bytes_per_second: 1e3 * f64::from(found.memoryClockRate) * transfers * bus_bytes,
         product: array_text(&found.name),
         target: Some(target),
         compute_units: found.multiProcessorCount as usize * if is_rdna { 2 } else { 1 },

@@ -1067,6 +1067,8 @@
 #undef barrier_init
 #pragma push_macro("barrier_publish")
 #undef barrier_publish
+#pragma push_macro("barrier_test")
+#undef barrier_test
 #pragma push_macro("barrier_wait")
 #undef barrier_wait
 #pragma push_macro("barriers")
@@ -1861,6 +1863,8 @@
 #undef find_symbol
 #pragma push_macro("first")
 #undef first
+#pragma push_macro("first_full")
+#undef first_full
 #pragma push_macro("first_k")
 #undef first_k
 #pragma push_macro("first_of_wave")
@@ -2121,6 +2125,8 @@
 #undef has_infinity
 #pragma push_macro("has_instruction")
 #undef has_instruction
+#pragma push_macro("has_landed")
+#undef has_landed
 #pragma push_macro("has_maps")
 #undef has_maps
 #pragma push_macro("has_matrix_cores")
@@ -2683,6 +2689,8 @@
 #undef is_crosswise
 #pragma push_macro("is_direct")
 #undef is_direct
+#pragma push_macro("is_done")
+#undef is_done
 #pragma push_macro("is_element")
 #undef is_element
 #pragma push_macro("is_exact")
@@ -2861,6 +2869,8 @@
 #undef kDim
 #pragma push_macro("keep")
 #undef keep
+#pragma push_macro("keep_in_registers")
+#undef keep_in_registers
 #pragma push_macro("keep_order")
 #undef keep_order
 #pragma push_macro("keeps")
@@ -2941,6 +2951,8 @@
 #undef last_error
 #pragma push_macro("last_origin")
 #undef last_origin
+#pragma push_macro("later_bytes")
+#undef later_bytes
 #pragma push_macro("launch")
 #undef launch
 #pragma push_macro("launch_bounds")
@@ -2977,6 +2989,8 @@
 #undef length
 #pragma push_macro("less")
 #undef less
+#pragma push_macro("let_next_kernel_start")
+#undef let_next_kernel_start
 #pragma push_macro("lgamma")
 #undef lgamma
 #pragma push_macro("library_type")
@@ -3303,6 +3317,8 @@
 #undef move_within
 #pragma push_macro("moved")
 #undef moved
+#pragma push_macro("moved_by")
+#undef moved_by
 #pragma push_macro("mul")
 #undef mul
 #pragma push_macro("multiProcessorCount")
@@ -3713,6 +3729,8 @@
 #undef precision
 #pragma push_macro("prefetch")
 #undef prefetch
+#pragma push_macro("prefetch_line")
+#undef prefetch_line
 #pragma push_macro("prefetch_map")
 #undef prefetch_map
 #pragma push_macro("prepared")
@@ -4419,6 +4437,8 @@
 #undef tail
 #pragma push_macro("take")
 #undef take
+#pragma push_macro("take_over_stream")
+#undef take_over_stream
 #pragma push_macro("takes_part")
 #undef takes_part
 #pragma push_macro("takes_wgmma")
@@ -4733,6 +4753,8 @@
 #undef wait_for
 #pragma push_macro("wait_for_copies")
 #undef wait_for_copies
+#pragma push_macro("wait_for_earlier_kernels")
+#undef wait_for_earlier_kernels
 #pragma push_macro("wait_for_mma")
 #undef wait_for_mma
 #pragma push_macro("wait_for_multiplies")

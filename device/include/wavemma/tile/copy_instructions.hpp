@@ -85,6 +85,24 @@ struct window {
 #endif
     }
 
+    // The same for what is read only once. NVIDIA's L2 drops that first, and so keeps the rest.
+    template <int Bytes>
+    WAVEMMA_DEVICE whole<Bytes> stream(word offset, bool wanted) const {
+#if WAVEMMA_INLINE_PTX
+        if constexpr (Bytes == 16) {
+            word got[4] = {};
+            asm volatile(
+                "{ .reg .pred p; setp.ne.u32 p, %5, 0;"
+                " @p ld.global.cs.L2::128B.v4.b32 {%0, %1, %2, %3}, [%4]; }"
+                : "+r"(got[0]), "+r"(got[1]), "+r"(got[2]), "+r"(got[3])
+                : "l"(start + offset), "r"(word(is_open && wanted))
+                : "memory");
+            return bit_cast<whole<Bytes>>(got);
+        } else
+#endif
+            return load<Bytes>(offset, wanted);
+    }
+
     // Starts `Count` copies of 16 bytes for each lane. They land one after another from `to`, which
     // the whole wave shares: first one of every lane's, then the next.
     template <int Count>

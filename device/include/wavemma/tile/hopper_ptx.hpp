@@ -60,6 +60,21 @@ WAVEMMA_DEVICE void barrier_wait(word barrier, int parity) {
         : "memory");
 }
 
+WAVEMMA_DEVICE bool barrier_test(word barrier, int parity) {
+    int is_done;
+    asm volatile(
+        "{ .reg .pred done; mbarrier.test_wait.parity.shared::cta.b64 done, [%1], %2;"
+        " selp.b32 %0, 1, 0, done; }"
+        : "=r"(is_done)
+        : "r"(barrier), "r"(parity)
+        : "memory");
+    return is_done;
+}
+
+WAVEMMA_DEVICE void prefetch_line(const void* global) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
+}
+
 WAVEMMA_DEVICE void prefetch_map(const void* map) {
     asm volatile("prefetch.tensormap [%0];" ::"l"(map) : "memory");
 }

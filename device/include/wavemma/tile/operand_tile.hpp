@@ -18,6 +18,10 @@ inline constexpr int swizzle_period = 16;
 // What a line's chunks are exchanged by, in a box of `Chunks` of them.
 template <int Chunks, bool ByElements>
 WAVEMMA_HOST_DEVICE constexpr word swizzle_of(word line) {
+#if WAVEMMA_TARGET_AMD && WAVEMMA_WAVE_SIZE == 64 && !WAVEMMA_TARGET_RDNA
+    // Neighbouring lanes take every fourth row of an A of doubles, and neighbouring columns of B.
+    if (Chunks == 8 && ByElements) return (line ^ line / 4) % 4 * 2;
+#endif
 #if defined(__gfx950__)
     // Its banks hold two lines of 128 bytes side by side.
     if (Chunks == 8) return line / 2 % 8;

@@ -79,15 +79,38 @@ public:
     }
 
     // A consumer wave, all of it, has finished reading the stage.
-    WAVEMMA_DEVICE void release(position at) {
-        if constexpr (Team::size > 1) {
-            if (lane_id() < Team::size)
-                detail::hopper::barrier_arrive_in_block(address(empty[at.stage]),
-                                                        Team::rank_of(lane_id()));
-        } else if (lane_id() == 0) {
-            detail::hopper::barrier_arrive(address(empty[at.stage]));
+    WAVEMMA_DEVICE void release(position at) { consumer(*this).release(at); }
+
+    // One lane's addresses of the barriers, for a loop that has no time to work them out.
+    class consumer {
+        int first_full, rank;  // negative in a lane that signals no block
+
+    public:
+        WAVEMMA_DEVICE explicit consumer(const ring& of)
+            : first_full(int(address(of.full[0]))),
+              rank(lane_id() >= Team::size ? -1
+                   : Team::size > 1        ? Team::rank_of(lane_id())
+                                           : 0) {}
+
+        // Left to itself, the compiler derives them again at each use.
+        WAVEMMA_DEVICE void keep_in_registers() {
+            detail::hopper::pin(first_full), detail::hopper::pin(rank);
         }
-    }
+
+        // Whether `wait` would return at once. If so, it may be left out.
+        WAVEMMA_DEVICE bool has_landed(position at) const {
+            return detail::hopper::barrier_test(first_full + 8 * at.stage, at.lap_parity);
+        }
+
+        WAVEMMA_DEVICE void release(position at) const {
+            const detail::word barrier = first_full + 8 * (Stages + at.stage);
+            if (rank < 0) return;
+            if constexpr (Team::size > 1)
+                detail::hopper::barrier_arrive_in_block(barrier, rank);
+            else
+                detail::hopper::barrier_arrive(barrier);
+        }
+    };
 
 private:
     WAVEMMA_DEVICE static detail::word address(const unsigned long long& barrier) {

@@ -36,6 +36,11 @@ WAVEMMA_DEVICE constexpr int descriptor_step(int depth) {
     return (depth / Tile::box_length * Tile::lines * 128 + within) / 16;
 }
 
+// Nothing carries into the upper half, which so stays a constant.
+WAVEMMA_DEVICE unsigned long long moved_by(unsigned long long from, word distance) {
+    return from >> 32 << 32 | (word(from) + distance);
+}
+
 }  // namespace wavemma::detail
 
 #if !defined(WAVEMMA_EMULATOR)
@@ -70,10 +75,12 @@ WAVEMMA_DEVICE void raise_registers() {
 }
 
 // Starts total = (accumulate ? total : 0) + (64 rows of `a` from `row`) * (the first columns of
-// `b`). Leave `total`, and both tiles, alone until `wait` says that it is done.
+// `b`). Leave `total`, and both tiles, alone until `wait` says that it is done. With `later_bytes`,
+// the tiles are those so much further on, as in a later stage of a ring; that takes fewer
+// instructions.
 template <class Accumulator, class TileA, class TileB>
 WAVEMMA_DEVICE void mma_async(Accumulator& total, const TileA& a, int row, const TileB& b,
-                              bool accumulate) {
+                              bool accumulate, unsigned later_bytes = 0) {
     using TypeA = typename TileA::element_type;
     constexpr bool a_along_k = TileA::is_row_major, b_along_k = !TileB::is_row_major;
     constexpr int depth = 32 / int(sizeof(TypeA));
@@ -100,8 +107,10 @@ WAVEMMA_DEVICE void mma_async(Accumulator& total, const TileA& a, int row, const
     detail::hopper::multiply_fence();
     WAVEMMA_UNROLL
     for (int k = 0; k < TileA::cols; k += depth) {
-        const auto at_a = from_a + detail::descriptor_step<a_along_k, TileA>(k),
-                   at_b = from_b + detail::descriptor_step<b_along_k, TileB>(k);
+        const auto at_a = detail::moved_by(
+                       from_a, later_bytes / 16 + detail::descriptor_step<a_along_k, TileA>(k)),
+                   at_b = detail::moved_by(
+                       from_b, later_bytes / 16 + detail::descriptor_step<b_along_k, TileB>(k));
         detail::warp_group_instruction<of_a, of_b, left>::template issue<!a_along_k, !b_along_k>(
             total.x, at_a, at_b, accumulate || k > 0);
         if constexpr (right > 0)

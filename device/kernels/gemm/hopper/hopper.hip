@@ -13,6 +13,7 @@
 // Launch: a whole number of clusters along x, `threads` threads and sizeof(shared) bytes.
 #include <wavemma/tile.hpp>
 
+#include "wavemma-internal/kernels/gemm/hopper/prefetch.hpp"
 #include "wavemma-internal/kernels/gemm/hopper/schedule.hpp"
 #include "wavemma-internal/kernels/gemm/hopper/staged_scales.hpp"
 #if SPARSE
@@ -77,13 +78,15 @@ struct stage {
     Scales scales;
 #endif
 
-    __device__ __forceinline__ void start(Accumulators& acc, int band, int group,
+    // Starts multiplying the stage that is `later` ones on from this.
+    __device__ __forceinline__ void start(unsigned later, Accumulators& acc, int band, int group,
                                           bool accumulate) const {
         const int strip = band * consumers + group;
 #if SPARSE
-        warp_group::mma_async(acc, a[strip], b, accumulate);
+        warp_group::mma_async(acc, this[later].a[strip], this[later].b, accumulate);
 #else
-        warp_group::mma_async(acc, a, strip * warp_group::rows, b, accumulate);
+        warp_group::mma_async(acc, a, strip * warp_group::rows, b, accumulate,
+                              later * sizeof(stage));
 #endif
     }
 };
@@ -333,6 +336,11 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
     const bool takes_turns = lead > 0 && work.steps > 2 * stages;
     const unsigned passes_at = takes_turns && group == 0 ? work.steps - 1 : ~0u;
     const unsigned yields_at = takes_turns && group == 1 ? work.steps - lead : ~0u;
+    // With no other group to fill them, the gaps between one step's multiplies and the next's are
+    // lost.
+    constexpr bool is_alone = consumers == 1;
+    ring<stages, Layer>::consumer own_barriers(memory.barriers);
+    if constexpr (is_alone) own_barriers.keep_in_registers();
     ring_position<1> lap;
     ring_position<stages> position;
     for (unsigned index = blockIdx.x / cluster_size; index < work.count;
@@ -352,6 +360,7 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
         // At least one pass: a path round the loop would make the compiler serialise the
         // multiplies.
         unsigned step = 0;
+        [[maybe_unused]] bool has_landed = true;
 #pragma unroll 1
         do {
             if constexpr (waits_in_full) {
@@ -362,35 +371,39 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
                     const bool is_last = band + 1 == bands;
                     Accumulators& running = PROMOTES ? part : acc[band];
                     if (band == 0) memory.barriers.wait(previous);
-                    memory.tiles[previous.stage].start(running, band, group, !PROMOTES && step > 0);
+                    memory.tiles->start(previous.stage, running, band, group,
+                                        !PROMOTES && step > 0);
                     bool may_write = (step & work.write_mask) == turn;
                     if constexpr (STEPS_PER_WAIT == 2) {
                         may_write |= ((step + 1) & work.write_mask) == turn;
                         if (band == 0) memory.barriers.wait(position);
-                        memory.tiles[position.stage].start(running, band, group, true);
-                        if (is_last) warp_group::wait<1>(), memory.barriers.release(previous);
+                        memory.tiles->start(position.stage, running, band, group, true);
+                        if (is_last) warp_group::wait<1>(), own_barriers.release(previous);
                     }
                     if (is_last && may_write) behind.write_one(out);
 #if STAGES_SCALES
                     const Scales& scales = memory.tiles[position.stage].scales;
                     const auto held = scales.read(band, 16 * wave);
                     warp_group::wait_for(running);
-                    if (is_last && !Scales::is_read_late) memory.barriers.release(position);
+                    if (is_last && !Scales::is_read_late) own_barriers.release(position);
                     scales.add(acc[band], part, band, held);
-                    if (is_last && Scales::is_read_late) memory.barriers.release(position);
+                    if (is_last && Scales::is_read_late) own_barriers.release(position);
 #else
                     warp_group::wait_for(running);
-                    if (is_last) memory.barriers.release(position);
+                    if (is_last) own_barriers.release(position);
                     if constexpr (PROMOTES) acc[band] += part;
 #endif
                 }
             } else {
                 if (lead > 0 && step == yields_at) memory.turns.acquire(lap);
                 // One stage stays in flight, so that the tensor cores never wait for this loop.
-                memory.barriers.wait(position);
-                memory.tiles[position.stage].start(acc[0], 0, group, step > 0);
+                if (!is_alone || !has_landed) memory.barriers.wait(position);
+                memory.tiles->start(position.stage, acc[0], 0, group, step > 0);
+                ring_position<stages> next = position;
+                next.advance();
+                if constexpr (is_alone) has_landed = own_barriers.has_landed(next);
                 warp_group::wait<1>();
-                if (step > 0) memory.barriers.release(previous);
+                if (step > 0) own_barriers.release(previous);
                 if (lead > 0 && step == passes_at) memory.turns.release(lap);
                 if ((step & work.write_mask) == turn) behind.write_one(out);
                 previous = position;
@@ -399,7 +412,7 @@ __device__ __forceinline__ void consume(shared& memory, const problem& p, const 
         } while ((step += STEPS_PER_WAIT) < work.steps);
         if constexpr (!waits_in_full) {
             warp_group::wait_for(acc[0]);
-            memory.barriers.release(previous);
+            own_barriers.release(previous);
         }
 
         if constexpr (AlongK::size > 1) {
@@ -443,7 +456,10 @@ extern "C" __global__ void __launch_bounds__(threads, 1)
         if constexpr (AlongK::size > 1) memory.total.init();
     }
     if (by_tma && threadIdx.x == warp_group::threads) d.prefetch();
+    if (threadIdx.x >= warp_group::threads)
+        prefetch_first_steps<consumers * warp_group::threads>(p, threadIdx.x - warp_group::threads);
     synchronize_cluster<cluster_size>();
+    wavemma::detail::take_over_stream();
 
     // With one consumer there are enough registers to go round.
     const int group = warp_group::index();

@@ -57,8 +57,7 @@ __device__ __forceinline__ void make_tile(const problem& p, const schedule& s, p
     wave_part wave;
     pipeline::PIPELINE(wave, source, shared);
     const auto tile_of_d = [&](int row, int col, place own) WAVEMMA_INLINE {
-        return finish(fragment_cast<Accumulators>(wave.acc[row][col]), p, own.batch, own.row,
-                      own.col);
+        return finish(wave.sums(row, col), p, own.batch, own.row, own.col);
     };
     epilogue::EPILOGUE<cols>(wave, tile_of_d, p,
                              {at.batch, at.row + wave.first_row, at.col + wave.first_col}, shared);
@@ -66,6 +65,7 @@ __device__ __forceinline__ void make_tile(const problem& p, const schedule& s, p
 
 extern "C" __global__ void __launch_bounds__(threads, OCCUPANCY)
     gemm(const problem p, const schedule s) {
+    wavemma::detail::let_next_kernel_start();
     if constexpr (PERSISTENT) {
         for (unsigned item = blockIdx.x; item < s.items; item += gridDim.x) {
             make_tile(p, s, place_of(item, s));

@@ -11,8 +11,10 @@ constexpr int rows = TILE_M / WAVES_M / WARP_M, cols = TILE_N / WAVES_N / WARP_N
 constexpr int slices = TILE_K / WARP_K;
 
 // Where the matrix cores lack an 8-bit float, MMA_TYPE is f16. It is widened on the way to
-// shared memory, once for the block, or else by each wave that reads it.
+// shared memory, once for the block, or else by each wave that reads it. Floats that are multiplied
+// as doubles are summed as doubles too.
 using Staged = STAGED_TYPE;
+using Summed = wavemma::detail::conditional_t<sizeof(MMA_TYPE) == 8, double, Accumulator>;
 
 struct stage {
 #if SPARSE
@@ -42,7 +44,7 @@ using Accumulators = fragment<accumulator, WARP_M, WARP_N, WARP_K, Accumulator, 
 template <class Role, class T>
 using warp_operand = fragment<Role, WARP_M, WARP_N, WARP_K, T, void,
                               fragment_scheduler::default_schedule, operand_order<Staged, edge>>;
-using WarpAccumulators = Accumulators;
+using WarpAccumulators = Accumulators::with_type<Summed>;
 #else
 template <class Role, class T>
 using warp_operand = strip<Role, WARP_M, WARP_N, WARP_K, T>;
@@ -59,6 +61,8 @@ __device__ __forceinline__ void read_operand(carried_operand<typename Tile::role
     load_matrix_sync(loaded, from, row, col);
     if constexpr (sizeof(MMA_TYPE) == sizeof(Staged))
         to.set(loaded);
+    else if constexpr (sizeof(MMA_TYPE) == 8)
+        to.set(convert<MMA_TYPE>(loaded));
     else
         to.set(
             wavemma::detail::widened<warp_operand<typename Tile::role, MMA_TYPE>, Staged>(loaded));
@@ -120,6 +124,10 @@ struct wave_part {
     const int first_col = index % WAVES_N * cols * WARP_N;
     WarpAccumulators acc[rows][cols] = {};
 
+    __device__ __forceinline__ Accumulators sums(int row, int col) const {
+        return fragment_cast<Accumulators>(acc[row][col]);
+    }
+
     // B's pieces come first, since the first row needs them all.
     __device__ __forceinline__ void read(operands& to, const stage& from, int slice,
                                          int piece) const {
@@ -156,7 +164,7 @@ struct wave_part {
 #elif WARP_M != WARP_N
         mma_sync(sum, held.a[row].get(), held.b[col].get(), sum);
 #else
-        if constexpr (sizeof(Accumulator) == 8 && target::is_nvidia) {
+        if constexpr (sizeof(Summed) == 8 && target::is_nvidia) {
             WarpAccumulators last, next;
             copy(last, sum);
             mma_sync(next, held.a[row].get(), held.b[col].get(), last, allow_portable);

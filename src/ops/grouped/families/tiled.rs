@@ -7,7 +7,7 @@ use super::kernels::{Configuration, strips, traffic};
 use crate::catalogue::Shape;
 use crate::error::Result;
 use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes, with_macros};
-use crate::ops::gemm::families::kernels::cost::{PER_BYTE_OF_MEMORY, overlapped};
+use crate::ops::gemm::families::kernels::cost::{Card, overlapped};
 use crate::ops::gemm::families::tiled::{self, DIES, Gathering, PipelineKind, Tiled};
 use crate::ops::gemm::problem::{Canonical, View};
 use crate::ops::grouped::Routed;
@@ -102,9 +102,10 @@ impl Configuration for OnTiles {
             let rows = strips(problem, self.0.tile.m) as usize * self.0.tile.m;
             product.d = View { rows, cols: product.b.cols, ..product.d };
         }
+        let card = Card::of(device);
         let time = overlapped(&[
-            tiled::microseconds(self.0, &product, device).0,
-            traffic(problem) * PER_BYTE_OF_MEMORY,
+            tiled::cost::FITTED.working(self.0, &product, card),
+            card.streaming(traffic(problem)),
         ]);
         if device.target().is_some_and(|it| it.family() == Family::Sm90a) {
             LAST_RESORT + time

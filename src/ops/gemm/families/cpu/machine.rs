@@ -12,6 +12,8 @@ const CAPS: [&str; 4] = ["portable", "avx2", "avx512", "amx"];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Level {
     Portable,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     /// With FMA and F16C.
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -28,8 +30,8 @@ pub(crate) enum Level {
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(crate) struct Machine {
     pub level: Level,
-    /// Sums of four byte products, at the level's width.
-    pub vnni: bool,
+    /// Sums of four byte products, at the level's width: VNNI, or Arm's dot products.
+    pub byte_dots: bool,
     /// Sums of two bf16 products, at the level's width.
     pub bf16: bool,
     pub amx: bool,
@@ -50,7 +52,7 @@ pub(crate) struct Leads {
 impl Machine {
     const PORTABLE: Self = Self {
         level: Level::Portable,
-        vnni: false,
+        byte_dots: false,
         bf16: false,
         amx: false,
         l2_bytes: 512 << 10,
@@ -76,7 +78,13 @@ impl Machine {
     pub(crate) fn at_each_cap() -> &'static [Self; CAPS.len()] {
         #[cfg(target_arch = "x86_64")]
         static FOUND: LazyLock<[Machine; CAPS.len()]> = LazyLock::new(x86::at_each_cap);
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_arch = "aarch64")]
+        static FOUND: LazyLock<[Machine; CAPS.len()]> = LazyLock::new(|| {
+            let byte_dots = std::arch::is_aarch64_feature_detected!("dotprod");
+            let neon = Machine { level: Level::Neon, byte_dots, ..Machine::PORTABLE };
+            [Machine::PORTABLE, neon, neon, neon]
+        });
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         static FOUND: LazyLock<[Machine; CAPS.len()]> = LazyLock::new(|| [Machine::PORTABLE; _]);
         &FOUND
     }
@@ -107,11 +115,11 @@ mod x86 {
         }
         let mut avx2 = portable;
         if has!("avx2") && has!("fma") && has!("f16c") {
-            (avx2.level, avx2.vnni) = (Level::Avx2, has!("avxvnni"));
+            (avx2.level, avx2.byte_dots) = (Level::Avx2, has!("avxvnni"));
         }
         let mut avx512 = avx2;
         if has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl") {
-            (avx512.level, avx512.vnni) = (Level::Avx512, has!("avx512vnni"));
+            (avx512.level, avx512.byte_dots) = (Level::Avx512, has!("avx512vnni"));
             avx512.bf16 = has!("avx512bf16");
         }
         let amx = Machine { amx: avx512.level == Level::Avx512 && may_use_amx(), ..avx512 };

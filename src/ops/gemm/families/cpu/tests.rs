@@ -26,14 +26,15 @@ fn on_every_machine(check: impl Fn(Machine)) {
     #[cfg(target_arch = "x86_64")]
     let models = [false, true].map(|amx| Machine {
         level: super::machine::Level::Model,
-        vnni: true,
+        byte_dots: true,
         bf16: true,
         amx,
         ..found[0]
     });
     #[cfg(not(target_arch = "x86_64"))]
     let models = [];
-    let bare = found.map(|machine| Machine { vnni: false, bf16: false, amx: false, ..machine });
+    let bare =
+        found.map(|machine| Machine { byte_dots: false, bf16: false, amx: false, ..machine });
     let mut seen = Vec::new();
     for machine in bare.into_iter().chain(*found).chain(models) {
         if !seen.contains(&machine) {

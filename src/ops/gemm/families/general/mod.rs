@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::kernels::arguments::{Addresses, Arguments};
-use super::kernels::cost::memory_time;
+use super::kernels::cost::{Card, memory_time};
 use super::kernels::{Configuration, Stages};
 use crate::engine::Choice;
 use crate::error::Result;
@@ -46,14 +46,22 @@ impl Configuration for General {
         None
     }
 
+    fn splits(self) -> usize {
+        1
+    }
+
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
+        const LAUNCH: f64 = 7.0;
         // A large tile reloads less for each product, but only a GPU cares, and its accumulators of
         // doubles would not fit in the registers.
         let pays = self.tile == 128 && device.is_gpu() && problem.a.element.bits() < 64;
         let per_product = if pays { 3.5e-6 } else { 5e-6 };
+        // That is for 16 bits. Wider types have slower instructions, or none.
+        let per_product = per_product * (problem.a.element.bits() as f64 / 16.0).max(1.0).powi(2);
         let rounds = self.tiles(problem).div_ceil(device.compute_units()) as f64;
-        rounds * self.tile.pow(2) as f64 * (problem.a.cols as f64 + 64.0) * per_product
-            + memory_time(problem)
+        LAUNCH
+            + rounds * self.tile.pow(2) as f64 * (problem.a.cols as f64 + 64.0) * per_product
+            + memory_time(problem, Card::of(device))
     }
 
     fn stages(self, problem: &Canonical) -> Stages {

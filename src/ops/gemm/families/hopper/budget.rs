@@ -8,6 +8,9 @@ use crate::ops::gemm::problem::{Canonical, Scales};
 use crate::runtime::TensorBoxes;
 use crate::target::Target;
 
+const SHARED_BYTES: usize = Target::named("sm_90a").shared_bytes() as usize;
+/// What the driver takes for each block.
+const RESERVED_BYTES: usize = 1024;
 /// The barriers, rounded up to the tiles' alignment.
 const BARRIER_BYTES: usize = 1024;
 
@@ -25,6 +28,13 @@ impl Hopper {
     /// Of a consumer thread's 232 registers, or 160 among three consumers, those that tiles may take.
     pub(super) fn tile_registers(self) -> usize {
         if self.consumers() > 2 { 128 } else { 192 }
+    }
+
+    /// An epilogue needs some of those while all the accumulators are live.
+    pub(super) fn has_registers(self, product: &Canonical) -> bool {
+        const WIDEST_WITH_EPILOGUE: usize = 320;
+        self.accumulator_registers(product) <= self.tile_registers()
+            && (self.tile_n <= WIDEST_WITH_EPILOGUE || !product.has_epilogue())
     }
 
     pub(super) fn accumulator_registers(self, product: &Canonical) -> usize {
@@ -131,12 +141,18 @@ impl Hopper {
 
     /// The stages that fit beside `d_buffers`.
     fn room(self, product: &Canonical, d_buffers: usize) -> usize {
-        let all = const { Target::named("sm_90a") }.shared_bytes() as usize;
-        (all - self.fixed_bytes(product, d_buffers)) / self.stage_bytes(product)
+        (SHARED_BYTES - self.fixed_bytes(product, d_buffers)) / self.stage_bytes(product)
     }
 
     pub(crate) fn ring_stages(self, product: &Canonical) -> usize {
-        self.room(product, self.d_buffers(product)).min(*STAGES.end())
+        /// With fewer, a block that takes tile after tile would wait for memory.
+        const ENOUGH: usize = 8;
+        let room = self.room(product, self.d_buffers(product));
+        // A short kernel leaves half of shared memory, so that the next can start beside it.
+        let spent = self.fixed_bytes(product, self.d_buffers(product)) + RESERVED_BYTES;
+        let in_half = (SHARED_BYTES / 2).saturating_sub(spent) / self.stage_bytes(product);
+        let is_short = in_half >= ENOUGH.max(self.steps(product));
+        (if is_short { in_half } else { room }).min(*STAGES.end())
     }
 
     pub(super) fn shared_bytes(self, product: &Canonical) -> usize {

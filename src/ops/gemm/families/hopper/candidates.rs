@@ -5,8 +5,8 @@ use crate::ops::gemm::problem::Canonical;
 use crate::runtime::Device;
 
 /// A cluster's blocks along M and N.
-const LAYERS: [(usize, usize); 8] =
-    [(1, 1), (2, 1), (1, 2), (3, 1), (1, 3), (4, 1), (2, 2), (1, 4)];
+const LAYERS: [(usize, usize); 10] =
+    [(1, 1), (2, 1), (1, 2), (3, 1), (1, 3), (4, 1), (2, 2), (1, 4), (4, 2), (2, 4)];
 /// A part of K with fewer stages does not repay its sum.
 const FEWEST_STEPS: usize = 2;
 

@@ -1,88 +1,122 @@
-//! Roughly how many microseconds a Hopper configuration takes after its launch.
-//!
-//! `fitting.rs` fits the rates, for the order of each problem's candidates more than for their times.
-//! Work that all candidates share, such as repacking, is left out.
+//! Roughly how many microseconds a Hopper configuration takes.
 
-use super::{Configuration, Hopper};
-use crate::ops::gemm::families::kernels::cost::{memory_time, overlapped, stored_share};
+use super::launch::BAND_ROWS;
+use super::{Configuration, Hopper, LINE_BYTES};
+use crate::catalogue::Shape;
+use crate::layout::Layout;
+use crate::ops::gemm::families::kernels::cost::{
+    Card, input_bytes, memory_time, overlapped, rates, stored_share,
+};
 use crate::ops::gemm::problem::{Canonical, Operand, View};
 
-/// Declares the rates, each with its fitted value.
-macro_rules! rates {
-    ($($(#[$doc:meta])* $name:ident: $value:literal,)*) => {
-        #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-        #[repr(C)]
-        pub(super) struct Rates {
-            $($(#[$doc])* $name: f64,)*
-        }
-
-        pub(super) const FITTED: Rates = Rates { $($name: $value,)* };
-    };
-}
-
 rates! {
-    cluster_launch: 0.455,
+    start: 5.28,
+    /// The shares of memory's time that count: for the operands, and for what L2 loses of them.
+    memory: 0.89,
+    refetch: 0.242,
+    /// The kernel that copies operands, and how many times as long it takes as reading them.
+    repack: 2.92,
+    repack_byte: 2.4,
+    /// For a cluster, and for each of its blocks.
+    cluster_launch: 0.137,
+    cluster_block: 0.0179,
     /// A block that adds up parts of K takes one tile, so a further round is a further launch.
-    relaunch: 5.3,
+    relaunch: 3.45,
     /// For each line of a stage: to fill the first; and, as a share of memory's time, to drain the last.
-    fill: 9.7e-4,
-    drain: 2.9e-4,
-    /// The second kernel, and each byte of the parts.
-    split: 2.3,
-    split_byte: 6.7e-7,
+    fill: 1.58e-3,
+    drain: 6.27e-4,
+    tile: 0.0863,
     /// For each byte of D, through shared memory and from registers.
-    store: 2.35e-5,
-    column_store: 3.5e-5,
-    direct_store: 8.0e-5,
-    transposed_store: 8.35e-5,
-    /// For each line of a tile whose ends are parts of sectors.
-    cut_line: 9e-3,
-    /// For each accumulator: sent across the cluster; and put through an activation that is not deferred.
-    send: 3.7e-5,
-    activate: 2.2e-4,
+    store: 2.14e-5,
+    column_store: 1.90e-5,
+    direct_store: 8.21e-5,
+    transposed_store: 3.18e-5,
+    /// For each accumulator that is sent across the cluster, and for each further block along K.
+    send: 1.29e-4,
+    send_part: 0.0534,
     /// For each element of the tile in each stage, and more in a tile that takes two instructions.
-    multiply: 1.63e-5,
-    wide_multiply: 1.82e-5,
+    multiply: 1.37e-5,
+    wide_multiply: 1.56e-5,
+    /// What that gains once the card has run into its limit of power.
+    throttle: 0.221,
+    /// The share of that which a 2:4 stage takes.
+    sparse: 0.71,
+    /// What a stage loses with one consumer, and with three.
+    lone: 0.0181,
+    third: 5.72e-3,
+    /// For each 64 rows or columns of an operand that does not run along K.
+    boxes: 0.02,
     /// For each column, where each stage is summed apart. More consumers hide more of it.
-    promote: 0.0645,
+    promote: 0.0793,
     /// What a second band adds to the whole, through its further wait.
-    band: 0.05,
+    band: 0.0422,
     /// For each line that a consumer reads.
-    shared_line: 6.2e-4,
+    shared_line: 6.25e-4,
     /// The way to L2 and back, which the other stages divide.
-    latency: 0.72,
-    signals: 0.0146,
-    signal_before_promoting: 0.008,
+    latency: 0.915,
+    signals: 9.18e-3,
+    signal_before_promoting: 7.22e-3,
     /// For each line that a block asks L2 for, and for each block that wants one line at the same time;
     /// first for whole lines of cache, then for lines that straddle two.
-    own_line: 2.7e-4,
-    same_line: 1.19e-3,
-    own_straddling_line: 1.16e-3,
-    same_straddling_line: 2.06e-3,
+    own_line: 3.46e-4,
+    same_line: 1.27e-3,
+    own_straddling_line: 8.25e-4,
+    same_straddling_line: 2.45e-3,
     /// For each line of any block. The blocks of a cluster along K have no line in common, and crowd into
     /// one of the GPU's groups of multiprocessors.
-    any_line: 1.08e-5,
-    line_in_group: 9.2e-5,
+    any_line: 1.07e-5,
+    line_in_group: 7.68e-5,
+    /// For each line past the matrix's edge, which TMA fills with zeros more slowly than it copies.
+    outside_line: 1.62e-3,
+    /// What a line counts for. The hardware merges neighbours' requests for whole lines, so sharing those
+    /// gains less, by this power of the sharers. Others start on a sector, or within one.
+    sharing: 0.257,
+    by_sectors: 1.37,
+    by_half_sectors: 1.67,
+    /// For each line of any block again: it takes power, and so lowers the clock.
+    energy: 7.68e-7,
 }
+
+/// The products of one byte's depth in a kernel that is half throttled: about 130 us of them.
+const HOT: f64 = 1e11;
+/// For each line of a tile whose ends are parts of sectors.
+const CUT_LINE: f64 = 9e-3;
+/// For each accumulator that goes through an activation which is not deferred.
+const ACTIVATE: f64 = 2.2e-4;
 
 impl Rates {
     /// On a GPU that runs `resident` of its clusters at once.
-    pub(super) fn microseconds(&self, hopper: Hopper, problem: &Canonical, resident: usize) -> f64 {
+    pub(crate) fn microseconds(
+        &self,
+        hopper: Hopper,
+        problem: &Canonical,
+        card: Card,
+        resident: usize,
+    ) -> f64 {
         let stages = hopper.stages(problem);
         let product = &stages.product;
         let tiles = hopper.cluster_tiles(product);
         let rounds = tiles.div_ceil(resident) as f64;
-        let each = hopper.steps(product) as f64 * self.step(hopper, product, tiles as f64 / rounds);
+        let clusters = tiles as f64 / rounds;
+        let each = hopper.steps(product) as f64 * self.step(hopper, product, clusters);
         let relaunching = if hopper.cluster_k > 1 { self.relaunch * (rounds - 1.0) } else { 0.0 };
         let working = rounds * (each + self.ending(hopper, product)) + relaunching;
         let (lines, memory) =
-            ((hopper.tile_m + hopper.fetched_n(product)) as f64, memory_time(problem));
-        overlapped(&[working, memory])
+            ((hopper.tile_m + hopper.fetched_n(product)) as f64, memory_time(problem, card));
+        let inputs = input_bytes(problem);
+        let is_cached = inputs <= card.l2_bytes as f64 / 2.0;
+        let again =
+            if is_cached { 0.0 } else { bytes_by_rounds(hopper, product, clusters) - inputs };
+        let copied: u128 = stages.repacks.iter().flatten().map(|it| it.to.padded_bytes()).sum();
+        let (copying, blocks) = (card.streaming(copied as f64), hopper.cluster_size() as f64);
+        self.start
+            + overlapped(&[
+                working,
+                self.memory * memory + self.refetch * card.streaming(again.max(0.0)),
+            ])
             + lines * (self.fill + self.drain * memory)
-            + stages
-                .parts
-                .map_or(0.0, |parts| self.split + self.split_byte * parts.padded_bytes() as f64)
-            + if hopper.cluster_size() > 1 { self.cluster_launch } else { 0.0 }
+            + if copied > 0 { self.repack + self.repack_byte * copying } else { 0.0 }
+            + if blocks > 1.0 { self.cluster_launch + self.cluster_block * blocks } else { 0.0 }
     }
 
     /// From the last stage of a tile to the first of the next.
@@ -101,9 +135,12 @@ impl Rates {
             hopper.tile_n - hopper.deferred_cols(product)
         };
         let sent = if hopper.cluster_k > 1 { hopper.tile_n } else { 0 };
-        rows * ((storing + self.activate * exposed as f64) / hopper.cluster_k as f64
-            + self.send * sent as f64)
-            + self.cut_line * hopper.cut_lines(product) as f64
+        self.tile
+            + self.send_part * (hopper.cluster_k - 1) as f64
+            + rows
+                * ((storing + ACTIVATE * exposed as f64) / hopper.cluster_k as f64
+                    + self.send * sent as f64)
+            + CUT_LINE * hopper.cut_lines(product) as f64
     }
 
     /// One stage of one block, which is 128 bytes of K, while so many clusters are busy.
@@ -116,30 +153,40 @@ impl Rates {
         // Measured: scales cost three consumers more than two.
         let scaling = hopper.varying(product).slowdown()
             * if product.scales_along_k() && hopper.consumers() > 2 { 1.05 } else { 1.0 };
-        let halved = if product.sparse.is_some() { 0.5 } else { 1.0 };
+        let Shape { m: rows, n: cols, k } = product.shape();
+        let work = [rows, cols, k, product.d.batches / hopper.splits, product.a.element.bits() / 8]
+            .map(|it| it as f64);
+        let work: f64 = work.iter().product();
+        let share = if product.sparse.is_some() { self.sparse } else { 1.0 }
+            * (1.0 + self.throttle * work / (work + HOT));
+        let across = if product.a.layout == Layout::ColMajor { hopper.tile_m } else { 0 }
+            + if product.b.layout == Layout::RowMajor { hopper.fetched_n(product) } else { 0 };
+        let (fetching, all_lines) = self.fetching(hopper, product, clusters);
         overlapped(&[
-            halved * scaling * (multiply * m * n + promotes * self.promote * n * bands * bands / m),
+            share * scaling * (multiply * m * n + promotes * self.promote * n * bands * bands / m)
+                + [self.lone, 0.0, self.third][hopper.consumers() - 1],
+            self.boxes * across as f64 / 64.0,
             self.shared_line * (m * stored_share(product, Operand::A) + m / 64.0 * n),
-            self.fetching(hopper, product, clusters),
+            fetching,
             self.latency / (hopper.ring_stages(product) - 1) as f64,
         ]) * (1.0 + self.band * (bands - 1.0))
             + self.signals * others.min(1.0)
             + promotes * self.signal_before_promoting * others
+            + self.energy * all_lines
     }
 
-    /// The lines of one stage, on their way from L2.
-    fn fetching(&self, hopper: Hopper, product: &Canonical, clusters: f64) -> f64 {
+    /// The lines of one stage, on their way from L2: their time, and how many all the blocks fetch.
+    fn fetching(&self, hopper: Hopper, product: &Canonical, clusters: f64) -> (f64, f64) {
         const GROUPS: f64 = 8.0;
 
         let (down, across) = hopper.grid(product);
         let [m, n, k] = [hopper.cluster_m, hopper.cluster_n, hopper.cluster_k].map(|it| it as f64);
         let alignment = |view: View| (view.stride * view.element.bits() / 8).trailing_zeros();
         let straddles = |view: View| usize::from(alignment(view) < 7);
-        // The hardware merges neighbours' requests for whole lines, so sharing those gains less.
         let weight = |view: View| match alignment(view) {
-            7.. => (m * n).powf(0.29),
-            5.. => 1.34,
-            _ => 1.83,
+            7.. => (m * n).powf(self.sharing),
+            5.. => self.by_sectors,
+            _ => self.by_half_sectors,
         };
         let (a, b, fetched_n) = (product.a, product.b, hopper.fetched_n(product) as f64);
         // Lines past the matrix's edge are asked for, but not fetched.
@@ -149,10 +196,13 @@ impl Rates {
             product.d.cols as f64 / across as f64 * fetched_n / hopper.tile_n as f64 * weight(b);
         let lines_of_cluster = (lines_a + lines_b) * k;
         let readers = (down.max(across) as f64).min(clusters / hopper.splits as f64);
-        overlapped(&[
+        let outside = hopper.tile_m.saturating_sub(product.d.rows)
+            + hopper.fetched_n(product).saturating_sub(product.d.cols);
+        let time = overlapped(&[
             [self.own_line, self.own_straddling_line][straddles(a)] * hopper.tile_m as f64 * share
                 / n
-                + [self.own_line, self.own_straddling_line][straddles(b)] * fetched_n / m,
+                + [self.own_line, self.own_straddling_line][straddles(b)] * fetched_n / m
+                + self.outside_line * outside as f64,
             [self.same_line, self.same_straddling_line]
                 [straddles(if across > down { a } else { b })]
                 * readers,
@@ -162,6 +212,19 @@ impl Rates {
             } else {
                 0.0
             },
-        ])
+        ]);
+        (time, lines_of_cluster * clusters)
     }
+}
+
+/// What comes from memory if L2 keeps nothing from round to round. A round's tiles make a patch of D.
+fn bytes_by_rounds(hopper: Hopper, product: &Canonical, clusters: f64) -> f64 {
+    let (down, across) = hopper.grid(product);
+    let band = down.min(BAND_ROWS / (hopper.tile_m * hopper.cluster_m)).max(1) as f64;
+    let width = (across as f64).min(clusters / band.min(clusters));
+    let height = (down as f64).min(clusters / width);
+    let lines = product.d.rows as f64 / down as f64 / width
+        + product.d.cols as f64 / across as f64 / height;
+    let depth_bytes = hopper.steps(product) * hopper.cluster_k * LINE_BYTES;
+    hopper.cluster_tiles(product) as f64 * depth_bytes as f64 * lines
 }

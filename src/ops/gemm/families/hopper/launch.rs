@@ -12,7 +12,7 @@ const GROUP_THREADS: usize = 128;
 const WAVE_ROWS: usize = 16;
 const MOST_BOX_LINES: usize = 256;
 /// The rows of D in a band of tiles that are visited together.
-const BAND_ROWS: usize = 2048;
+pub(super) const BAND_ROWS: usize = 2048;
 
 /// The matrices of `view` at `address`, in boxes of so many lines.
 pub(crate) fn boxes_of(address: u64, view: View, box_lines: usize) -> TensorBoxes {
@@ -33,6 +33,20 @@ impl Hopper {
             product.a.padded_bytes() + product.b.padded_bytes() <= times * l2_bytes as u128
         };
         [across, down].map(|readers| readers == 1 && fits(6) || rounds == 1 && fits(2))
+    }
+
+    /// The rows of tiles that are visited together. Where the time goes on writing D and the operand along it stays
+    /// in L2 anyway, the tiles follow D's lines, which memory takes faster.
+    fn band(self, product: &Canonical, l2_bytes: usize) -> usize {
+        let inputs = product.a.padded_bytes() + product.b.padded_bytes();
+        let swept = if self.transposed { product.a } else { product.b };
+        let follows_lines =
+            swept.padded_bytes() <= l2_bytes as u128 / 8 && product.d.padded_bytes() > 4 * inputs;
+        match (follows_lines, self.transposed) {
+            (false, _) => BAND_ROWS / (self.tile_m * self.cluster_m),
+            (true, false) => 1,
+            (true, true) => usize::MAX,
+        }
     }
 
     /// # Safety
@@ -75,7 +89,7 @@ impl Hopper {
             splits: self.splits,
             steps: self.steps(product),
             spacing: (self.steps(product) / self.deferred(product).max(1)).min(widest_spacing),
-            band: BAND_ROWS / (self.tile_m * self.cluster_m),
+            band: self.band(product, device.properties().l2_bytes),
             overlap: self.overlap(product) > 0,
         };
         let (schedule, arguments) =
@@ -84,7 +98,8 @@ impl Hopper {
         let clusters = if self.cluster_k > 1 { count } else { count.min(resident) };
         let threads = (1 + self.consumers()) * GROUP_THREADS;
         let launch = Launch::new((clusters * self.cluster_size()) as u32, threads as u32)
-            .shared_bytes(self.shared_bytes(product) as u32);
+            .shared_bytes(self.shared_bytes(product) as u32)
+            .starting_early();
         let arguments = [
             arguments.for_kernel_of(product),
             by_bytes(&schedule),

@@ -3,9 +3,7 @@
 mod budget;
 mod candidates;
 mod clusters;
-mod cost;
-#[cfg(test)]
-mod fitting;
+pub(super) mod cost;
 mod launch;
 mod name;
 mod schedule;
@@ -18,10 +16,13 @@ pub(crate) use staged_scales::Varying;
 pub(crate) use clusters::{LARGEST_CLUSTER, resident_clusters};
 
 use super::kernels::arguments::Addresses;
-use super::kernels::{Configuration, Repack, Stages};
+use super::kernels::cost::Card;
+use super::kernels::reduce::LARGEST_PARTS_BYTES;
+use super::kernels::{Configuration, Repack, Stages, first_broken};
 use crate::catalogue::Shape;
 use crate::engine::Choice;
 use crate::error::Result;
+use crate::layout::Layout;
 use crate::numeric::ElementType::*;
 use crate::ops::gemm::problem::{Canonical, Operand, View};
 use crate::runtime::{Device, Kernel, Stream, TensorBoxes};
@@ -40,7 +41,6 @@ const STAGES: std::ops::RangeInclusive<usize> = 3..=12;
 /// TMA's coordinates are signed 32-bit numbers, and tiles overhang their matrix.
 const LARGEST_EXTENT: usize = 1 << 30;
 const LARGEST_STRIDE_BYTES: usize = 1 << 40;
-const LARGEST_PARTS_BYTES: u128 = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Hopper {
@@ -56,15 +56,24 @@ pub(crate) struct Hopper {
     pub splits: usize,
 }
 
-fn first_broken<const N: usize>(rules: [(bool, &'static str); N]) -> Option<&'static str> {
-    rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
+/// An A of one row, or a B of one column, with no gaps is one line along K, whatever its layout says. TMA
+/// then reads it in place.
+fn with_vectors_along_k(problem: &Canonical) -> Canonical {
+    let along_k = |view: View| {
+        let is_vector = view.rows == 1 && view.steps()[1] == 1 && !problem.rows_vary;
+        let stride = view.cols.next_multiple_of(LINE_BYTES);
+        if is_vector { View { layout: Layout::RowMajor, stride, ..view } } else { view }
+    };
+    let mut problem = *problem;
+    (problem.a, problem.b) = (along_k(problem.a), along_k(problem.b.transposed()).transposed());
+    problem
 }
 
 impl Hopper {
     /// Every tile's rows and columns.
     pub(crate) fn tiles() -> impl Iterator<Item = (usize, usize)> {
         // One instruction must fit in the registers of the launch, of which four groups get 128 each.
-        let widths = [(1, 16..=256), (2, 16..=320), (3, 16..=192), (4, 64..=128)];
+        let widths = [(1, 16..=256), (2, 16..=368), (3, 16..=192), (4, 64..=128)];
         widths.into_iter().flat_map(|(groups, widths)| {
             widths.step_by(16).map(move |cols| (groups * GROUP_ROWS, cols))
         })
@@ -130,10 +139,7 @@ impl Hopper {
                 shares.iter().all(|(lines, sharers)| lines.is_multiple_of(SWIZZLE_LINES * sharers)),
                 "the cluster's blocks cannot share a tile in runs of 8 lines",
             ),
-            (
-                self.accumulator_registers(product) <= self.tile_registers(),
-                "its accumulators need more registers than there are",
-            ),
+            (self.has_registers(product), "its accumulators need more registers than there are"),
             (STAGES.contains(&ring), "shared memory holds fewer than 3 of its stages"),
             (
                 self.inbox_bytes() <= ring * self.stage_bytes(product),
@@ -247,11 +253,17 @@ impl Configuration for Hopper {
         Some(format!("{why}; `Plan::candidates` lists those that would do"))
     }
 
+    fn splits(self) -> usize {
+        self.splits
+    }
+
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
-        cost::FITTED.microseconds(self, problem, resident_clusters(device, self.cluster_size()))
+        let resident = resident_clusters(device, self.cluster_size());
+        cost::FITTED.microseconds(self, problem, Card::of(device), resident)
     }
 
     fn stages(self, problem: &Canonical) -> Stages {
+        let problem = &with_vectors_along_k(problem);
         Stages::new(problem, Repack::for_tma(problem), self.splits, self.transposed)
     }
 

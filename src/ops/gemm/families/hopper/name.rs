@@ -20,7 +20,7 @@ impl fmt::Display for Hopper {
 
 impl Hopper {
     /// The configuration that displays as `name`.
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         let name = name.trim().to_lowercase();
         let (rest, splits) = name.split_once("_split").unwrap_or((&name, "1"));
         let (rest, transposed) = rest.strip_suffix("_t").map_or((rest, false), |rest| (rest, true));

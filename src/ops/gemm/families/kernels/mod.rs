@@ -3,6 +3,7 @@
 
 pub(crate) mod arguments;
 pub(crate) mod cost;
+pub(super) mod grid;
 mod pipeline;
 pub(crate) mod reduce;
 mod repack;
@@ -36,7 +37,10 @@ pub(crate) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
     /// Why it cannot run the problem, if it cannot.
     fn refusal(self, problem: &Canonical, target: Target) -> Option<String>;
 
-    /// Roughly, after its launch.
+    /// The parts of K that a second kernel adds up.
+    fn splits(self) -> usize;
+
+    /// Roughly, and without that kernel.
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64;
 
     /// See [`Family::blocks_per_cu`].
@@ -62,6 +66,13 @@ pub(crate) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
         product: &Canonical,
         operands: Addresses,
     ) -> Result<()>;
+}
+
+/// The first of these rules that does not hold.
+pub(super) fn first_broken<const N: usize>(
+    rules: [(bool, &'static str); N],
+) -> Option<&'static str> {
+    rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
 }
 
 /// A configuration as the engine sees it.
@@ -94,7 +105,9 @@ impl<C: Configuration> Family<Plan> for Kernels<C> {
     }
 
     fn microseconds(&self, request: Request<'_, Plan>) -> f64 {
-        cost::LAUNCH + self.0.microseconds(&Unified::of(request.problem).problem, request.device)
+        let problem = &Unified::of(request.problem).problem;
+        self.0.microseconds(problem, request.device)
+            + cost::FITTED.summing(problem, self.0.splits())
     }
 
     fn workspace_bytes(&self, problem: &Canonical) -> usize {

@@ -7,6 +7,10 @@ use crate::runtime::{Kernel, Launch, Stream};
 use crate::toolchain::{Source, kernel_source};
 
 const TILE: usize = 16;
+/// Of each wave.
+const PARTS_IN_FLIGHT: u32 = 6;
+const MOST_WAVES: u32 = 8;
+pub(crate) const LARGEST_PARTS_BYTES: u128 = 32 << 20;
 
 /// The parts stay in the accumulator's type, and are padded to whole tiles.
 pub(crate) fn parts(problem: &Canonical, splits: usize) -> View {
@@ -32,9 +36,10 @@ pub(crate) unsafe fn launch(
 ) -> Result<()> {
     let d = problem.d;
     let tiles = d.rows.div_ceil(TILE) * d.cols.div_ceil(TILE) * d.batches;
-    let launch = Launch::new(tiles as u32, stream.device().kernel_target()?.wave_size());
     let (arguments, splits) =
         (Arguments::new(problem, operands), (parts.batches / d.batches) as u32);
+    let waves = splits.div_ceil(PARTS_IN_FLIGHT).min(MOST_WAVES);
+    let launch = Launch::of_waves(tiles as u32, waves).starting_early();
     // SAFETY: these are the kernel's parameters; it reads whole tiles of the parts, which are padded.
     unsafe {
         kernel.launch(

@@ -97,5 +97,7 @@ pub(super) unsafe fn launch(
     let arguments = [by_bytes(&jobs[0]), by_bytes(&jobs[1]), (first.0.blocks() as u32).into()];
     let blocks: usize = copies.iter().flatten().map(|(repack, _)| repack.blocks()).sum();
     // SAFETY: these are the kernel's parameters, and it bounds every access by the sizes.
-    unsafe { kernel.launch(stream, Launch::new(blocks as u32, THREADS), &arguments) }
+    unsafe {
+        kernel.launch(stream, Launch::new(blocks as u32, THREADS).starting_early(), &arguments)
+    }
 }

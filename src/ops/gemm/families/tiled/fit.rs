@@ -7,6 +7,7 @@ use super::{PipelineKind, SchedulerKind, Tiled, axes};
 use crate::catalogue::Shape;
 use crate::layout::Layout;
 use crate::numeric::ElementType::{self, *};
+use crate::ops::gemm::families::kernels::grid;
 use crate::ops::gemm::problem::Canonical;
 use crate::target::Family::*;
 use crate::target::{Target, Vendor};
@@ -35,7 +36,7 @@ pub(crate) fn wave_grids(target: Target) -> &'static [Shape] {
 }
 
 /// What a wave may multiply at a time: an instruction, or a few along K. There are none where the
-/// matrix cores lack the type, except that 8-bit floats are then widened to f16.
+/// matrix cores lack the type, unless it is [widened](Tiled::mma_type).
 pub(crate) fn warp_tiles(target: Target, input: ElementType) -> &'static [Shape] {
     let is_fp8 = matches!(input, E4M3 | E5M2 | E4M3Fnuz | E5M2Fnuz);
     match (target.family(), input) {
@@ -69,7 +70,9 @@ pub(crate) fn warp_tiles(target: Target, input: ElementType) -> &'static [Shape]
 
         (_, F16 | Bf16) => shapes![16 x 16 x 16],
         (_, Tf32) => shapes![16 x 16 x 8],
-        (_, F64) => shapes![16 x 16 x 4, 16 x 16 x 8, 16 x 16 x 16],
+        _ if Tiled::mma_type(input, target) == F64 => {
+            shapes![16 x 16 x 4, 16 x 16 x 8, 16 x 16 x 16]
+        }
         _ if is_fp8 || matches!(input, I8 | U8) => shapes![16 x 16 x 32],
         _ => &[],
     }
@@ -193,11 +196,7 @@ impl Tiled {
 
     /// Whether 32 bits reach all of a tile of A and of B.
     pub(crate) fn is_near(&self, problem: &Canonical) -> bool {
-        let Shape { m, n, k } = self.tile;
-        [(problem.a, m, k), (problem.b, k, n)].into_iter().all(|(view, rows, cols)| {
-            view.layout.span(rows, cols, view.stride) * (view.element.bits() / 8) as u128
-                <= LARGEST_NUMBER as u128
-        })
+        grid::is_near(self.tile, problem)
     }
 
     /// Whether it both [fits](Self::fits) and [takes](Self::takes), with the problem's scales in its stages.
@@ -285,7 +284,7 @@ mod tests {
     fn a_type_has_warp_tiles_just_where_the_catalogue_has_an_instruction() {
         for target in Target::all() {
             for input in [F64, F32, Tf32, F16, Bf16, E4M3, E5M2, E4M3Fnuz, E5M2Fnuz, I8, U8] {
-                let multiplied = if input.bits() == 8 && !input.is_integer() { F16 } else { input };
+                let multiplied = Tiled::mma_type(input, target);
                 let multiply = Geometry::new(Shape::new(16, 16, 16), multiplied).check(target);
                 let is_native = matches!(multiply, Ok(Multiply::Native { .. }));
                 assert_eq!(!warp_tiles(target, input).is_empty(), is_native, "{input} on {target}");

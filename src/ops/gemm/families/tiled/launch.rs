@@ -56,10 +56,22 @@ impl Tiled {
         product.a.cols.div_ceil(self.tile.k).div_ceil(self.splits)
     }
 
-    /// The type that the matrix cores get.
+    /// The type that the matrix cores get. The A100's and Hopper's multiply doubles as fast as their other
+    /// units multiply floats, and with far fewer instructions.
     pub(crate) fn mma_type(input: ElementType, target: Target) -> ElementType {
-        let is_native = target.instructions().any(|it| it.a().element == input);
-        if is_native || input.bits() > 8 || input.is_integer() { input } else { ElementType::F16 }
+        match input {
+            ElementType::F32 if matches!(target.compute_capability(), Some(80 | 90)) => {
+                ElementType::F64
+            }
+            _ if input.bits() > 8 || input.is_integer() => input,
+            _ if target.instructions().any(|it| it.a().element == input) => input,
+            _ => ElementType::F16,
+        }
+    }
+
+    /// The bytes of the sums of a block's tile.
+    pub(super) fn accumulator_bytes(&self, target: Target) -> usize {
+        self.tile.m * self.tile.n * Self::mma_type(self.input, target).accumulator().bits() / 8
     }
 
     /// The type in shared memory. AMD's targets, whose copies pass through registers anyway, widen on
@@ -142,9 +154,11 @@ impl Tiled {
     pub(crate) fn resident_blocks(&self, product: &Canonical, target: Target) -> usize {
         /// The registers of a compute unit on most targets. Sums take about half of a block's.
         const REGISTER_BYTES: usize = 256 << 10;
-        let accumulator_bytes = self.tile.m * self.tile.n * self.input.accumulator().bits() / 8;
         let by_memory = target.shared_bytes() as usize / self.shared_bytes(product, target);
-        by_memory.min(REGISTER_BYTES / (2 * accumulator_bytes)).min(4).max(self.blocks_per_cu)
+        by_memory
+            .min(REGISTER_BYTES / (2 * self.accumulator_bytes(target)))
+            .min(4)
+            .max(self.blocks_per_cu)
     }
 
     /// The second launch bound: blocks on NVIDIA, and waves on each SIMD on AMD.

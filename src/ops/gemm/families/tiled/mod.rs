@@ -2,20 +2,21 @@
 //! of Composable Kernel's Tile Engine.
 
 mod candidates;
+pub(crate) mod cost;
 mod fit;
 mod launch;
 mod name;
 mod options;
 mod sparse;
 
-pub(crate) use candidates::{microseconds, unsplit};
+pub(crate) use candidates::unsplit;
 pub(crate) use fit::{Misfit, warp_tiles, wave_grids};
 pub(crate) use launch::{DIES, Gathering};
 pub use options::{EpilogueKind, PipelineKind, SchedulerKind};
 pub(super) use sparse::SparseTiled;
 
 use super::kernels::arguments::Addresses;
-use super::kernels::cost::{memory_time, overlapped};
+use super::kernels::cost::Card;
 use super::kernels::{Configuration, Stages};
 use crate::catalogue::Shape;
 use crate::engine::Choice;
@@ -102,9 +103,12 @@ impl Configuration for Tiled {
         self.runs(problem, target).err().map(|why| why.to_string())
     }
 
+    fn splits(self) -> usize {
+        self.splits
+    }
+
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
-        let (working, summing) = candidates::microseconds(self, problem, device);
-        overlapped(&[working, memory_time(problem)]) + summing
+        cost::FITTED.microseconds(self, problem, Card::of(device))
     }
 
     fn blocks_per_cu(self) -> Option<usize> {

@@ -156,6 +156,10 @@ impl Configuration for SparseTiled {
         Some(format!("{rule}; `Plan::candidates` lists those that would do"))
     }
 
+    fn splits(self) -> usize {
+        self.splits
+    }
+
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
         let product = &oriented(problem);
         let time = |target| self.main_loop(product, target).microseconds(product, device);

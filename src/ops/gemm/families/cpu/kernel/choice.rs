@@ -12,12 +12,14 @@ impl Kernel {
     /// The fastest for a left and a right operand of these types. Where one must have its signs
     /// flipped, it is not the one numbered `kept`.
     pub(crate) fn choose(machine: &Machine, types: [ElementType; 2], kept: usize) -> Self {
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         let _ = kept;
         // SAFETY: the processor has what a `Machine` names.
         unsafe {
             match machine.level {
                 Level::Portable => widening::<Portable<4>>(types),
+                #[cfg(target_arch = "aarch64")]
+                Level::Neon => on_neon(machine, types, kept),
                 #[cfg(target_arch = "x86_64")]
                 Level::Avx2 => x86::with_vnni::<super::avx2::Avx2>(machine, types, kept),
                 #[cfg(target_arch = "x86_64")]
@@ -79,6 +81,24 @@ unsafe fn widening<S: Simd>(types: [ElementType; 2]) -> Kernel {
     }
 }
 
+/// # Safety
+/// The processor has what `machine` says.
+#[cfg(target_arch = "aarch64")]
+unsafe fn on_neon(machine: &Machine, types: [ElementType; 2], kept: usize) -> Kernel {
+    use ElementType::{I8, U8};
+
+    use super::neon::Neon;
+    use super::product::{SignedDots, UnsignedDots};
+    // SAFETY: passed on from the caller.
+    unsafe {
+        match (machine.byte_dots && matches!(types, [I8 | U8, I8 | U8]), types[kept]) {
+            (false, _) => widening::<Neon>(types),
+            (true, I8) => on_vectors::<SignedDots<Neon>>(),
+            (true, _) => on_vectors::<UnsignedDots<Neon>>(),
+        }
+    }
+}
+
 /// Each function is unsafe because the processor must have what `machine` says of `S` and `U`.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
@@ -106,7 +126,7 @@ mod x86 {
     ) -> Kernel {
         // SAFETY: passed on from the caller.
         unsafe {
-            if !(machine.vnni && matches!(types, [I8 | U8, I8 | U8])) {
+            if !(machine.byte_dots && matches!(types, [I8 | U8, I8 | U8])) {
                 widening::<S>(types)
             } else if (types[kept] == I8) == (kept == 1) {
                 on_vectors::<UnsignedBySigned<S>>()

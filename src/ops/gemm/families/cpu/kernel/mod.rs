@@ -14,6 +14,8 @@ mod dot;
 #[cfg(all(test, target_arch = "x86_64"))]
 mod model;
 mod moves;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 pub(crate) mod portable;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod product;

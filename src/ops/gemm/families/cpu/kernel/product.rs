@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 
 use super::Format;
+#[cfg(target_arch = "aarch64")]
+use super::simd::ByteDots;
 use super::simd::{Bf16Pairs, Simd, Vnni};
 
 pub(super) type Vector<P> = <<P as Product>::Simd as Simd>::Vector;
@@ -52,3 +54,7 @@ product!(Shorts: Simd, "i16", [I16, I16], enter, |sum, a, b| S::add_i16_products
 product!(UnsignedBySigned: Vnni, "vnni", [U8, I8], enter_vnni, |sum, a, b| S::add_byte_products(sum, a, b));
 product!(SignedByUnsigned: Vnni, "vnni", [I8, U8], enter_vnni, |sum, a, b| S::add_byte_products(sum, b, a));
 product!(Bfloats: Bf16Pairs, "bf16", [Bf16, Bf16], enter_bf16, |sum, a, b| S::add_bf16_products(sum, a, b));
+#[cfg(target_arch = "aarch64")]
+product!(SignedDots: ByteDots, "dot", [I8, I8], enter_dots, |sum, a, b| S::add_signed_products(sum, a, b));
+#[cfg(target_arch = "aarch64")]
+product!(UnsignedDots: ByteDots, "dot", [U8, U8], enter_dots, |sum, a, b| S::add_unsigned_products(sum, a, b));

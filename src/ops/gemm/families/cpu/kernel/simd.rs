@@ -78,6 +78,22 @@ pub(crate) trait Vnni: Simd {
     ) -> Self::Vector;
 }
 
+/// Four to each i32, of bytes that are both signed or both unsigned.
+#[cfg(target_arch = "aarch64")]
+pub(crate) trait ByteDots: Simd {
+    unsafe fn enter_dots<R>(work: impl FnOnce() -> R) -> R;
+    unsafe fn add_signed_products(
+        sum: Self::Vector,
+        a: Self::Vector,
+        b: Self::Vector,
+    ) -> Self::Vector;
+    unsafe fn add_unsigned_products(
+        sum: Self::Vector,
+        a: Self::Vector,
+        b: Self::Vector,
+    ) -> Self::Vector;
+}
+
 pub(crate) trait Bf16Pairs: Simd {
     unsafe fn enter_bf16<R>(work: impl FnOnce() -> R) -> R;
     /// Two to each f32.
@@ -101,6 +117,16 @@ pub(crate) fn prefetch(address: *const u8, soon: bool) {
             _mm_prefetch::<_MM_HINT_T1>(address.cast());
         }
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults.
+    unsafe {
+        use std::arch::asm;
+        if soon {
+            asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+        } else {
+            asm!("prfm pldl2keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+        }
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = (address, soon);
 }
