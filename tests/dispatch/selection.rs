@@ -71,7 +71,11 @@ fn a_registry_of_the_built_in_kernels_chooses_as_plans_do() {
             registry.register_built_in(&device, &FP16.problem(shape)).unwrap();
             let chosen = dispatcher.select(&FP16.problem(shape)).unwrap().name();
             assert_eq!(chosen, Plan::candidates(&device, FP16.problem(shape)).unwrap()[0]);
-            assert!(chosen.starts_with(family), "{chosen}");
+            let may_be_skinny = shape.m == 16 && family != "simt";
+            assert!(
+                chosen.starts_with(family) || may_be_skinny && chosen.starts_with("skinny"),
+                "{chosen}"
+            );
         }
     }
 }

@@ -10,71 +10,72 @@ use crate::ops::gemm::families::kernels::cost::{
 use crate::ops::gemm::problem::{Canonical, Operand, View};
 
 rates! {
-    start: 5.28,
+    start: 5.29,
     /// The shares of memory's time that count: for the operands, and for what L2 loses of them.
-    memory: 0.89,
+    memory: 0.882,
     refetch: 0.242,
     /// The kernel that copies operands, and how many times as long it takes as reading them.
     repack: 2.92,
-    repack_byte: 2.4,
+    repack_byte: 2.39,
     /// For a cluster, and for each of its blocks.
-    cluster_launch: 0.137,
-    cluster_block: 0.0179,
+    cluster_launch: 0.132,
+    cluster_block: 0.0176,
     /// A block that adds up parts of K takes one tile, so a further round is a further launch.
     relaunch: 3.45,
     /// For each line of a stage: to fill the first; and, as a share of memory's time, to drain the last.
-    fill: 1.58e-3,
-    drain: 6.27e-4,
-    tile: 0.0863,
-    /// For each byte of D, through shared memory and from registers.
-    store: 2.14e-5,
-    column_store: 1.90e-5,
-    direct_store: 8.21e-5,
-    transposed_store: 3.18e-5,
+    fill: 1.56e-3,
+    drain: 6.71e-4,
+    tile: 0.0804,
+    /// For each byte of D, through shared memory and from registers. Keep `column_store` above `store`: the
+    /// timings hardly tell them apart, but a transposed kernel is the slower of two twins by about 1%.
+    store: 1.72e-5,
+    column_store: 1.98e-5,
+    direct_store: 7.90e-5,
+    transposed_store: 3.06e-5,
     /// For each accumulator that is sent across the cluster, and for each further block along K.
-    send: 1.29e-4,
+    send: 1.27e-4,
     send_part: 0.0534,
     /// For each element of the tile in each stage, and more in a tile that takes two instructions.
-    multiply: 1.37e-5,
+    multiply: 1.36e-5,
     wide_multiply: 1.56e-5,
     /// What that gains once the card has run into its limit of power.
     throttle: 0.221,
     /// The share of that which a 2:4 stage takes.
-    sparse: 0.71,
+    sparse: 0.711,
     /// What a stage loses with one consumer, and with three.
-    lone: 0.0181,
-    third: 5.72e-3,
+    lone: 0.019,
+    third: 6.19e-3,
     /// For each 64 rows or columns of an operand that does not run along K.
-    boxes: 0.02,
+    boxes: 0.0201,
     /// For each column, where each stage is summed apart. More consumers hide more of it.
-    promote: 0.0793,
+    promote: 0.0808,
     /// What a second band adds to the whole, through its further wait.
-    band: 0.0422,
+    band: 0.0411,
     /// For each line that a consumer reads.
-    shared_line: 6.25e-4,
+    shared_line: 6.49e-4,
     /// The way to L2 and back, which the other stages divide.
-    latency: 0.915,
-    signals: 9.18e-3,
-    signal_before_promoting: 7.22e-3,
+    latency: 0.901,
+    signals: 8.95e-3,
+    signal_before_promoting: 7.91e-3,
     /// For each line that a block asks L2 for, and for each block that wants one line at the same time;
     /// first for whole lines of cache, then for lines that straddle two.
-    own_line: 3.46e-4,
+    own_line: 3.42e-4,
     same_line: 1.27e-3,
-    own_straddling_line: 8.25e-4,
-    same_straddling_line: 2.45e-3,
+    own_straddling_line: 8.21e-4,
+    same_straddling_line: 2.49e-3,
     /// For each line of any block. The blocks of a cluster along K have no line in common, and crowd into
     /// one of the GPU's groups of multiprocessors.
-    any_line: 1.07e-5,
-    line_in_group: 7.68e-5,
+    any_line: 1.09e-5,
+    line_in_group: 7.69e-5,
     /// For each line past the matrix's edge, which TMA fills with zeros more slowly than it copies.
-    outside_line: 1.62e-3,
+    outside_line: 1.63e-3,
     /// What a line counts for. The hardware merges neighbours' requests for whole lines, so sharing those
     /// gains less, by this power of the sharers. Others start on a sector, or within one.
-    sharing: 0.257,
-    by_sectors: 1.37,
-    by_half_sectors: 1.67,
+    sharing: 0.259,
+    by_sectors: 1.35,
+    by_half_sectors: 1.68,
     /// For each line of any block again: it takes power, and so lowers the clock.
-    energy: 7.68e-7,
+    energy: 7.34e-7,
 }
 
 /// The products of one byte's depth in a kernel that is half throttled: about 130 us of them.

@@ -27,9 +27,9 @@ pub(crate) use rates;
 
 rates! {
     /// The kernel that adds up the parts of K; each byte of them; and each part.
-    split: 3.46,
-    split_byte: 7.04e-7,
-    split_part: 0.0398,
+    split: 3.45,
+    split_byte: 7.26e-7,
+    split_part: 0.0396,
 }
 
 impl Rates {

@@ -5,14 +5,14 @@ use crate::ops::gemm::families::kernels::cost::{Card, memory_time, overlapped, r
 use crate::ops::gemm::problem::Canonical;
 
 rates! {
-    start: 4.89,
+    start: 4.84,
     /// The share of memory's time that counts.
-    memory: 0.777,
+    memory: 0.774,
     /// What a block waits for in each step, and in each tile.
-    latency: 0.902,
+    latency: 0.913,
     tile: 0.874,
     /// For each product, each operand that a thread reads, and each byte of D.
-    multiply: 2.85e-6,
+    multiply: 2.83e-6,
     read: 1.56e-5,
     store: 1.78e-5,
 }

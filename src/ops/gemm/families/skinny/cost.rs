@@ -12,26 +12,26 @@ use crate::ops::gemm::problem::Canonical;
 rates! {
     /// For the kernel, for each wave of a block, and for each 16 x 16 of each block on a compute unit.
     start: 4.91,
-    wave: 0.0405,
-    block: 0.0415,
+    wave: 0.0399,
+    block: 0.0403,
     /// The share of memory's time that counts.
     memory: 1.18,
     /// What a wave waits in each step: for memory, and for each of its loads. It multiplies so many
     /// times slower than a whole compute unit.
-    latency: 0.507,
-    issue: 8.59e-3,
-    alone: 3.36,
+    latency: 0.506,
+    issue: 8.51e-3,
+    alone: 3.37,
     /// For each byte and each load of a compute unit's blocks, and for each byte of any block.
     own_byte: 1.15e-5,
-    own_load: 1.92e-3,
+    own_load: 1.93e-3,
     any_byte: 1.08e-7,
     /// For each product of one byte's depth; of f64; and for each float that is made a double.
-    multiply: 5.54e-7,
+    multiply: 5.57e-7,
     multiply_f64: 5.90e-7,
     convert: 3.33e-5,
     /// For each 16 x 16 that a wave finishes, and for each wave's part of that.
-    piece: 0.0794,
-    sum: 5.14e-3,
+    piece: 0.0792,
+    sum: 5.15e-3,
 }
 
 impl Rates {

@@ -15,24 +15,24 @@ use crate::target::{Family, Target};
 rates! {
     start: 4.63,
     /// The share of memory's time that counts.
-    memory: 1.22,
+    memory: 1.23,
     /// For each product of one byte's depth; and of f64.
-    multiply: 2.62e-7,
+    multiply: 2.63e-7,
     multiply_f64: 5.10e-7,
     /// For each byte that a wave reads from shared memory; each element that it reads across K; and each
     /// float that it makes a double.
-    read: 8.16e-7,
+    read: 8.18e-7,
     read_across: 1.08e-6,
-    convert: 5.37e-6,
+    convert: 5.38e-6,
     /// For each byte that a block loads, each load of under 16 bytes, and each byte of any block.
     load: 1.35e-5,
-    narrow_load: 1.97e-4,
+    narrow_load: 1.94e-4,
     any_byte: 8.32e-8,
     /// The wait for memory, of which each stage that is on its way hides a share.
-    latency: 0.753,
+    latency: 0.751,
     /// For each step, each byte of D, and each tile. Other blocks on the compute unit hide their share.
     barrier: 0.0416,
-    store: 3.49e-5,
+    store: 3.40e-5,
     tile: 1.03,
 }
 
