@@ -5,6 +5,7 @@ use std::fmt;
 use super::kernels::arguments::{Addresses, Arguments};
 use super::kernels::cost::{Card, memory_time};
 use super::kernels::{Configuration, Stages};
+use super::tiled::warp_tiles;
 use crate::engine::Choice;
 use crate::error::Result;
 use crate::ops::gemm::problem::{Canonical, Operand};
@@ -56,8 +57,12 @@ impl Configuration for General {
         // doubles would not fit in the registers.
         let pays = self.tile == 128 && device.is_gpu() && problem.a.element.bits() < 64;
         let per_product = if pays { 3.5e-6 } else { 5e-6 };
-        // That is for 16 bits. Wider types have slower instructions, or none.
-        let per_product = per_product * (problem.a.element.bits() as f64 / 16.0).max(1.0).powi(2);
+        // That is for matrix cores on 16 bits. Wider types have slower instructions, and the portable
+        // multiply is as slow as those for 32.
+        let input = problem.a.element;
+        let is_portable = device.target().is_some_and(|it| warp_tiles(it, input).is_empty());
+        let bits = input.bits().max(if is_portable { 32 } else { 16 });
+        let per_product = per_product * (bits as f64 / 16.0).powi(2);
         let rounds = self.tiles(problem).div_ceil(device.compute_units()) as f64;
         LAUNCH
             + rounds * self.tile.pow(2) as f64 * (problem.a.cols as f64 + 64.0) * per_product
