@@ -146,6 +146,7 @@ extern "C" __global__ void __launch_bounds__(threads, OCCUPANCY)
             if constexpr (step.value == TILE_K - 1) fill(stage ^= 1);
             own.read(sets[(step.value + 1) % 2], memory, stage, (step.value + 1) % TILE_K);
             own.multiply(sets[step.value % 2]);
+            keep_order();
         });
     }
     own.write(memory, p, tile);

@@ -51,7 +51,7 @@ __device__ __forceinline__ Sums sum_of_wave(const problem& p, const block_tile& 
     return sums;
 }
 
-extern "C" __global__ void __launch_bounds__(WAVES* target::wave_size, 1)
+extern "C" __global__ void __launch_bounds__(WAVES* target::wave_size, OCCUPANCY)
     gemm(const problem p, unsigned splits, int part_depth) {
     const block_tile tile(p, splits, part_depth);
     const int wave = uniform(threadIdx.x / target::wave_size);

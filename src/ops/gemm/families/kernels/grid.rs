@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::ops::gemm::families::tiled::Tiled;
 use crate::ops::gemm::problem::Canonical;
 use crate::runtime::{Kernel, Launch, Stream};
+use crate::target::{Family, Target, Vendor};
 use crate::toolchain::Source;
 
 /// NVIDIA's limit along y and z. Along x, AMD counts up to 2^32 threads.
@@ -24,6 +25,19 @@ pub(crate) fn is_near(Shape { m, n, k }: Shape, problem: &Canonical) -> bool {
         view.layout.span(rows, cols, view.stride) * (view.element.bits() / 8) as u128
             <= LARGEST_EXTENT as u128
     })
+}
+
+/// The second launch bound that leaves room for so many `blocks` of `waves` on a compute unit. It counts
+/// blocks on NVIDIA, and waves on each SIMD on AMD.
+pub(crate) fn occupancy(target: Target, blocks: usize, waves: usize) -> usize {
+    const SIMDS_PER_CU: usize = 4;
+    let on_each = (blocks * waves / SIMDS_PER_CU).max(1);
+    match (target.vendor(), target.family()) {
+        (Vendor::Nvidia, _) => blocks,
+        // That leaves each 256 registers, past which clang 22 makes wrong code.
+        (_, Family::Gfx1250 | Family::Gfx1250Generic) => on_each.max(4),
+        _ => on_each,
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

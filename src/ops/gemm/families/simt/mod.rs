@@ -6,7 +6,7 @@ use std::fmt;
 
 use super::kernels::arguments::Addresses;
 use super::kernels::cost::Card;
-use super::kernels::grid::Grid;
+use super::kernels::grid::{Grid, occupancy};
 use super::kernels::{Configuration, Stages, first_broken};
 use super::tiled::warp_tiles;
 use crate::catalogue::Shape;
@@ -112,13 +112,14 @@ impl Configuration for Simt {
     }
 
     fn source(self, product: &Canonical, target: Target) -> Source {
-        // The second launch bound counts blocks on NVIDIA, and waves on each SIMD on AMD.
-        let per_bound = if target.vendor() == Vendor::Nvidia { self.threads() } else { 256 };
+        // In RDNA's narrower waves, NVIDIA's count of threads would leave each too few registers.
+        let lanes = if target.vendor() == Vendor::Nvidia { 32 } else { 64 };
+        let blocks = self.resident_threads(product) / self.threads();
         self.grid
             .specialised(kernel_source!("gemm/simt/simt.hip"), product)
             .define("LANE_M", self.lane[0])
             .define("LANE_N", self.lane[1])
-            .define("OCCUPANCY", self.resident_threads(product) / per_bound)
+            .define("OCCUPANCY", occupancy(target, blocks, self.threads() / lanes))
     }
 
     unsafe fn launch(

@@ -8,7 +8,7 @@ use itertools::iproduct;
 
 use super::kernels::arguments::Addresses;
 use super::kernels::cost::Card;
-use super::kernels::grid::Grid;
+use super::kernels::grid::{Grid, occupancy};
 use super::kernels::{Configuration, Stages, first_broken};
 use super::tiled::{Tiled, warp_tiles};
 use crate::catalogue::Shape;
@@ -124,6 +124,7 @@ impl Configuration for Skinny {
             .define("STREAMS_A", across == 1)
             .define("STREAMS_B", down == 1)
             .define("WAVES", self.waves)
+            .define("OCCUPANCY", occupancy(target, 1, self.waves))
             .define("MMA_TYPE", Tiled::mma_type(product.a.element, target).cpp_name())
     }
 

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::layout::Layout;
 use crate::numeric::ElementType;
 use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes};
+use crate::ops::gemm::families::kernels::grid;
 use crate::ops::gemm::problem::{Canonical, Scales, View};
 use crate::runtime::{Kernel, Launch, Stream};
 use crate::target::{Family, Target, Vendor};
@@ -17,7 +18,6 @@ const BYTES_IN_FLIGHT: usize = 32 << 10;
 const MOST_BUFFERS: usize = 4;
 /// The most of a line of D that a wave passes through shared memory at once: a line of cache.
 const SHUFFLED_BYTES: usize = 128;
-const SIMDS_PER_CU: usize = 4;
 
 /// The most dies that blocks are dealt to.
 pub(crate) const DIES: usize = 8;
@@ -161,17 +161,6 @@ impl Tiled {
             .max(self.blocks_per_cu)
     }
 
-    /// The second launch bound: blocks on NVIDIA, and waves on each SIMD on AMD.
-    fn occupancy(&self, target: Target) -> usize {
-        let waves = self.blocks_per_cu * self.wave_count() / SIMDS_PER_CU;
-        match (target.vendor(), target.family()) {
-            (Vendor::Nvidia, _) => self.blocks_per_cu,
-            // That leaves each 256 registers, past which clang 22 makes wrong code.
-            (_, Family::Gfx1250 | Family::Gfx1250Generic) => waves.max(4),
-            _ => waves,
-        }
-    }
-
     /// The widest load that is aligned, and that no line of A or B ends within.
     pub(crate) fn vector_bytes(product: &Canonical) -> [usize; 2] {
         let of = |view: View, length_varies: bool| {
@@ -234,7 +223,7 @@ impl Tiled {
             )
             .define("SHUFFLED", self.shuffled(product, gathering.halves))
             .define("SHARED_BYTES", self.shared_bytes(product, target))
-            .define("OCCUPANCY", self.occupancy(target))
+            .define("OCCUPANCY", grid::occupancy(target, self.blocks_per_cu, self.wave_count()))
             .define("DIES", dies)
             .define("BAND", band)
     }
