@@ -72,21 +72,18 @@ impl Chain {
     }
 
     /// Checks each D against the A that its product should have waited for.
-    fn verify(&self, name: &str, is_peer: bool) -> Result<()> {
+    fn verify(&self, name: &str) -> Result<()> {
         self.rows.windows(2).enumerate().try_for_each(|(index, pair)| {
             let (plan, b) = (&self.plans[index % 2], &self.weights[index % self.weights.len()]);
-            let verifier = Verifier::of(plan.device().target(), true, plan.problem().input_type());
-            let operands = Operands::new(pair[0].whole(), b.whole());
-            match is_peer {
-                true => reference::check(
-                    &verifier,
-                    &plan.problem().canonical()?,
-                    &operands,
-                    &[(name, pair[1].whole())],
-                    false,
-                ),
-                false => plan.verify(Inputs::new(&pair[0], b), &pair[1]),
-            }
+            let verifier = Verifier::new(plan.device(), plan.problem().input_type());
+            let (operands, d) = (Operands::new(pair[0].whole(), b.whole()), pair[1].whole());
+            reference::check(
+                &verifier,
+                &plan.problem().canonical()?,
+                &operands,
+                &[(name, d)],
+                false,
+            )
         })
     }
 }
@@ -131,7 +128,7 @@ pub fn measure_chain(
         chain.rows[1..].iter_mut().try_for_each(|d| timer.stream.fill_bytes(d, 0xFF))?;
         run(&mut chain, side, &timer.stream)?;
         timer.stream.synchronize()?;
-        chain.verify("the vendor's chain", side > 0)?;
+        chain.verify(["our chain", "the vendor's chain"][side])?;
     }
 
     let times =

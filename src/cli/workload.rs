@@ -21,7 +21,7 @@ pub(super) struct Workload {
 
     /// So many random sizes: M from 1 to 16384, and N and K from 64 to 32768, log-uniformly
     #[arg(long, value_name = "COUNT", group = "work")]
-    pub random: Option<u16>,
+    random: Option<u16>,
 
     /// Which random sizes
     #[arg(long, value_name = "N", requires = "random", default_value_t = 1)]
