@@ -147,12 +147,12 @@ impl Hopper {
     pub(crate) fn ring_stages(self, product: &Canonical) -> usize {
         /// With fewer, a block that takes tile after tile would wait for memory.
         const ENOUGH: usize = 8;
-        let room = self.room(product, self.d_buffers(product));
+        let d_buffers = self.d_buffers(product);
         // A short kernel leaves half of shared memory, so that the next can start beside it.
-        let spent = self.fixed_bytes(product, self.d_buffers(product)) + RESERVED_BYTES;
+        let spent = self.fixed_bytes(product, d_buffers) + RESERVED_BYTES;
         let in_half = (SHARED_BYTES / 2).saturating_sub(spent) / self.stage_bytes(product);
         let is_short = in_half >= ENOUGH.max(self.steps(product));
-        (if is_short { in_half } else { room }).min(*STAGES.end())
+        (if is_short { in_half } else { self.room(product, d_buffers) }).min(*STAGES.end())
     }
 
     pub(super) fn shared_bytes(self, product: &Canonical) -> usize {

@@ -1,6 +1,7 @@
 //! The Hopper configurations that are worth weighing for a problem.
 
 use super::{Configuration, Hopper};
+use crate::ops::gemm::families::kernels::reduce::filled_parts;
 use crate::ops::gemm::problem::Canonical;
 use crate::runtime::Device;
 
@@ -65,8 +66,7 @@ fn with_splits(
     let most = |room: usize| (room / blocks).min(steps / FEWEST_STEPS).min(units);
     let mut counts = [units / 2, units, 2 * units, 3 * units].map(most).to_vec();
     counts.retain(|count| *count > config.splits);
-    // No part may be empty.
-    counts.iter_mut().for_each(|count| *count = steps.div_ceil(steps.div_ceil(*count)));
+    counts.iter_mut().for_each(|count| *count = filled_parts(steps, *count));
     counts.dedup();
     let within = (2..=most(3 * units).min(8)).map(move |cluster_k| Hopper { cluster_k, ..config });
     within.chain(counts.into_iter().map(move |splits| Hopper { splits, ..config }))

@@ -18,7 +18,7 @@ pub(crate) use clusters::{LARGEST_CLUSTER, resident_clusters};
 use super::kernels::arguments::Addresses;
 use super::kernels::cost::Card;
 use super::kernels::reduce::LARGEST_PARTS_BYTES;
-use super::kernels::{Configuration, Repack, Stages, first_broken};
+use super::kernels::{Configuration, Repack, Stages, first_broken, with_way_out};
 use crate::catalogue::Shape;
 use crate::engine::Choice;
 use crate::error::Result;
@@ -250,7 +250,7 @@ impl Configuration for Hopper {
         } else {
             "it needs sm_90a"
         };
-        Some(format!("{why}; `Plan::candidates` lists those that would do"))
+        Some(with_way_out(why))
     }
 
     fn splits(self) -> usize {

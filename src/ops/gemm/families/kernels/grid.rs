@@ -95,8 +95,7 @@ impl Grid {
         let (blocks, steps) = (whole.blocks(problem).max(1), whole.steps(problem).max(1));
         let wanted =
             block_counts.into_iter().map(move |it| (it / blocks).min(steps / fewest_steps));
-        // No part may be empty.
-        let counts = wanted.map(move |count| steps.div_ceil(steps.div_ceil(count.max(1))));
+        let counts = wanted.map(move |count| reduce::filled_parts(steps, count.max(1)));
         [1].into_iter().chain(counts).dedup().map(move |splits| Self { tile, splits })
     }
 

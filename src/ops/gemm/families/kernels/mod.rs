@@ -68,6 +68,11 @@ pub(crate) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
     ) -> Result<()>;
 }
 
+/// A family's refusal, for a kernel that breaks `rule`.
+pub(super) fn with_way_out(rule: &str) -> String {
+    format!("{rule}; `Plan::candidates` lists those that would do")
+}
+
 /// The first of these rules that does not hold.
 pub(super) fn first_broken<const N: usize>(
     rules: [(bool, &'static str); N],

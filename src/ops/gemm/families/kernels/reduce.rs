@@ -21,6 +21,11 @@ pub(crate) fn parts(problem: &Canonical, splits: usize) -> View {
     View { element, batches, stride, batch_stride, start_alignment: View::ALIGNED, ..d }
 }
 
+/// The most parts, up to `wanted`, that `steps` can be cut into with none left empty.
+pub(crate) fn filled_parts(steps: usize, wanted: usize) -> usize {
+    steps.div_ceil(steps.div_ceil(wanted))
+}
+
 pub(crate) fn source() -> Source {
     kernel_source!("gemm/reduce.hip")
 }

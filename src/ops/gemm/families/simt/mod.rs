@@ -7,7 +7,7 @@ use std::fmt;
 use super::kernels::arguments::Addresses;
 use super::kernels::cost::Card;
 use super::kernels::grid::{Grid, occupancy};
-use super::kernels::{Configuration, Stages, first_broken};
+use super::kernels::{Configuration, Stages, first_broken, with_way_out};
 use super::tiled::warp_tiles;
 use crate::catalogue::Shape;
 use crate::engine::Choice;
@@ -95,8 +95,7 @@ impl Configuration for Simt {
     }
 
     fn refusal(self, problem: &Canonical, _: Target) -> Option<String> {
-        let why = self.misfit(problem)?;
-        Some(format!("{why}; `Plan::candidates` lists those that would do"))
+        self.misfit(problem).map(with_way_out)
     }
 
     fn splits(self) -> usize {

@@ -9,7 +9,7 @@ use itertools::iproduct;
 use super::kernels::arguments::Addresses;
 use super::kernels::cost::Card;
 use super::kernels::grid::{Grid, occupancy};
-use super::kernels::{Configuration, Stages, first_broken};
+use super::kernels::{Configuration, Stages, first_broken, with_way_out};
 use super::tiled::{Tiled, warp_tiles};
 use crate::catalogue::Shape;
 use crate::engine::Choice;
@@ -100,8 +100,7 @@ impl Configuration for Skinny {
     }
 
     fn refusal(self, problem: &Canonical, target: Target) -> Option<String> {
-        let why = self.misfit(problem, target)?;
-        Some(format!("{why}; `Plan::candidates` lists those that would do"))
+        self.misfit(problem, target).map(with_way_out)
     }
 
     fn splits(self) -> usize {

@@ -6,7 +6,7 @@ use super::{PipelineKind, Tiled, warp_tiles};
 use crate::catalogue::Shape;
 use crate::layout::Layout;
 use crate::ops::gemm::families::kernels::Repack;
-use crate::ops::gemm::families::kernels::reduce::LARGEST_PARTS_BYTES;
+use crate::ops::gemm::families::kernels::reduce::{LARGEST_PARTS_BYTES, filled_parts};
 use crate::ops::gemm::problem::Canonical;
 use crate::runtime::Device;
 use crate::target::{Family, Target, Vendor};
@@ -130,9 +130,7 @@ pub(super) fn with_split(
         let wanted = (blocks / config.tiles(problem).max(1)).min(steps / FEWEST_STEPS);
         wanted.max(problem.fewest_parts(config.tile.k))
     });
-    // No part may be empty.
-    let counts =
-        counts.into_iter().filter(|it| *it > 1).map(move |it| steps.div_ceil(steps.div_ceil(it)));
+    let counts = counts.into_iter().filter(|it| *it > 1).map(move |it| filled_parts(steps, it));
     let depth = problem.a.cols;
     [config].into_iter().chain(counts.dedup().map(move |splits| Tiled {
         splits,

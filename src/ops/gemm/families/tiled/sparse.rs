@@ -9,6 +9,7 @@ use crate::engine::Choice;
 use crate::error::{Error, Result};
 use crate::numeric::ElementType;
 use crate::ops::gemm::families::kernels::arguments::Addresses;
+use crate::ops::gemm::families::kernels::with_way_out;
 use crate::ops::gemm::families::kernels::{Configuration, Stages, sparse_packing};
 use crate::ops::gemm::problem::{Canonical, Operand};
 use crate::runtime::{Device, Kernel, Stream};
@@ -153,7 +154,7 @@ impl Configuration for SparseTiled {
             let product = &oriented(problem);
             return self.main_loop(product, target).refusal(product, target);
         };
-        Some(format!("{rule}; `Plan::candidates` lists those that would do"))
+        Some(with_way_out(&rule))
     }
 
     fn splits(self) -> usize {
