@@ -40,6 +40,7 @@ impl Expected {
     }
 
     /// Whether a correct kernel may give `result`, in the type `output`.
+    #[inline]
     pub fn admits(&self, result: f64, output: ElementType) -> bool {
         if self.value.is_nan() || result.is_nan() {
             return self.value.is_nan() == result.is_nan() || self.slack == f64::INFINITY;

@@ -94,6 +94,7 @@ impl Verifier {
     }
 
     /// With `small_integers`, the data is such that no partial sum needs rounding.
+    #[inline]
     pub(crate) fn sum(
         &self,
         total: Total,

@@ -1,6 +1,8 @@
 //! Rust's fragments, against the exact reference and against the headers on the emulator.
 
 use std::collections::HashMap;
+use std::path::Path;
+use std::process::Command;
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -8,7 +10,7 @@ use wavemma::fragment::*;
 use wavemma::numeric::*;
 use wavemma::{Shape, Target, on};
 
-use crate::common::{assert_mentions, seeded, target};
+use crate::common::{Folder, assert_mentions, finish, repository, seeded, target};
 use crate::products::{self, Case, Memory, Operands};
 use crate::support::{Random, families, load_cases, quick_emulator};
 
@@ -134,10 +136,30 @@ fn a_short_slice_is_refused_by_name() {
 
 #[test]
 fn mismatches_do_not_compile() {
-    let cases = trybuild::TestCases::new();
-    cases.compile_fail("tests/fragments/refused/*.rs");
-    // With a program that must run, the cases are built, which evaluates their constants.
-    cases.pass("tests/fragments/accepted.rs");
+    // The tests' own build of the crate is reused. Programs are linked, which evaluates their constants.
+    let build = ["build", "--locked", "--lib", "--message-format=json"];
+    let messages = finish(Command::new(env!("CARGO")).args(build)).succeeded();
+    let library = messages.rsplit('"').find(|it| it.ends_with("libwavemma.rlib")).unwrap();
+    let folder = Folder::new();
+    let compile = |name: &str| {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2024", "--extern", &format!("wavemma={library}"), "-L"]);
+        rustc.arg(Path::new(library).with_file_name("deps")).arg("-o").arg(folder.at("program"));
+        finish(rustc.arg(repository().join(format!("tests/fragments/{name}.rs"))))
+    };
+    let no_instruction = ["no matrix instruction for these types", "`wavemma check` lists"];
+    for (name, words) in [
+        ("missing_on_target", no_instruction),
+        ("types", no_instruction),
+        ("roles", ["is not the left operand of this product", "expected a `MatrixA` or"]),
+        ("shapes", ["mismatched types", "expected `16`, found `32`"]),
+    ] {
+        let refused = compile(&format!("refused/{name}"));
+        assert_eq!(refused.status, Some(1));
+        assert_mentions(&refused.stderr, &[words[0], words[1], &format!("{name}.rs:7:")]);
+    }
+    compile("accepted").succeeded();
+    finish(&mut Command::new(folder.at("program"))).succeeded();
 }
 
 fn round_trip<L: LayoutTag>(stride: usize, rows: usize, cols: usize) -> Result<(), TestCaseError> {

@@ -1,6 +1,7 @@
 //! The verifier must fail wrong results, and pass right ones at the extremes.
 
 use wavemma::ElementType::{F16, F32};
+use wavemma::Layout::{ColMajor, RowMajor};
 use wavemma::{Device, Error, Inputs, Plan, Problem, Shape, Verifier, f16};
 
 use crate::common::{assert_mentions, emulator, gpu};
@@ -72,5 +73,36 @@ fn the_verifier_allows_a_flush_only_where_the_hardware_makes_one() {
         let expected = Verifier::new(&emulator(name), F16).dot([(subnormal, 1024.0)]);
         assert!(expected.admits(subnormal * 1024.0, F32));
         assert_eq!(expected.admits(0.0, F32), flushes, "{name}");
+    }
+}
+
+/// The host first tries a bound from a few terms, which here are all the terms, or all zero.
+#[test]
+fn the_hosts_bound_is_the_whole_one_in_every_window_and_layout() {
+    let (device, m, n) = (Device::open("cpu").unwrap(), 70, 400);
+    for (k, zeros, layouts) in [
+        (16, 0, [RowMajor, ColMajor, RowMajor]),
+        (600, 100, [RowMajor, ColMajor, RowMajor]),
+        (600, 100, [ColMajor, RowMajor, RowMajor]),
+    ] {
+        let a = |_, depth: usize| if depth < zeros { 0.0 } else { 0.5 };
+        let b = |depth: usize, _| if depth.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let upload = |element: &dyn Fn(usize, usize) -> f32, layout, [rows, cols]: [usize; 2]| {
+            let at = |index| match layout {
+                RowMajor => element(index / cols, index % cols),
+                _ => element(index % rows, index / rows),
+            };
+            device.upload(&Vec::from_iter((0..rows * cols).map(at))).unwrap()
+        };
+        let (a, b) = (upload(&a, layouts[0], [m, k]), upload(&b, layouts[1], [k, n]));
+        let plan =
+            Plan::new(&device, Problem::new(Shape::new(m, n, k), F32).layouts(layouts)).unwrap();
+        let verify = |d: &[f32]| plan.verify(Inputs::new(&a, &b), &device.upload(d).unwrap());
+        // Each sum is zero.
+        let bound = k as f32 * f32::EPSILON * 0.5 * (k - zeros) as f32;
+        verify(&vec![0.99 * bound; m * n]).unwrap();
+        let mut d = vec![0.0; m * n];
+        (d[m * n - 1], d[3 * n + 390], d[65 * n]) = (1.01 * bound, 1.01 * bound, -1.01 * bound);
+        assert_mentions(&verify(&d).unwrap_err(), &["3 of the 28000", "(3, 390)"]);
     }
 }

@@ -89,7 +89,7 @@ impl Routed {
                 outcome => outcome,
             }
         };
-        // The host's reference shares out rows, of which a group may have few.
+        // A group may be too small to keep the host's threads busy.
         let outcomes = match device.is_gpu() {
             true => Vec::from_iter(groups.iter().enumerate().map(check_group)),
             false => threads::run(|| groups.par_iter().enumerate().map(check_group).collect()),

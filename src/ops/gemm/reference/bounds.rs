@@ -4,29 +4,59 @@ use crate::numeric::ElementType;
 use crate::ops::gemm::problem::{Activation, Canonical, Operation};
 use crate::verify::{Expected, Total, Verifier};
 
-impl Expected {
-    /// An element of a GEMM. With `small_integers`, the data is such that no partial sum needs
-    /// rounding. `scale` is the element's [`whole_scale`](super::on_host::whole_scale).
-    pub(super) fn of_gemm(
-        verifier: &Verifier,
-        problem: &Canonical,
-        total: Total,
-        [scale, c, bias]: [f64; 3],
+/// What is the same for every element of a GEMM.
+pub(super) struct Bounds<'a> {
+    verifier: &'a Verifier,
+    problem: &'a Canonical,
+    /// The data is such that no partial sum needs rounding.
+    pub small_integers: bool,
+    accumulator: ElementType,
+    terms: f64,
+    needs_wide_total: bool,
+    has_epilogue: bool,
+}
+
+fn scalings(problem: &Canonical, along_k: bool) -> f64 {
+    problem.scales.iter().flatten().filter(|it| it.along_k() == along_k).count() as f64
+}
+
+impl<'a> Bounds<'a> {
+    pub(super) fn new(
+        verifier: &'a Verifier,
+        problem: &'a Canonical,
         small_integers: bool,
     ) -> Self {
-        let scalings = |along_k| {
-            problem.scales.iter().flatten().filter(|it| it.along_k() == along_k).count() as f64
-        };
-        let (accumulator, terms) =
-            (problem.accumulator_type(), problem.a.cols as f64 + scalings(true));
-        let Self { value: sum, mut slack } = match accumulator {
-            _ if problem.alpha == 0.0 => Self::from(0.0),
-            ElementType::I32 if problem.needs_wide_total() => total.sum.into(),
-            _ => verifier.sum(total, terms, accumulator, small_integers),
-        };
-        if !problem.has_epilogue() {
-            return Self { value: sum, slack };
+        Self {
+            verifier,
+            problem,
+            small_integers,
+            accumulator: problem.accumulator_type(),
+            terms: problem.a.cols as f64 + scalings(problem, true),
+            needs_wide_total: problem.needs_wide_total(),
+            has_epilogue: problem.has_epilogue(),
         }
+    }
+
+    /// `others` gives the product of the element's scales that hold for all of K, its C, and its bias.
+    #[inline]
+    pub(super) fn expected(&self, total: Total, others: impl FnOnce() -> [f64; 3]) -> Expected {
+        let sum = match self.accumulator {
+            _ if self.problem.alpha == 0.0 => Expected::from(0.0),
+            _ if self.needs_wide_total => total.sum.into(),
+            accumulator => self.verifier.sum(total, self.terms, accumulator, self.small_integers),
+        };
+        if self.has_epilogue {
+            sum.scaled(self.problem, others(), self.small_integers)
+        } else {
+            sum
+        }
+    }
+}
+
+impl Expected {
+    /// The same after alpha, beta, the bias and the activation.
+    fn scaled(self, problem: &Canonical, [scale, c, bias]: [f64; 3], small_integers: bool) -> Self {
+        let Self { value: sum, mut slack } = self;
         let (scale, exact_sums) =
             (if problem.alpha == 0.0 { 1.0 } else { scale }, small_integers && slack == 0.0);
         let parts = [problem.alpha * scale * sum, problem.beta * c, bias];
@@ -36,7 +66,7 @@ impl Expected {
         let whole =
             exact_sums && size * epsilon < 1.0 && parts.iter().all(|part| part.fract() == 0.0);
         slack = (problem.alpha * scale).abs() * slack
-            + if whole { 0.0 } else { (3.0 + scalings(false)) * epsilon * size };
+            + if whole { 0.0 } else { (3.0 + scalings(problem, false)) * epsilon * size };
         let after = Self { value: x, slack }.activated(problem.activation, epsilon);
         if x.is_finite() { after } else { Self { slack: 0.0, ..after } }
     }

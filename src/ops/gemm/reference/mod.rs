@@ -3,36 +3,76 @@
 mod bounds;
 mod on_device;
 mod on_host;
+mod panel;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use bounds::Bounds;
 use on_device::DeviceReference;
-use on_host::Window;
+use on_host::HostReference;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::numeric::ElementType::F32;
 use crate::numeric::packing;
-use crate::ops::gemm::problem::{Canonical, Operands};
+use crate::ops::gemm::problem::{Canonical, Operands, ScaleTable, View};
 use crate::progress::Task;
 use crate::runtime::Slice;
 use crate::threads;
 use crate::verify::{Expected, Total, Verifier};
 
-/// The elements checked at a time, whose totals take 24 MiB.
-const WINDOW: usize = 1 << 20;
+/// The elements that a GPU sums at a time, whose totals take 24 MiB.
+const DEVICE_WINDOW: usize = 1 << 20;
 
-/// Windows that cover D, each of which spans at most `WINDOW` elements of it.
-fn windows(problem: &Canonical) -> impl Iterator<Item = Window> {
-    let d = problem.d;
-    let cut = |extent: usize, step: usize| {
-        (0..extent).step_by(step).map(move |first| first..extent.min(first + step))
-    };
-    let rows =
-        move |batch| cut(d.rows, (WINDOW / d.stride.max(1)).max(1)).map(move |rows| (batch, rows));
-    (0..d.batches).flat_map(rows).flat_map(move |(batch, rows): (usize, Range<usize>)| {
-        cut(d.cols, WINDOW).map(move |cols| Window { batch, rows: rows.clone(), cols })
-    })
+/// The longest side of what one of the host's threads sums at a time, for which it takes 9 MiB.
+const HOST_WINDOW_SIDE: usize = 384;
+
+/// A rectangle of one matrix of D.
+struct Window {
+    batch: usize,
+    rows: Range<usize>,
+    cols: Range<usize>,
+}
+
+/// D, cut into windows of at most `rows` x `cols`.
+#[derive(Clone, Copy)]
+struct Windows {
+    d: View,
+    rows: usize,
+    cols: usize,
+}
+
+impl Windows {
+    /// Each spans so little of D that it can be downloaded whole.
+    fn on_device(d: View) -> Self {
+        Self { d, rows: (DEVICE_WINDOW / d.stride.max(1)).max(1), cols: DEVICE_WINDOW }
+    }
+
+    /// Squares, which decode the least for their sums. They are smaller if threads would be idle.
+    fn on_host(d: View) -> Self {
+        let squares = |side| Self { d, rows: side, cols: side };
+        let mut larger = [1, 2].map(|part| squares(HOST_WINDOW_SIDE / part)).into_iter();
+        larger.find(|it| it.count() >= 2 * threads::count()).unwrap_or(squares(64))
+    }
+
+    fn grid(&self) -> [usize; 2] {
+        [self.d.rows.div_ceil(self.rows), self.d.cols.div_ceil(self.cols)]
+    }
+
+    fn count(&self) -> usize {
+        self.d.batches * self.grid()[0] * self.grid()[1]
+    }
+
+    fn get(&self, index: usize) -> Window {
+        let [down, across] = self.grid();
+        let part = |index, size, extent: usize| index * size..extent.min((index + 1) * size);
+        Window {
+            batch: index / across / down,
+            rows: part(index / across % down, self.rows, self.d.rows),
+            cols: part(index % across, self.cols, self.d.cols),
+        }
+    }
 }
 
 /// Checks each of `results`. With `small_integers`, the data is such that no partial sum needs rounding.
@@ -49,80 +89,130 @@ pub(crate) fn check(
     if d.span() == 0 {
         return Ok(());
     }
-    let on_host = operands.a.host_bytes().zip(operands.b.host_bytes());
-    let mut on_device = on_host
-        .is_none()
-        .then(|| DeviceReference::new(verifier, problem, operands.a.device()))
-        .transpose()?;
     let [bias, of_a, of_b] = [operands.bias, operands.scales[0], operands.scales[1]]
         .map(|slice| slice.map(|slice| slice.bytes(0..slice.size_bytes())).transpose());
     let (bias, of_a, of_b) = (bias?, of_a?, of_b?);
-    let scales = problem.scale_tables([of_a.as_deref(), of_b.as_deref()]);
-    let count = d.batches * d.rows * d.cols;
-    let (task, size) = (Task::start("verifying", count), d.element.bits() / 8);
-    let mut totals = vec![Total::default(); WINDOW.min(d.rows * d.cols)];
-    let mut faults = vec![Faults::default(); results.len()];
-
-    for window in windows(problem) {
-        let totals = &mut totals[..window.rows.len() * window.cols.len()];
-        match (on_host, &mut on_device) {
-            (Some((a, b)), _) => {
-                threads::run(|| on_host::totals(verifier, problem, a, b, &scales, &window, totals))
-            }
-            (_, Some(on_device)) => on_device.totals(problem, operands, &window, totals)?,
-            (None, None) => unreachable!("one of the two references was chosen above"),
+    let scales = &problem.scale_tables([of_a.as_deref(), of_b.as_deref()]);
+    let bounds = Bounds::new(verifier, problem, small_integers);
+    let examiner = Examiner { bounds, problem, operands, results, bias, scales };
+    let faults = match operands.a.host_bytes().zip(operands.b.host_bytes()) {
+        Some(bytes) => {
+            examiner.on_host(&HostReference { verifier, problem, operands: bytes.into(), scales })
         }
-        let first = d.offset(window.batch, window.rows.start, window.cols.start);
-        let last = d.offset(window.batch, window.rows.end - 1, window.cols.end - 1);
-        let span = first * size..(last + 1) * size;
-        let c = operands.c.map(|slice| slice.bytes(span.clone())).transpose()?;
+        None => examiner.on_device(DeviceReference::new(verifier, problem, operands.a.device())?),
+    }?;
+    let count = d.batches * d.rows * d.cols;
+    results.iter().zip(faults).try_for_each(|((name, _), faults)| faults.report(name, count))
+}
+
+/// Applies the epilogue to the reference's sums, and compares. It gives the faults of each result.
+struct Examiner<'a> {
+    bounds: Bounds<'a>,
+    problem: &'a Canonical,
+    operands: &'a Operands<Slice<'a>>,
+    results: &'a [(&'a str, Slice<'a>)],
+    bias: Option<Cow<'a, [u8]>>,
+    scales: &'a [Option<ScaleTable<'a>>; 2],
+}
+
+impl Examiner<'_> {
+    fn on_host(&self, reference: &HostReference<'_>) -> Result<Vec<Faults>> {
+        let windows = Windows::on_host(self.problem.d);
+        let task = Task::start("verifying", windows.count());
+        let examine = |index| {
+            let window = windows.get(index);
+            let quick = reference.quick_totals(&window, self.bounds.small_integers);
+            let faults = match quick.map(|it| self.examine(&window, &it)).transpose()? {
+                Some(none) if none.iter().all(|it| it.count == 0) => none,
+                _ => self.examine(&window, &reference.totals(&window))?,
+            };
+            task.advance(1);
+            Ok(faults)
+        };
+        threads::run(|| {
+            let all = (0..windows.count()).into_par_iter().with_max_len(1).map(examine);
+            all.try_reduce(|| self.no_faults(), |one, other| Ok(Faults::of_each(one, other)))
+        })
+    }
+
+    fn on_device(&self, mut reference: DeviceReference) -> Result<Vec<Faults>> {
+        let windows = Windows::on_device(self.problem.d);
+        let task = Task::start("verifying", windows.count());
+        let (mut totals, mut faults) = (Vec::new(), self.no_faults());
+        for window in (0..windows.count()).map(|index| windows.get(index)) {
+            totals.resize(window.rows.len() * window.cols.len(), Total::default());
+            reference.totals(self.problem, self.operands, &window, &mut totals)?;
+            faults = Faults::of_each(faults, self.examine(&window, &totals)?);
+            task.advance(1);
+        }
+        Ok(faults)
+    }
+
+    fn no_faults(&self) -> Vec<Faults> {
+        vec![Faults::default(); self.results.len()]
+    }
+
+    fn examine(&self, window: &Window, totals: &[Total]) -> Result<Vec<Faults>> {
+        /// The elements that are worth a thread.
+        const SHARE: usize = 1 << 14;
+        let (problem, d, batch) = (self.problem, self.problem.d, window.batch);
+        let first = d.offset(batch, window.rows.start, window.cols.start);
+        let last = d.offset(batch, window.rows.end - 1, window.cols.end - 1);
+        let span = first * d.element.bits() / 8..(last + 1) * d.element.bits() / 8;
+        let c = self.operands.c.map(|slice| slice.bytes(span.clone())).transpose()?;
         let mut steps = Vec::new();
         for (step, input) in
-            problem.steps().filter_map(|(index, step)| Some((step, operands.steps[index]?)))
+            problem.steps().filter_map(|(index, step)| Some((step, self.operands.steps[index]?)))
         {
             let bytes = if step.is_like_d { span.clone() } else { 0..input.size_bytes() };
             steps.push((step, input.bytes(bytes)?));
         }
-        for ((_, result), faults) in results.iter().zip(&mut faults) {
-            let result = result.bytes(span.clone())?;
-            let examine = |(index, total): (usize, &Total)| {
-                let (down, across) = (index / window.cols.len(), index % window.cols.len());
+        let results = self.results.iter().map(|(_, result)| result.bytes(span.clone()));
+        let results = results.collect::<Result<Vec<_>>>()?;
+
+        let (width, saturates) = (window.cols.len(), problem.saturates());
+        let examine = |mut faults: Vec<Faults>, (down, totals): (usize, &[Total])| {
+            for (across, total) in totals.iter().enumerate() {
                 let (row, col) = (window.rows.start + down, window.cols.start + across);
                 let value =
                     |bytes: &[u8]| packing::value(bytes, d.element, down * d.stride + across);
-                let bias = problem.bias_at(bias.as_deref(), window.batch, row, col);
-                let scale = on_host::whole_scale(&scales, window.batch, row, col);
-                let others = [scale, c.as_deref().map_or(0.0, value), bias];
-                let mut expected =
-                    Expected::of_gemm(verifier, problem, *total, others, small_integers);
+                let mut expected = self.bounds.expected(*total, || {
+                    let bias = problem.bias_at(self.bias.as_deref(), batch, row, col);
+                    [self.whole_scale(batch, row, col), c.as_deref().map_or(0.0, value), bias]
+                });
                 for (step, bytes) in &steps {
                     let input =
                         if step.is_like_d { value(bytes) } else { packing::value(bytes, F32, 0) };
                     expected = expected.after(step.operation, input, problem.scalar);
                 }
-                if problem.saturates() {
+                if saturates {
                     expected = expected.saturated(d.element);
                 }
-                let found = value(&result);
-                let position = if problem.swapped {
-                    [window.batch, col, row]
-                } else {
-                    [window.batch, row, col]
-                };
-                (!expected.admits(found, d.element))
-                    .then_some(Faults { count: 1, first: Some((position, found, expected)) })
-            };
-            *faults = faults.and(threads::run(|| {
-                totals
-                    .par_iter()
-                    .enumerate()
-                    .filter_map(examine)
-                    .reduce(Faults::default, Faults::and)
-            }));
-        }
-        task.advance(totals.len());
+                for (found, faults) in results.iter().map(|it| value(it)).zip(&mut faults) {
+                    if !expected.admits(found, d.element) {
+                        let place =
+                            if problem.swapped { [batch, col, row] } else { [batch, row, col] };
+                        *faults =
+                            faults.and(Faults { count: 1, first: Some((place, found, expected)) });
+                    }
+                }
+            }
+            faults
+        };
+        Ok(threads::run(|| {
+            let rows = totals.par_chunks(width).enumerate().with_min_len(SHARE.div_ceil(width));
+            rows.fold(|| self.no_faults(), examine).reduce(|| self.no_faults(), Faults::of_each)
+        }))
     }
-    results.iter().zip(faults).try_for_each(|((name, _), faults)| faults.report(name, count))
+
+    /// The product of those scales of an element that hold for all of K.
+    fn whole_scale(&self, batch: usize, row: usize, col: usize) -> f64 {
+        let of = |table: &Option<ScaleTable<'_>>, channel| match table {
+            Some(table) if !table.scales.along_k() => table.at(batch, channel, 0),
+            _ => 1.0,
+        };
+        of(&self.scales[0], row) * of(&self.scales[1], col)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -133,8 +223,13 @@ struct Faults {
 }
 
 impl Faults {
-    fn and(self, later: Self) -> Self {
-        Self { count: self.count + later.count, first: self.first.or(later.first) }
+    fn and(self, other: Self) -> Self {
+        let first = self.first.into_iter().chain(other.first).min_by_key(|(place, ..)| *place);
+        Self { count: self.count + other.count, first }
+    }
+
+    fn of_each(one: Vec<Self>, other: Vec<Self>) -> Vec<Self> {
+        one.into_iter().zip(other).map(|(one, other)| one.and(other)).collect()
     }
 
     fn report(self, name: &str, elements: usize) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::on_host::Window;
+use super::Window;
 use crate::engine::shared_kernel;
 use crate::error::Result;
 use crate::numeric::ElementType;
@@ -71,8 +71,10 @@ impl DeviceReference {
         Ok(Self {
             kernel: shared_kernel(device, source, "reference")?,
             stream: device.stream()?,
-            totals: device
-                .zeros(ElementType::F64, 3 * super::WINDOW.min(problem.d.rows * problem.d.cols))?,
+            totals: device.zeros(
+                ElementType::F64,
+                3 * super::DEVICE_WINDOW.min(problem.d.rows * problem.d.cols),
+            )?,
         })
     }
 

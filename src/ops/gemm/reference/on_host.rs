@@ -1,71 +1,125 @@
-//! The host's reference: each sum in double precision.
+//! The host's reference. It multiplies by `matrixmultiply`, which shares no code with our kernels.
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use itertools::izip;
 
+use super::Window;
+use super::panel::{Float, Panel};
+use crate::numeric::ElementType;
 use crate::ops::gemm::problem::{Canonical, ScaleTable};
 use crate::verify::{Total, Verifier};
 
-/// A rectangle of one matrix of D.
-#[derive(Clone, Debug)]
-pub(crate) struct Window {
-    pub batch: usize,
-    pub rows: Range<usize>,
-    pub cols: Range<usize>,
+/// The terms that are decoded and summed at a time. f32 holds any sum of so many products of bytes.
+const PANEL_DEPTH: usize = 256;
+
+pub(super) struct HostReference<'a> {
+    pub verifier: &'a Verifier,
+    pub problem: &'a Canonical,
+    /// The bytes of A and B.
+    pub operands: [&'a [u8]; 2],
+    pub scales: &'a [Option<ScaleTable<'a>>; 2],
 }
 
-/// The product of those scales of element (`row`, `col`) that hold for all of K.
-pub(crate) fn whole_scale(
-    scales: &[Option<ScaleTable<'_>>; 2],
-    batch: usize,
-    row: usize,
-    col: usize,
-) -> f64 {
-    let tables =
-        scales.iter().zip([row, col]).filter_map(|(table, at)| Some((table.as_ref()?, at)));
-    tables
-        .filter(|(table, _)| !table.scales.along_k())
-        .map(|(table, at)| table.at(batch, at, 0))
-        .product()
-}
-
-/// Sets `totals` to the window's, row by row. Scales that change along K are in them.
-pub(super) fn totals(
-    verifier: &Verifier,
-    problem: &Canonical,
-    a: &[u8],
-    b: &[u8],
-    scales: &[Option<ScaleTable<'_>>; 2],
-    window: &Window,
-    totals: &mut [Total],
-) {
-    /// Rows that share the work of decoding B, and the columns of it that are decoded at a time.
-    const BAND: usize = 32;
-    const PANEL: usize = 512;
-    let width = window.cols.len();
-    let scales = scales.map(|table| table.filter(|it| it.scales.along_k()));
-    let scale = |side: usize, channel, depth| {
-        scales[side].map_or(1.0, |it| it.at(window.batch, channel, depth))
-    };
-    let factor = |value: f64, scale: f64| (value * scale, verifier.may_flush(value));
-    totals.fill(Total::default());
-    totals.par_chunks_mut(BAND * width).enumerate().for_each(|(band, totals)| {
-        let mut b_row = Vec::with_capacity(PANEL);
-        for (first, depth) in (0..width)
-            .step_by(PANEL)
-            .flat_map(|first| (0..problem.a.cols).map(move |depth| (first, depth)))
-        {
-            b_row.clear();
-            b_row.extend(window.cols.clone().skip(first).take(PANEL).map(|col| {
-                factor(problem.b_at(b, window.batch, depth, col), scale(1, col, depth))
-            }));
-            for (row, totals) in (window.rows.start + band * BAND..).zip(totals.chunks_mut(width)) {
-                let left = factor(problem.a_at(a, window.batch, row, depth), scale(0, row, depth));
-                for (total, right) in totals[first..].iter_mut().zip(&b_row) {
-                    total.add(left.0 * right.0, left.1 | right.1);
-                }
-            }
+impl HostReference<'_> {
+    /// The window's totals in double precision, row by row. Scales that change along K are in them.
+    pub(super) fn totals(&self, window: &Window) -> Vec<Total> {
+        let (depth, all) = (self.problem.a.cols, |_| true);
+        let sums = self.sums::<f64>(window, depth);
+        let magnitudes = self.magnitudes(window, depth, [&all, &all]);
+        let mut flushable = vec![0.0; sums.len()];
+        if self.verifier.flushes_below > 0.0 {
+            let tiny = |value| self.verifier.may_flush(value);
+            let of_a = self.magnitudes(window, depth, [&tiny, &all]);
+            let of_b = self.magnitudes(window, depth, [&|value| !tiny(value), &tiny]);
+            flushable = izip!(of_a, of_b).map(|(of_a, of_b)| of_a + of_b).collect();
         }
-    });
+        let total = |(sum, magnitude, flushable)| Total { sum, magnitude, flushable };
+        izip!(sums, magnitudes, flushable).map(total).collect()
+    }
+
+    /// Totals at a quarter of the cost, whose bounds lie inside those of the true ones. So a result
+    /// that passes with these is right, and any other needs [`totals`](Self::totals).
+    ///
+    /// The sums may be made in f32, which errs by at most half of the true bound. The magnitudes are
+    /// at most a quarter of the true ones, and come from the first few terms.
+    pub(super) fn quick_totals(&self, window: &Window, small_integers: bool) -> Option<Vec<Total>> {
+        const FEW_TERMS: usize = 16;
+        const DEEPEST_OF_BYTES: usize = i32::MAX as usize / (255 * 255);
+        let (depth, all) = (self.problem.a.cols, |_| true);
+        let f32_will_do = match self.problem.accumulator_type() {
+            ElementType::I32 => self.problem.deepest_exact() >= Some(DEEPEST_OF_BYTES),
+            accumulator => accumulator == ElementType::F32 || small_integers,
+        };
+        let sums = if f32_will_do {
+            self.sums::<f32>(window, depth)
+        } else {
+            self.sums::<f64>(window, depth)
+        };
+        let magnitudes = self.magnitudes(window, depth.min(FEW_TERMS), [&all, &all]);
+        let total = |(sum, magnitude): (f64, f64)| Total {
+            sum,
+            magnitude: magnitude.max(sum.abs()) / 4.0,
+            flushable: 0.0,
+        };
+        sums.iter().all(|it| it.is_finite()).then(|| izip!(sums, magnitudes).map(total).collect())
+    }
+
+    fn sums<T: Float>(&self, window: &Window, depth: usize) -> Vec<f64> {
+        products(window, depth, |side, depths| self.panel::<T>(window, side, depths, None))
+    }
+
+    /// The sums of `|a * b|` over the elements of A and of B that count.
+    fn magnitudes(&self, window: &Window, depth: usize, counts: [Filter<'_>; 2]) -> Vec<f64> {
+        products(window, depth, |side, depths| {
+            self.panel::<f64>(window, side, depths, Some(counts[side])).map(f64::abs)
+        })
+    }
+
+    /// The window's rows of A, if `side` is 0, or its columns of B.
+    fn panel<T: Float>(
+        &self,
+        window: &Window,
+        side: usize,
+        depths: &Range<usize>,
+        counts: Option<Filter<'_>>,
+    ) -> Panel<T> {
+        let (problem, batch, bytes) = (self.problem, window.batch, self.operands[side]);
+        let (view, channels) =
+            [(problem.a, &window.rows), (problem.b.transposed(), &window.cols)][side];
+        let scales = self.scales[side].filter(|table| table.scales.along_k());
+        let counted = |value| if counts.is_none_or(|it| it(value)) { value } else { 0.0 };
+        if scales.is_some() || side == 0 && problem.convolution.is_some() {
+            return Panel::from_fn(channels, depths, |channel, depth| {
+                let value = match side {
+                    0 => problem.a_at(bytes, batch, channel, depth),
+                    _ => problem.b_at(bytes, batch, depth, channel),
+                };
+                counted(value) * scales.map_or(1.0, |table| table.at(batch, channel, depth))
+            });
+        }
+        let corner = view.offset(batch, channels.start, depths.start);
+        let panel = Panel::decoded(view, bytes, corner, [channels.len(), depths.len()]);
+        match (problem.zero_points[side], counts) {
+            (0, None) => panel,
+            (zero_point, _) => panel.map(|value| counted(value - f64::from(zero_point))),
+        }
+    }
+}
+
+/// Whether an element counts, by its value before any scale.
+type Filter<'a> = &'a dyn Fn(f64) -> bool;
+
+/// The window's sums over the first `depth` terms, from the `panel` of each side and stretch of K.
+fn products<T: Float>(
+    window: &Window,
+    depth: usize,
+    panel: impl Fn(usize, &Range<usize>) -> Panel<T>,
+) -> Vec<f64> {
+    let mut sums = vec![0.0; window.rows.len() * window.cols.len()];
+    for first in (0..depth).step_by(PANEL_DEPTH) {
+        let depths = first..depth.min(first + PANEL_DEPTH);
+        panel(0, &depths).add_products(&panel(1, &depths), &mut sums);
+    }
+    sums
 }
