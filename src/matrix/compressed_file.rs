@@ -33,6 +33,16 @@ impl MatrixFile {
 
     /// Reads a compressed matrix, and checks every index.
     pub fn load_compressed(&self) -> Result<CompressedMatrix> {
+        let (cols, [values, indices]) = self.compressed_parts()?;
+        let matrix = CompressedMatrix::from_parts(cols, values.load(None)?, indices.load(None)?);
+        matrix.map_err(|error| match error {
+            Error::Invalid { rule, .. } => Error::invalid(self, rule),
+            other => other,
+        })
+    }
+
+    /// Its columns, and the tensors of its values and its indices.
+    pub(super) fn compressed_parts(&self) -> Result<(usize, [Self; 2])> {
         self.check_whole()?;
         let refuse = |rule: String| Error::invalid(self, rule);
         let Some(metadata) = metadata(&self.path) else {
@@ -49,12 +59,7 @@ impl MatrixFile {
         let cols = field("cols").parse().map_err(|_| {
             refuse(format!("its metadata has cols = {:?}, which is no count", field("cols")))
         })?;
-        let [values, indices] =
-            TENSORS.map(|name| Self { tensor: Some(name.to_owned()), ..self.clone() }.load(None));
-        CompressedMatrix::from_parts(cols, values?, indices?).map_err(|error| match error {
-            Error::Invalid { rule, .. } => refuse(rule),
-            other => other,
-        })
+        Ok((cols, TENSORS.map(|name| Self { tensor: Some(name.to_owned()), ..self.clone() })))
     }
 
     /// As [`save`](Self::save), for a compressed matrix.

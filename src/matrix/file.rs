@@ -10,6 +10,10 @@ use super::{Matrix, gguf, npy, safetensors};
 use crate::error::{Error, Result};
 use crate::numeric::ElementType;
 
+const TWO_AXES: &str = "a matrix has two dimensions; reshape or index it";
+#[cfg(feature = "cli")]
+const THREE_AXES: &str = "the matrices of groups have three dimensions; stack them";
+
 /// `FILE.npy`, `FILE.safetensors:TENSOR` or `FILE.gguf:TENSOR`.
 ///
 /// A file with one tensor needs no name after it.
@@ -89,7 +93,6 @@ impl fmt::Display for MatrixFile {
 pub(crate) struct Stack {
     /// Those of them all, row-major.
     pub rows: Matrix,
-    pub shape: [usize; 3],
     /// From matrix to matrix, and from row to row.
     pub strides: [usize; 2],
 }
@@ -115,30 +118,54 @@ impl MatrixFile {
     /// Reads the matrix, converting it piece by piece if an `element` type is given, as
     /// [`Matrix::converted`] does. Otherwise a type that matrices lack is read as f64.
     pub fn load(&self, element: Option<ElementType>) -> Result<Matrix> {
-        let stored = self.open()?;
-        match stored.form.shape[..] {
-            [rows, cols] => stored.read(&self.to_string(), [rows, cols], element),
-            _ => Err(self.wrong_shape(&stored, "a matrix has two dimensions; reshape or index it")),
+        let (stored, sizes) = self.open_as(TWO_AXES)?;
+        stored.read(&self.to_string(), sizes, element)
+    }
+
+    /// The type, rows and columns of a matrix, dense or compressed, from its header alone.
+    #[cfg(feature = "cli")]
+    pub(crate) fn outline(&self) -> Result<(ElementType, [usize; 2])> {
+        if self.is_compressed() {
+            let (cols, [values, _]) = self.compressed_parts()?;
+            return values.outline().map(|(element, [rows, _])| (element, [rows, cols]));
         }
+        self.outline_as(TWO_AXES)
+    }
+
+    /// The same for an array of three axes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn outline_of_stack(&self) -> Result<(ElementType, [usize; 3])> {
+        self.outline_as(THREE_AXES)
+    }
+
+    #[cfg(feature = "cli")]
+    fn outline_as<const AXES: usize>(&self, rule: &str) -> Result<(ElementType, [usize; AXES])> {
+        let (stored, sizes) = self.open_as(rule)?;
+        stored.check_whole(&self.to_string())?;
+        Ok((stored.form.number.element_type(), sizes.map(|size| size as usize)))
+    }
+
+    /// `rule` is the refusal of an array with another number of axes.
+    fn open_as<const AXES: usize>(&self, rule: &str) -> Result<(Stored, [u64; AXES])> {
+        let stored = self.open()?;
+        let sizes =
+            stored.form.shape[..].try_into().map_err(|_| self.wrong_shape(&stored, rule))?;
+        Ok((stored, sizes))
     }
 
     /// Reads an array of three axes, as [`load`](Self::load) does one of two.
     #[cfg(feature = "cli")]
     pub(crate) fn load_stack(&self, element: Option<ElementType>) -> Result<Stack> {
-        let stored = self.open()?;
-        let [count, rows, cols] = stored.form.shape[..] else {
-            return Err(self
-                .wrong_shape(&stored, "the matrices of groups have three dimensions; stack them"));
-        };
+        let (stored, [count, rows, cols]) = self.open_as(THREE_AXES)?;
         let all = stored.read(&self.to_string(), [count.saturating_mul(rows), cols], element)?;
-        let shape @ [count, rows, cols] = [count, rows, cols].map(|size| size as usize);
+        let [count, rows, cols] = [count, rows, cols].map(|size| size as usize);
         // Where the first index runs fastest, the matrices' rows alternate.
         let strides = if all.layout() == crate::Layout::RowMajor {
             [rows.saturating_mul(cols), cols]
         } else {
             [cols, count.saturating_mul(cols)]
         };
-        Ok(Stack { rows: all.into_layout(crate::Layout::RowMajor)?, shape, strides })
+        Ok(Stack { rows: all.into_layout(crate::Layout::RowMajor)?, strides })
     }
 
     /// Reads an array of any number of axes, as [`load`](Self::load) does one of two. The last is the columns.

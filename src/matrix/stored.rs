@@ -93,7 +93,7 @@ impl Stored {
     }
 
     /// To be called before anything is allocated: a damaged header may claim any size.
-    fn check_whole(&self, subject: &str) -> Result<()> {
+    pub(super) fn check_whole(&self, subject: &str) -> Result<()> {
         let (needed, present) = (self.form.bytes(), self.present_bytes());
         if needed <= present {
             return Ok(());

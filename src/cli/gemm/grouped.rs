@@ -1,6 +1,6 @@
 //! `gemm --offsets`.
 
-use super::{Gemm, common_type, load};
+use super::{Gemm, common_type, load, outline};
 use crate::cli::{Failure, Outcome, terminal};
 use crate::grouped::{self, Inputs, ranges};
 use crate::{Data, Device, DeviceName, ElementType, Layout, Matrix, MatrixFile, Problem, Shape};
@@ -53,19 +53,17 @@ impl Gemm {
     ) -> Outcome {
         self.check_beta()?;
         let input = input.map_or_else(|| common_type([a, b]), |named| Ok(Some(named)))?;
-        let a = load(a, input, self.transpose_a)?.0.into_layout(Layout::RowMajor)?;
+        let (a_type, a_sizes) = outline(a, input, self.transpose_a)?;
         b.check_unscaled()?;
-        let stack = b.load_stack(input)?;
-        let [groups, rows, cols] = stack.shape;
+        let (b_type, [groups, rows, cols]) = b.outline_of_stack()?;
         let (k, n, layout) = if self.transpose_b {
             (cols, rows, Layout::ColMajor)
         } else {
             (rows, cols, Layout::RowMajor)
         };
-        let types = [a.element_type(), stack.rows.element_type()];
-        let product = Problem::of_sizes(types, [[a.rows(), a.cols()], [k, n]])?
-            .layouts([Layout::RowMajor, layout, Layout::RowMajor])
-            .strides([k, stack.strides[1], n]);
+        let types = [a_type, input.unwrap_or(b_type)];
+        let product = Problem::of_sizes(types, [a_sizes, [k, n]])?;
+        let product = product.layouts([Layout::RowMajor, layout, Layout::RowMajor]);
         let asked = self.with_epilogue(product, output);
         // In groups, only `cpu` mixes types.
         let device = if types[0] != types[1] && self.placement.is_free() {
@@ -73,21 +71,21 @@ impl Gemm {
         } else {
             device
         };
-        let in_groups =
-            |product| grouped::Problem::new(product, groups).group_stride(stack.strides[0]);
-        in_groups(asked).lengths()?;
-        let ends = load_ends(offsets, groups, a.rows())?;
-        self.output.iter().try_for_each(|file| file.check_savable(asked.output_type()))?;
-        let (product, c) = self.widened(asked)?;
+        grouped::Problem::new(asked, groups).lengths()?;
+        let ends = load_ends(offsets, groups, a_sizes[0])?;
+        let product = self.widened(asked)?;
         let bias = self.bias.as_ref().map(|file| load_bias(file, groups, product)).transpose()?;
 
-        let plan = self.placement.grouped_plan(&device, in_groups(product))?;
+        let a = load(a, input, self.transpose_a)?.0.into_layout(Layout::RowMajor)?;
+        let stack = b.load_stack(input)?;
+        let problem = grouped::Problem::new(product.strides([k, stack.strides[1], n]), groups);
+        let plan = self.placement.grouped_plan(&device, problem.group_stride(stack.strides[0]))?;
         if self.verify {
             plan.self_test(Data::SmallIntegers)?;
         }
         let upload = |matrix: Matrix| device.upload_matrix(&matrix);
         let (a, b, on_device) = (upload(a)?, upload(stack.rows)?, device.upload(&ends)?);
-        let (c, bias) = (c.map(upload).transpose()?, bias.map(upload).transpose()?);
+        let (c, bias) = (self.upload_c(&device, product)?, bias.map(upload).transpose()?);
         let (inputs, mut d) = (
             Inputs::new(&a, &b, &on_device).c(c.as_ref()).bias(bias.as_ref()),
             plan.output_buffer()?,

@@ -7,6 +7,7 @@ use crate::{
     Activation, Buffer, Data, Device, ElementType, Inputs, Layout, Matrix, MatrixFile, Plan,
     Problem, Shape,
 };
+use quantized::check_depth;
 use serde_json::json;
 
 use super::options::{Placement, element_type, layouts, refuse_flags};
@@ -125,15 +126,26 @@ fn load(
     transpose: bool,
 ) -> crate::Result<(Matrix, Option<CompressedMatrix>)> {
     let mut compressed = file.is_compressed().then(|| file.load_compressed()).transpose()?;
-    if compressed.is_none() {
-        file.check_unscaled()?;
-    }
     if let Some((matrix, element)) = compressed.as_mut().zip(element) {
         let values = matrix.values().converted(element)?;
         *matrix = CompressedMatrix::from_parts(matrix.cols(), values, matrix.indices().clone())?;
     }
     let dense = compressed.as_ref().map_or_else(|| file.load(element), sparse::expand)?;
     Ok((if transpose { dense.transposed() } else { dense }, compressed))
+}
+
+/// What [`load`] will give, from the file's header. Sizes that do not fit are refused before
+/// gigabytes have been read.
+fn outline(
+    file: &MatrixFile,
+    element: Option<ElementType>,
+    transpose: bool,
+) -> crate::Result<(ElementType, [usize; 2])> {
+    let (own, [rows, cols]) = file.outline()?;
+    if !file.is_compressed() {
+        file.check_unscaled()?;
+    }
+    Ok((element.unwrap_or(own), if transpose { [cols, rows] } else { [rows, cols] }))
 }
 
 /// f64, if a file holds integers that no kernel takes; both are then read as that.
@@ -147,11 +159,10 @@ fn common_type(files: [&MatrixFile; 2]) -> crate::Result<Option<ElementType>> {
 /// Refuses a matrix that is not `rows` x `cols`.
 fn check_size(
     name: &str,
-    found: &Matrix,
+    [found_rows, found_cols]: [usize; 2],
     [rows, cols]: [usize; 2],
     Shape { m, n, .. }: Shape,
 ) -> Outcome {
-    let (found_rows, found_cols) = (found.rows(), found.cols());
     match (found_rows, found_cols) == (rows, cols) {
         true => Ok(()),
         false => Err(Failure::Usage(format!(
@@ -199,10 +210,10 @@ impl Gemm {
             }
             Loaded::Plain(tensor) => {
                 *file = tensor;
-                Ok(self
-                    .weights
-                    .map(|format| Weights::quantize(&load(file, None, false)?.0, format))
-                    .transpose()?)
+                let Some(format) = self.weights else { return Ok(None) };
+                let (_, sizes) = outline(file, None, false)?;
+                self.a.iter().try_for_each(|a| check_depth(a, self.transpose_a, sizes))?;
+                Ok(Some(Weights::quantize(&load(file, None, false)?.0, format)?))
             }
         }
     }
@@ -232,9 +243,9 @@ impl Gemm {
         Ok(plan)
     }
 
-    /// The problem to run in the place of `asked`, and its C. Its D is wider if C has more than D's type
+    /// The problem to run in the place of `asked`. Its D is wider if C has more than D's type
     /// holds, or if an integer or 8-bit result might overflow unseen; D is then rounded on the host.
-    fn widened(&self, asked: Problem) -> Outcome<(Problem, Option<Matrix>)> {
+    fn widened(&self, asked: Problem) -> Outcome<Problem> {
         let (own, Shape { m, n, .. }) = (asked.output_type(), asked.shape());
         let has_epilogue = self.alpha != 1.0
             || self.c.is_some()
@@ -242,13 +253,17 @@ impl Gemm {
             || self.activation != Activation::None;
         let may_overflow =
             own.bits() == 8 || own.is_integer() && (has_epilogue || asked.may_exceed_i32());
-        let c_type = self.c.as_ref().map(MatrixFile::element_type).transpose()?;
-        let is_widened = may_overflow || c_type.is_some_and(|c_type| c_type != own);
-        let problem = if is_widened { asked.output(asked.bias_type()) } else { asked };
-        let Some(file) = &self.c else { return Ok((problem, None)) };
-        file.check_unscaled()?;
-        let c = file.load(Some(problem.output_type()))?.into_layout(Layout::RowMajor)?;
-        check_size("C", &c, [m, n], asked.shape()).map(|()| (problem, Some(c)))
+        self.output.iter().try_for_each(|file| file.check_savable(own))?;
+        let c = self.c.as_ref().map(|file| outline(file, None, false)).transpose()?;
+        c.iter().try_for_each(|(_, sizes)| check_size("C", *sizes, [m, n], asked.shape()))?;
+        let is_widened = may_overflow || c.is_some_and(|(c_type, _)| c_type != own);
+        Ok(if is_widened { asked.output(asked.bias_type()) } else { asked })
+    }
+
+    fn upload_c(&self, device: &Device, problem: Problem) -> crate::Result<Option<Buffer>> {
+        let load = |file: &MatrixFile| file.load(Some(problem.output_type()));
+        let upload = |c: Matrix| device.upload_matrix(&c.into_layout(Layout::RowMajor)?);
+        self.c.as_ref().map(|file| upload(load(file)?)).transpose()
     }
 
     fn load_bias(&self, file: &MatrixFile, problem: Problem) -> Outcome<Matrix> {
@@ -260,8 +275,8 @@ impl Gemm {
         }
         file.check_unscaled()?;
         let bias = file.load_vector(Some(problem.bias_type()))?;
-        check_size("the bias", &bias, [1, if self.bias_per_row { m } else { n }], problem.shape())
-            .map(|()| bias)
+        let length = if self.bias_per_row { m } else { n };
+        check_size("the bias", [1, bias.cols()], [1, length], problem.shape()).map(|()| bias)
     }
 
     fn check_beta(&self) -> Outcome {
@@ -281,16 +296,19 @@ impl Gemm {
     ) -> Outcome<(Plan, ElementType)> {
         self.check_beta()?;
         let input = input.map_or_else(|| common_type(files), |named| Ok(Some(named)))?;
-        let (a, compressed_a) = load(files[0], input, self.transpose_a)?;
-        let (b, compressed_b) = load(files[1], input, self.transpose_b)?;
-        let asked = self.with_epilogue(Problem::of(&a, &b)?, output);
-        let compressed = self.sparse_operand(device, compressed_a, compressed_b);
-        let asked = compressed.as_ref().map_or(asked, |(operand, _)| asked.sparse(*operand));
+        let (a_type, a_sizes) = outline(files[0], input, self.transpose_a)?;
+        let (b_type, b_sizes) = outline(files[1], input, self.transpose_b)?;
+        let asked = Problem::of_sizes([a_type, b_type], [a_sizes, b_sizes])?;
+        let asked = self.with_epilogue(asked, output);
         asked.lengths()?;
-        self.output.iter().try_for_each(|file| file.check_savable(asked.output_type()))?;
-        let (problem, c) = self.widened(asked)?;
+        let problem = self.widened(asked)?;
         let bias = self.bias.as_ref().map(|file| self.load_bias(file, problem)).transpose()?;
 
+        let (a, compressed_a) = load(files[0], input, self.transpose_a)?;
+        let (b, compressed_b) = load(files[1], input, self.transpose_b)?;
+        let problem = problem.layouts([a.layout(), b.layout(), Layout::RowMajor]);
+        let compressed = self.sparse_operand(device, compressed_a, compressed_b);
+        let problem = compressed.as_ref().map_or(problem, |(operand, _)| problem.sparse(*operand));
         let plan = self.placement.plan(device, problem)?;
         if self.verify {
             plan.self_test(Data::SmallIntegers)?;
@@ -304,7 +322,7 @@ impl Gemm {
             false => upload(matrix),
         };
         let (a, b) = (place(Operand::A, a)?, place(Operand::B, b)?);
-        let (c, bias) = (c.map(upload).transpose()?, bias.map(upload).transpose()?);
+        let (c, bias) = (self.upload_c(device, problem)?, bias.map(upload).transpose()?);
         let (inputs, mut d) =
             (Inputs::new(&a, &b).c(c.as_ref()).bias(bias.as_ref()), plan.output_buffer()?);
         let stream = device.stream()?;

@@ -1,10 +1,20 @@
 //! `gemm` with a quantised layer for B.
 
 use super::grouped::{load_bias, load_ends};
-use super::{Gemm, load};
+use super::{Gemm, load, outline};
 use crate::cli::{Failure, Outcome};
 use crate::quantized::{self, Inputs, Weights};
 use crate::{Data, Device, ElementType, Layout, Matrix, MatrixFile, Problem, Shape, grouped};
+
+/// Refuses an A that does not fit a layer of N x K.
+pub(super) fn check_depth(a: &MatrixFile, transpose: bool, [n, k]: [usize; 2]) -> Outcome {
+    match outline(a, None, transpose)?.1 {
+        [rows, cols] if cols != k => Err(Failure::Usage(format!(
+            "A is {rows} x {cols} and the layer is {n} x {k}, but both must have K columns"
+        ))),
+        _ => Ok(()),
+    }
+}
 
 impl Gemm {
     pub(super) fn by_weights(
@@ -25,26 +35,16 @@ impl Gemm {
         if groups > 1 && self.offsets.is_none() {
             return usage(format!("B is a stack of {groups} experts; pass --offsets"));
         }
-        let a = load(a, input, self.transpose_a)?.0.into_layout(Layout::RowMajor)?;
-        if !matches!(a.element_type(), ElementType::F16 | ElementType::Bf16 | ElementType::F32) {
+        let (a_type, [m, _]) = outline(a, input, self.transpose_a)?;
+        if !matches!(a_type, ElementType::F16 | ElementType::Bf16 | ElementType::F32) {
             return usage(format!(
-                "A holds {}, but quantised weights multiply f16, bf16 or f32; pass one as --dtype",
-                a.element_type()
+                "A holds {a_type}, but quantised weights multiply f16, bf16 or f32; pass one as --dtype"
             ));
         }
-        if a.cols() != k {
-            return usage(format!(
-                "A is {} x {} and the layer is {n} x {k}, but both must have K columns",
-                a.rows(),
-                a.cols()
-            ));
-        }
-        let asked =
-            self.with_epilogue(Problem::new(Shape::new(a.rows(), n, k), a.element_type()), output);
-        self.output.iter().try_for_each(|file| file.check_savable(asked.output_type()))?;
-        let ends =
-            self.offsets.as_ref().map(|file| load_ends(file, groups, a.rows())).transpose()?;
-        let (product, c) = self.widened(asked)?;
+        check_depth(a, self.transpose_a, [n, k])?;
+        let asked = self.with_epilogue(Problem::new(Shape::new(m, n, k), a_type), output);
+        let ends = self.offsets.as_ref().map(|file| load_ends(file, groups, m)).transpose()?;
+        let product = self.widened(asked)?;
         let problem = match ends {
             Some(_) => quantized::Problem::grouped(grouped::Problem::new(product, groups), format),
             None => quantized::Problem::new(product, format),
@@ -56,10 +56,11 @@ impl Gemm {
             plan.self_test(Data::SmallIntegers)?;
         }
 
+        let a = load(a, input, self.transpose_a)?.0.into_layout(Layout::RowMajor)?;
         let upload = |matrix: Matrix| device.upload_matrix(&matrix);
         let (a, packed, ends) =
             (upload(a)?, weights.pack(&device)?, ends.map(|it| device.upload(&it)).transpose()?);
-        let (c, bias) = (c.map(upload).transpose()?, bias.map(upload).transpose()?);
+        let (c, bias) = (self.upload_c(&device, product)?, bias.map(upload).transpose()?);
         let inputs = ends
             .iter()
             .fold(Inputs::new(&a, &packed), Inputs::ends)
