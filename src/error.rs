@@ -53,7 +53,7 @@ pub enum Error {
     },
 
     /// A file that cannot be read or written.
-    #[error("cannot {action} {}: {cause}", path.display())]
+    #[error("cannot {action} {}: {cause}{}", path.display(), usual_way_out(cause))]
     #[non_exhaustive]
     Io {
         /// What was being done to it.
@@ -179,6 +179,19 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+/// Only for the system's own errors: ours say it themselves.
+fn usual_way_out(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match cause.raw_os_error().map(|_| cause.kind()) {
+        Some(NotFound | NotADirectory | IsADirectory) => "; check the path",
+        Some(PermissionDenied | ReadOnlyFilesystem) => "; get access to it, or use another place",
+        Some(StorageFull | QuotaExceeded | FileTooLarge) => {
+            "; free some space, or use another disk"
+        }
+        _ => "",
+    }
+}
+
 impl Error {
     /// Which kind it is.
     pub fn kind(&self) -> ErrorKind {
@@ -228,6 +241,15 @@ impl Error {
         path: impl Into<PathBuf>,
     ) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { action, path: path.into(), cause }
+    }
+
+    /// For a file whose place the user did not name: says how to name another.
+    pub(crate) fn moved_by(mut self, setting: &str) -> Self {
+        if let Self::Io { cause, .. } = &mut self {
+            *cause =
+                io::Error::new(cause.kind(), format!("{cause}; name another place with {setting}"));
+        }
+        self
     }
 
     /// Lists a short set of `known` names whole, and the nearest few of a long one.

@@ -107,7 +107,7 @@ impl Database {
         let path = path.into();
         let folder = path.parent().unwrap_or(Path::new(""));
         let made = fs::create_dir_all(folder).and_then(|()| append(&path, ""));
-        made.map_err(Error::io("write", &path))?;
+        made.map_err(|it| Error::io("write", &path)(it).moved_by("--db or WAVEMMA_TUNING_DB"))?;
         Self::open(path)
     }
 

@@ -22,7 +22,7 @@ pub fn include_dir() -> Result<PathBuf> {
     for (name, text) in public_headers() {
         let path = folder.join(name);
         if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
-            write_file(&path, text.as_bytes())?;
+            write_file(&path, text.as_bytes()).map_err(|it| it.moved_by("WAVEMMA_CACHE_DIR"))?;
         }
     }
     std::path::absolute(&folder).map_err(Error::io("find", folder))

@@ -21,10 +21,10 @@ fn entries(cache: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-fn eight_processes_share_an_empty_cache_and_a_damaged_entry_is_rebuilt() {
+fn sixteen_processes_share_an_empty_cache_and_a_damaged_entry_is_rebuilt() {
     let cache = tempfile::tempdir().unwrap();
     let started: Vec<_> =
-        (0..8).map(|_| probe(cache.path()).stdout(Stdio::piped()).spawn().unwrap()).collect();
+        (0..16).map(|_| probe(cache.path()).stdout(Stdio::piped()).spawn().unwrap()).collect();
     for process in started {
         let output = process.wait_with_output().unwrap();
         assert!(output.status.success() && output.stdout.ends_with(b"yes\n"));

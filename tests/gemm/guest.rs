@@ -129,6 +129,32 @@ fn streams_take_turns_on_the_gpu() {
 }
 
 #[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn it_uses_the_hosts_cuda_context_and_leaves_the_current_one_on_the_gpu() {
+    type Call = unsafe extern "C" fn(*mut usize, u32, u64) -> i32;
+    const CONTEXT_OF_POINTER: u32 = 1;
+    // SAFETY: these are the driver's functions. Each writes one handle, and ignores further arguments.
+    unsafe {
+        let driver = libloading::Library::new("libcuda.so.1").unwrap();
+        let ask = |name: &str, first: u32, second: u64| {
+            let mut handle = 0;
+            assert_eq!(driver.get::<Call>(name).unwrap()(&mut handle, first, second), 0, "{name}");
+            handle
+        };
+        let primary = gpu();
+        assert_eq!(ask("cuCtxGetCurrent", 0, 0), 0);
+        let own = ask("cuCtxCreate_v2", 0, 0);
+        for (device, is_own) in [(gpu(), true), (primary, false)] {
+            let plan = Plan::new(&device, Problem::new(Shape::new(8, 8, 8), F16)).unwrap();
+            plan.self_test(wavemma::Data::SmallIntegers).unwrap();
+            let d = plan.output_buffer().unwrap();
+            let owner = ask("cuPointerGetAttribute", CONTEXT_OF_POINTER, d.as_raw() as u64);
+            assert_eq!((owner == own, ask("cuCtxGetCurrent", 0, 0)), (is_own, own));
+        }
+    }
+}
+
+#[test]
 fn plans_share_their_loaded_kernels() {
     let calls = as_a_guest("plans_share_their_loaded_kernels", |_| {
         watched(|| drop(split_plan(15)));

@@ -44,7 +44,8 @@ fn a_write_that_is_cut_short_leaves_the_old_file() {
         let arguments = format!("{arguments} {output}");
         run(folder, &arguments).succeeded();
         let (before, files) = (fs::read(folder.join(output)).unwrap(), count(folder));
-        run_short_of_space(folder, &arguments, false).failed(2, &["cannot write", output]);
+        run_short_of_space(folder, &arguments, false)
+            .failed(2, &["cannot write", output, "free some space"]);
         assert_eq!(count(folder), files, "{arguments}");
         assert_eq!(run_short_of_space(folder, &arguments, true).status, None, "{arguments}");
         assert_eq!(fs::read(folder.join(output)).unwrap(), before, "{arguments}");

@@ -4,7 +4,10 @@
 mod common;
 
 mod files;
+mod growth;
+mod homes;
 mod interruptions;
 mod mangle;
 mod outputs;
+mod sizes;
 mod words;
