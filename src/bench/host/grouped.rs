@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::measure::STREAMS;
 use super::timing::race;
 use super::{Operands, Peer, peers};
 use crate::bench::Measurement;
 use crate::error::Result;
 use crate::matrix::random::Data;
-use crate::ops::gemm::families::cpu::Reading;
 use crate::ops::grouped::{Plan, Trial};
 use crate::runtime::Buffer;
 
@@ -81,33 +79,20 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     let mut loops = loops_on(&trial, &mut d)?;
     let used = trial.groups.iter().filter(|rows| !rows.is_empty()).count();
     let has_few_rows = has_peers && problem.rows() <= FEW_ROWS * problem.groups();
-    let reading = has_few_rows
-        .then(|| Reading::new(trial.operands.b.size_bytes() / problem.groups() * used))
-        .transpose()?;
-    let products = 1 + loops.len();
-    let seconds =
-        race(products + reading.as_ref().map_or(0, |_| STREAMS.len()), |side| match side {
-            0 => plan.run(&stream, trial.inputs(), &mut d),
-            _ if side < products => run_all(&mut loops[side - 1]),
-            _ => {
-                reading.iter().for_each(|reading| reading.run(STREAMS[side - products]));
-                Ok(())
-            }
-        })?;
-    let fastest = loops.iter().zip(&seconds[1..]).min_by(|one, other| one.1.total_cmp(other.1));
+    let read_bytes = has_few_rows.then(|| trial.operands.b.size_bytes() / problem.groups() * used);
+    let times = race(loops.len(), read_bytes, |peer| match peer {
+        None => plan.run(&stream, trial.inputs(), &mut d),
+        Some(index) => run_all(&mut loops[index]),
+    })?;
     Ok(Measurement {
-        peer: fastest.map(|(products, _)| format!("{}, in a loop", products[0].name)),
-        bandwidth_ratio: seconds[products..]
-            .iter()
-            .copied()
-            .min_by(f64::total_cmp)
-            .map(|read| read / seconds[0]),
+        peer: times.fastest_peer.map(|index| format!("{}, in a loop", loops[index][0].name)),
+        bandwidth_ratio: times.bandwidth_ratio,
         ..Measurement::new(
             name,
             (plan.device(), problem.product(), 0),
             kernel,
-            seconds[0],
-            fastest.map(|(_, seconds)| *seconds),
+            times.own_seconds,
+            times.peer_seconds,
         )
     })
 }

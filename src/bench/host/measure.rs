@@ -5,14 +5,11 @@ use super::{Operands, peers};
 use crate::bench::{Against, Measurement};
 use crate::error::{Error, Result};
 use crate::matrix::random::Data;
-use crate::ops::gemm::families::cpu::Reading;
 use crate::ops::gemm::{Plan, Trial};
 use crate::runtime::Buffer;
 
 /// Up to this M, a product is also held against the time that reading B takes.
 pub(super) const FEW_ROWS: usize = 4;
-/// The streams that each thread reads in. The faster way counts.
-pub(super) const STREAMS: [usize; 2] = [1, 4];
 
 /// It calls from a thread of rayon's pool, as a peer's caller is one of that peer's threads.
 pub(in crate::bench) fn measure(
@@ -78,28 +75,20 @@ fn measure_here(name: &str, plan: &Plan, against: Against, packed: bool) -> Resu
 
     let mut peers = peers_on(&random, &mut d)?;
     let has_few_rows = has_peers && problem.shape().m <= FEW_ROWS;
-    let reading = has_few_rows.then(|| Reading::new(random.b.size_bytes())).transpose()?;
-    let products = 1 + peers.len();
-    let seconds =
-        race(products + reading.as_ref().map_or(0, |_| STREAMS.len()), |side| match side {
-            0 => plan.run(&stream, random.inputs(), &mut d),
-            _ if side < products => (peers[side - 1].run)(),
-            _ => {
-                reading.iter().for_each(|reading| reading.run(STREAMS[side - products]));
-                Ok(())
-            }
+    let times =
+        race(peers.len(), has_few_rows.then(|| random.b.size_bytes()), |peer| match peer {
+            None => plan.run(&stream, random.inputs(), &mut d),
+            Some(index) => (peers[index].run)(),
         })?;
-    let fastest = peers.iter().zip(&seconds[1..]).min_by(|one, other| one.1.total_cmp(other.1));
-    let read = seconds[products..].iter().copied().min_by(f64::total_cmp);
     Ok(Measurement {
-        peer: fastest.map(|(peer, _)| peer.name.to_owned()),
-        bandwidth_ratio: read.map(|read| read / seconds[0]),
+        peer: times.fastest_peer.map(|index| peers[index].name.to_owned()),
+        bandwidth_ratio: times.bandwidth_ratio,
         ..Measurement::new(
             name,
             (plan.device(), problem, 0),
             kernel,
-            seconds[0],
-            fastest.map(|(_, seconds)| *seconds),
+            times.own_seconds,
+            times.peer_seconds,
         )
     })
 }

@@ -1,13 +1,12 @@
 //! Verifying and timing a quantised product, beside the peers' dense ones.
 
-use super::measure::{FEW_ROWS, STREAMS};
+use super::measure::FEW_ROWS;
 use super::timing::race;
 use super::{Operands, Unquantized, peers};
 use crate::bench::Measurement;
 use crate::error::Result;
 use crate::matrix::random::Data;
 use crate::numeric::ElementType::{I8, U8};
-use crate::ops::gemm::families::cpu::Reading;
 use crate::ops::gemm::{self, problem::Problem};
 use crate::ops::quantized::{Plan, Trial};
 
@@ -78,31 +77,20 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     }
 
     let has_few_rows = product.shape().m <= FEW_ROWS && !plan.problem().groups.has_ends;
-    let reading = has_few_rows.then(|| Reading::new(trial.weights.size_bytes())).transpose()?;
-    let products = 1 + ways.len();
-    let seconds =
-        race(products + reading.as_ref().map_or(0, |_| STREAMS.len()), |side| match side {
-            0 => plan.run(&stream, trial.inputs(), &mut d),
-            _ if side < products => (ways[side - 1].run)(),
-            _ => {
-                reading.iter().for_each(|reading| reading.run(STREAMS[side - products]));
-                Ok(())
-            }
-        })?;
-    let fastest = ways.iter().zip(&seconds[1..]).min_by(|one, other| one.1.total_cmp(other.1));
+    let read_bytes = has_few_rows.then(|| trial.weights.size_bytes());
+    let times = race(ways.len(), read_bytes, |peer| match peer {
+        None => plan.run(&stream, trial.inputs(), &mut d),
+        Some(index) => (ways[index].run)(),
+    })?;
     Ok(Measurement {
-        peer: fastest.map(|(way, _)| format!("{}, dense", way.name)),
-        bandwidth_ratio: seconds[products..]
-            .iter()
-            .copied()
-            .min_by(f64::total_cmp)
-            .map(|read| read / seconds[0]),
+        peer: times.fastest_peer.map(|index| format!("{}, dense", ways[index].name)),
+        bandwidth_ratio: times.bandwidth_ratio,
         ..Measurement::new(
             name,
             (device, &product, 0),
             kernel,
-            seconds[0],
-            fastest.map(|(_, seconds)| *seconds),
+            times.own_seconds,
+            times.peer_seconds,
         )
     })
 }
