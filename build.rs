@@ -52,7 +52,10 @@ fn list_headers() -> Result<(), Box<dyn Error>> {
         headers[listed..].sort();
         for path in &headers[listed..] {
             let name = Path::new(prefix).join(path.strip_prefix(&folder)?);
-            writeln!(list, "    ({name:?}, include_str!({path:?})),")?;
+            // Cargo reuses this list for a copy of the crate in another folder.
+            let place = Path::new("/").join(path.strip_prefix(&root)?);
+            let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), {place:?})"#);
+            writeln!(list, "    ({name:?}, include_str!({path})),")?;
         }
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("headers.rs"), list + "]\n")?)
