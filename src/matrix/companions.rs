@@ -41,6 +41,9 @@ impl MatrixFile {
     /// Refuses a quantised tensor that has scales or zero points beside it, in its file or in another
     /// shard of its checkpoint. Its own values, which [`load`](Self::load) gives, are not the weight's.
     pub fn check_unscaled(&self) -> Result<()> {
+        if let Some(shard) = self.in_its_shard()? {
+            return shard.check_unscaled();
+        }
         let stored = self.open()?;
         let is_wide_float = matches!(stored.form.number, Number::Element(it) if it.bits() >= 16 && it != ElementType::I32);
         let Some(weight) = stored.tensor.filter(|_| !is_wide_float) else { return Ok(()) };

@@ -16,7 +16,8 @@ const THREE_AXES: &str = "the matrices of groups have three dimensions; stack th
 
 /// `FILE.npy`, `FILE.safetensors:TENSOR` or `FILE.gguf:TENSOR`.
 ///
-/// A file with one tensor needs no name after it.
+/// A file with one tensor needs no name after it. For reading, a checkpoint's folder or index may
+/// stand for its `.safetensors` files.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MatrixFile {
     pub(super) path: PathBuf,
@@ -227,6 +228,9 @@ impl MatrixFile {
     }
 
     pub(super) fn open(&self) -> Result<Stored> {
+        if let Some(shard) = self.in_its_shard()? {
+            return shard.open();
+        }
         let (file, subject) = (open_regular(&self.path)?, self.to_string());
         if self.is_compressed() {
             let rule = "it is a compressed 2:4 matrix; `wavemma sparse expand` makes it dense";

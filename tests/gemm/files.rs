@@ -6,7 +6,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use wavemma::{ElementType, Matrix, MatrixFile};
 
-use crate::common::{assert_mentions, npy, safetensors, seeded};
+use crate::common::{Folder, assert_mentions, f32_bytes, npy, safetensors, seeded};
 
 fn file(path: &Path, tensor: &str) -> MatrixFile {
     format!("{}{tensor}", path.display()).parse().unwrap()
@@ -174,4 +174,24 @@ proptest! {
             prop_assert!(matrix.rows() * matrix.cols() * matrix.element_type().bits() / 8 <= bytes.len());
         }
     }
+}
+
+#[test]
+fn a_downloaded_folder_serves_for_every_operand() {
+    let folder = Folder::new();
+    let weight = f32_bytes(&[1.0, 2.0, 3.0, 4.0]);
+    folder.write("hub/one.safetensors", safetensors(&[("up.weight", "F32", "2,2", &weight)]));
+    let rest = [("up.bias", "F32", "2", &weight[..8]), ("q.weight", "I8", "2,2", &[1; 4])];
+    folder.write("hub/two.safetensors", safetensors(&rest));
+    let shards = r#""up.weight": "one.safetensors", "up.bias": "two.safetensors",
+        "q.weight": "two.safetensors", "q.weight_scale": "one.safetensors""#;
+    folder.write("hub/model.safetensors.index.json", format!(r#"{{"weight_map": {{{shards}}}}}"#));
+    let operands =
+        "hub:up.weight hub:up --bias hub/model.safetensors.index.json:up.bias --c hub/:up";
+    folder.run(&format!("gemm {operands} --device cpu -o d.npy")).succeeded();
+    assert_eq!(folder.values("d.npy"), [9.0, 14.0, 19.0, 28.0]);
+    folder.run("sparse check hub:up").succeeded();
+    folder.run("sparse check hub").failed(2, &["name one after a colon", "up.bias"]);
+    folder.run("gemm hub:q hub:up --dtype f32 --device cpu").failed(2, &["q.weight_scale"]);
+    folder.run("sparse prune hub:up -o hub:up").failed(2, &["regular file"]);
 }

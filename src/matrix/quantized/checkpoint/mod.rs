@@ -57,6 +57,23 @@ impl MatrixFile {
         }
     }
 
+    /// If it names a checkpoint's folder or index, the tensor in its own shard. A layer's name stands for its weight.
+    pub(in crate::matrix) fn in_its_shard(&self) -> Result<Option<Self>> {
+        if !Shards::is_folder_or_index(&self.path) {
+            return Ok(None);
+        }
+        let (mut files, asked) = (Shards::open(&self.path)?.files, self.tensor.as_deref());
+        let found = asked.and_then(|name| {
+            files.remove_entry(name).or_else(|| files.remove_entry(&format!("{name}.weight")))
+        });
+        match found {
+            Some((name, path)) if !Shards::is_folder_or_index(&path) => {
+                Ok(Some(Self { path, tensor: Some(name), container: Container::Safetensors }))
+            }
+            _ => Err(not_among(&self.to_string(), "tensor", asked, files.into_keys().collect())),
+        }
+    }
+
     fn load_layer(&self, subject: String) -> Result<Loaded> {
         let shards = Shards::open(&self.path)?;
         let (names, asked) = (|| shards.files.keys().map(String::as_str), self.tensor.as_deref());

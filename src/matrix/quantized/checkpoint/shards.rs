@@ -41,6 +41,10 @@ fn listed_in(index: &Path) -> Result<BTreeMap<String, PathBuf>> {
 }
 
 impl Shards {
+    pub(super) fn is_folder_or_index(path: &Path) -> bool {
+        path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
+    }
+
     /// `path` is a folder, an index, or any one of the files.
     pub(super) fn open(path: &Path) -> Result<Self> {
         if path.is_dir() {
@@ -59,7 +63,7 @@ impl Shards {
         }
         let whole = std::path::absolute(path).map_err(Error::io("read", path))?;
         let folder = whole.parent().unwrap_or(&whole).to_owned();
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+        if Self::is_folder_or_index(path) {
             return Ok(Self { folder, files: listed_in(path)? });
         }
         let (_, header) =
