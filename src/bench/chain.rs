@@ -65,7 +65,7 @@ impl Chain {
             let Some(mut peer) = BlasLt::scaled(device, problem)? else { return Ok(None) };
             let [a, b, _] = problem.lengths()?;
             let [a, b] = [a, b].map(|it| filled(device, problem.input_type(), it, Data::Random, 0));
-            peer.keep_fastest(&Operands::new(a?, b?), timer, &mut plan.output_buffer()?)?;
+            peer.keep_fastest(problem, &Operands::new(a?, b?), timer, &mut plan.output_buffer()?)?;
             Ok(Some(peer))
         });
         Ok(first?.zip(second?).map(Into::into))

@@ -32,11 +32,12 @@ impl<'a> Side<'a> {
 /// The fastest of the library's choices. A 2:4 operand is multiplied with its zeros.
 fn dense_vendor<'a>(
     mut peer: BlasLt,
+    plan: &Plan,
     trial: &'a Trial,
     timer: &mut Timer,
     d: &mut Buffer,
 ) -> Result<Side<'a>> {
-    peer.keep_fastest(trial, timer, d)?;
+    peer.keep_fastest(plan.problem(), trial, timer, d)?;
     Ok(Side::new(peer.name(), move |stream, d| peer.run(0, stream, &trial.a, &trial.b, d)))
 }
 
@@ -102,7 +103,8 @@ pub(super) fn measure(
     let fastest =
         candidates.iter().position_min_by(|x, y| x.microseconds.total_cmp(&y.microseconds));
 
-    let mut peer = blas_lt.map(|it| dense_vendor(it, &trial, &mut timer, &mut d)).transpose()?;
+    let mut peer =
+        blas_lt.map(|it| dense_vendor(it, plan, &trial, &mut timer, &mut d)).transpose()?;
     let mut dense = None;
     if against == Against::Vendor && problem.sparse_operand().is_some() {
         let sparse_lt = SparseLt::new(problem, &timer.stream, [&trial.a, &trial.b], &mut d)?;

@@ -46,7 +46,7 @@ fn on_gpu(name: &str, plan: &Plan, has_peer: bool) -> Result<Measurement> {
     trial.check(plan, &[(&kernel, &d)])?;
     let operands = &trial.operands;
     if let Some(peer) = &mut peer {
-        peer.keep_fastest_verified(product, operands, &mut timer, &mut d)?;
+        peer.keep_fastest(product, operands, &mut timer, &mut d)?;
     }
     let mut clock = Clock::of(device);
     let times = timer.race(

@@ -47,7 +47,7 @@ fn on_gpu(name: &str, plan: &Plan, has_peer: bool) -> Result<Measurement> {
             filled(device, element, a, Data::Random, 1)?,
             filled(device, element, b, Data::Random, 2)?,
         );
-        library.keep_fastest_verified(product, &dense, &mut timer, &mut d)?;
+        library.keep_fastest(product, &dense, &mut timer, &mut d)?;
         peer = Some((library, dense));
     }
     let mut clock = Clock::of(device);

@@ -171,7 +171,7 @@ status hipblasLtMatmulPreferenceSetAttribute(hipblasLtMatmulPreference_t it,
     return set(as<uint64_t>(it), value, bytes);
 }
 
-// Offers three algorithms, of which the second has failed.
+// Offers three algorithms. The first is fast and writes nothing, and the second has failed.
 status hipblasLtMatmulAlgoGetHeuristic(hipblasLtHandle_t, hipblasLtMatmulDesc_t what,
                                        hipblasLtMatrixLayout_t a, hipblasLtMatrixLayout_t,
                                        hipblasLtMatrixLayout_t, hipblasLtMatrixLayout_t d,
@@ -199,6 +199,7 @@ status hipblasLtMatmul(hipblasLtHandle_t, hipblasLtMatmulDesc_t what, const void
     const product& job = as<product>(what);
     const matrix &of_a = as<matrix>(layout_a), &of_b = as<matrix>(layout_b),
                  &of_d = as<matrix>(layout_d);
+    if (algorithm->data[15] == 0) return success;
     if (algorithm->data[15] != 2 || algorithm->max_workspace_bytes != workspace_bytes ||
         read(job.scale, beta, 0) != 0)
         return refused;

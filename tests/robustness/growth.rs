@@ -35,7 +35,8 @@ const COUNT: usize = 100_000;
 fn assert_no_growth(plan: impl Fn(Problem)) {
     let peak = |indices: std::ops::Range<usize>| {
         let live_after = |index: usize| {
-            let shape = Shape::new(1 + index % 50, 1 + index / 50 % 50, 1 + index / 2500);
+            // The sizes are equally long as text, and so as the keys of caches.
+            let shape = Shape::new(100 + index % 50, 100 + index / 50 % 50, 100 + index / 2500);
             plan(Problem::new(shape, ElementType::F32));
             LIVE_BYTES.load(Relaxed)
         };

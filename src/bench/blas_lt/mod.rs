@@ -10,6 +10,7 @@ pub(super) use api::untyped;
 use api::{Api, Object, call};
 use block_scales::BlockScales;
 pub(super) use dialect::{CUBLAS, Dialect, HIPBLAS};
+use itertools::Itertools;
 
 use crate::engine::timing::{self, Timer};
 use crate::error::{Error, Result};
@@ -142,54 +143,39 @@ impl BlasLt {
         self.api.dialect.name
     }
 
-    fn choices(&self) -> usize {
-        self.algorithms.len()
-    }
-
-    /// Drops all the choices but one, which becomes choice 0.
-    fn keep(&mut self, choice: usize) {
-        self.algorithms = vec![self.algorithms.swap_remove(choice)];
-    }
-
-    /// Takes in the scales of `operands`, and keeps the choice that is fastest on them.
+    /// Takes in the scales of `operands`, and keeps as choice 0 the fastest that gives `product` rightly.
+    /// Some of cuBLASLt's do not, since they add the parts of K in D's type.
     pub(super) fn keep_fastest(
-        &mut self,
-        operands: &Operands<Buffer>,
-        timer: &mut Timer,
-        d: &mut Buffer,
-    ) -> Result<()> {
-        self.scales.iter_mut().try_for_each(|it| it.fill(&self.problem, operands))?;
-        let times = timer.race(
-            self.choices(),
-            timing::CHOOSING,
-            || (),
-            |choice, stream| self.run(choice, stream, &operands.a, &operands.b, d),
-        )?;
-        let by_time =
-            |left: &usize, right: &usize| times[*left].device.total_cmp(&times[*right].device);
-        self.keep((0..times.len()).min_by(by_time).unwrap_or(0));
-        Ok(())
-    }
-
-    /// The same where the peer's `product` is not the one that we time, and so is checked by itself.
-    pub(super) fn keep_fastest_verified(
         &mut self,
         product: &Problem,
         operands: &Operands<Buffer>,
         timer: &mut Timer,
         d: &mut Buffer,
     ) -> Result<()> {
-        self.keep_fastest(operands, timer, d)?;
-        d.fill_bytes(0xFF)?;
-        self.run(0, &timer.stream, &operands.a, &operands.b, d)?;
-        let verifier = Verifier::of(d.device().target(), true, product.input_type());
-        reference::check(
-            &verifier,
-            &product.canonical()?,
-            &operands.map(Buffer::whole),
-            &[(self.name(), d.whole())],
-            false,
-        )
+        self.scales.iter_mut().try_for_each(|it| it.fill(&self.problem, operands))?;
+        let times = timer.race(
+            self.algorithms.len(),
+            timing::CHOOSING,
+            || (),
+            |choice, stream| self.run(choice, stream, &operands.a, &operands.b, d),
+        )?;
+        let by_time =
+            |left: &usize, right: &usize| times[*left].device.total_cmp(&times[*right].device);
+        let (product, slices) = (product.canonical()?, operands.map(Buffer::whole));
+        let verifier = Verifier::of(d.device().target(), true, product.a.element)
+            .with_coarse_sums(product.coarse_sums);
+        let mut verdict = Ok(());
+        for choice in (0..times.len()).sorted_by(by_time) {
+            d.fill_bytes(0xFF)?;
+            self.run(choice, &timer.stream, &operands.a, &operands.b, d)?;
+            verdict =
+                reference::check(&verifier, &product, &slices, &[(self.name(), d.whole())], false);
+            if !matches!(verdict, Err(Error::WrongResult { .. })) {
+                self.algorithms = vec![self.algorithms.swap_remove(choice)];
+                break;
+            }
+        }
+        verdict
     }
 
     /// The buffers are those of a plan for the same problem.
@@ -287,11 +273,17 @@ mod tests {
                 .batches(1 + bits % 3);
             let (plan, mut peer) =
                 (Plan::new(&device, problem).unwrap(), peer(problem).unwrap().unwrap());
-            assert_eq!(peer.choices(), 2, "the mock offers three, one of them failed");
+            assert_eq!(peer.algorithms.len(), 2, "the mock offers three, one of them failed");
             let (trial, mut d) =
                 (Trial::new(&plan, Data::SmallIntegers).unwrap(), plan.output_buffer().unwrap());
-            peer.keep(1);
-            peer.run(0, &device.stream().unwrap(), &trial.a, &trial.b, &mut d).unwrap();
+            let mut choice = 1;
+            if (input, bits) == (F32, 0) {
+                peer.keep_fastest(&problem, &trial, &mut Timer::new(&device).unwrap(), &mut d)
+                    .unwrap();
+                d.fill_bytes(0xFF).unwrap();
+                choice = 0;
+            }
+            peer.run(choice, &device.stream().unwrap(), &trial.a, &trial.b, &mut d).unwrap();
             trial.check(&plan, &[(peer.name(), &d)]).unwrap();
         }
         let small = Shape::new(5, 6, 7);
