@@ -85,8 +85,8 @@ pub mod dispatch {
 /// The manual's Rust examples run as tests.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../docs/tutorial.md")]
-    struct Tutorial;
+    #[doc = include_str!("../docs/launching.md")]
+    struct Launching;
 
     #[doc = include_str!("../docs/gemm.md")]
     struct Gemm;
@@ -103,6 +103,6 @@ mod manual {
     #[doc = include_str!("../docs/cpu.md")]
     struct Cpu;
 
-    #[doc = include_str!("../docs/tuning.md")]
-    struct Tuning;
+    #[doc = include_str!("../docs/tile-engine.md")]
+    struct TileEngine;
 }

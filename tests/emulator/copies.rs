@@ -46,9 +46,7 @@ fn check_example(device: &Device) {
     const K: usize = 72;
     let page = include_str!("../../docs/tiles.md");
     let example = page.split("```").find(|block| block.contains("double_buffered")).unwrap();
-    let text = example
-        .replacen("cpp", "", 1)
-        .replace("struct buffer", "using namespace wavemma;\nstruct buffer");
+    let text = example.replacen("cpp", "", 1);
     let value = |index: usize, seed: usize| ((index * seed + index / 61) % 7) as f32 - 3.0;
     let upload = |seed| Vec::from_iter((0..64 * K).map(|index| f16::from_f32(value(index, seed))));
     let (a, b) = (device.upload(&upload(3)).unwrap(), device.upload(&upload(5)).unwrap());

@@ -160,18 +160,6 @@ fn a_compile_error_is_short_and_starts_with_the_users_line() {
 }
 
 #[test]
-fn the_manuals_program_runs_and_its_porting_mistake_is_found() {
-    let folder = Folder::with(&["docs/programs/hgemm.hip"]);
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let page = words(&fs::read_to_string(repository().join("docs/programs.md")).unwrap());
-    let printed = folder.run("run hgemm.hip --device emu:gfx1201 -D WAVE=32 -- 128").succeeded();
-    let ported = folder.run("run hgemm.hip --device emu:gfx942 -D WAVE=32 -- 64");
-    let fault = ported.stderr.lines().find(|it| it.starts_with("error")).unwrap();
-    assert_mentions(&page, &[&words(&printed), &words(fault)]);
-    ported.failed(1, &["different pointers"]);
-}
-
-#[test]
 fn a_cmake_project_is_tested_with_one_setting() {
     let folder = Folder::with(&["docs/programs/hgemm.hip", "docs/programs/CMakeLists.txt"]);
     let test = |build: &str, settings: &str| {

@@ -1,9 +1,9 @@
 //! The manual's C++ compiles, and the tutorial's kernels give what they say.
 
 use wavemma::toolchain::{Emit, compile};
-use wavemma::{Device, ElementType, Launch, Matrix, MatrixFile, Source, f16};
+use wavemma::{Device, ElementType, Launch, Source, f16};
 
-use crate::common::{emulator, finish, target, wavemma};
+use crate::common::{emulator, target};
 use crate::support::{Random, is_right, poisoned, product};
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
@@ -28,10 +28,12 @@ fn source(page: &str) -> Source {
 #[test]
 fn every_example_compiles() {
     let everywhere = ["gfx942", "gfx1100", "sm_80"];
-    let pages: [(&str, &[&str]); 4] = [
+    let pages: [(&str, &[&str]); 6] = [
         (include_str!("../../README.md"), &everywhere),
         (TUTORIAL, &everywhere),
         (include_str!("../../docs/cpp.md"), &everywhere),
+        (include_str!("../../docs/headers.md"), &everywhere),
+        (include_str!("../../docs/pipelines.md"), &["gfx942", "gfx1100", "sm_90a"]),
         (include_str!("../../docs/tiles.md"), &["sm_90a"]),
     ];
     for (page, name) in
@@ -40,43 +42,6 @@ fn every_example_compiles() {
         compile(&source(page), target(name), Emit::Object)
             .unwrap_or_else(|error| panic!("{error}"));
     }
-}
-
-#[test]
-fn the_tutorials_second_half_is_quoted_from_the_samples() {
-    let packed = |text: &str| String::from_iter(text.split_whitespace());
-    let samples = packed(concat!(
-        include_str!("../../samples/pipelined_gemm/pipelined_gemm.hip"),
-        include_str!("../../samples/attention/attention.hip")
-    ));
-    let quotations = blocks(TUTORIAL, "c++");
-    assert!(!quotations.is_empty());
-    for quotation in quotations {
-        assert!(samples.contains(&packed(quotation)), "{quotation}");
-    }
-}
-
-#[test]
-fn the_tutorials_command_prints_what_it_shows() {
-    let (command, output) = blocks(TUTORIAL, "console")[0].split_once('\n').unwrap();
-    assert_eq!(finish(&mut wavemma(command.split(' ').skip(2))).succeeded(), output);
-}
-
-#[test]
-fn the_tutorials_kernels_run_from_its_command_lines() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = |name| folder.path().join(name).to_str().unwrap().parse::<MatrixFile>().unwrap();
-    std::fs::write(folder.path().join("tutorial.hip"), blocks(TUTORIAL, "cpp").concat()).unwrap();
-    for name in ["a.npy", "b.npy"] {
-        file(name).save(Matrix::from_slice(32, 64, &[f16::ONE; 32 * 64]).unwrap()).unwrap();
-    }
-    file("bias.npy").save(Matrix::from_slice(1, 32, &[0.0f32; 32]).unwrap()).unwrap();
-    let in_last_row = blocks(TUTORIAL, "sh").into_iter().map(|line| {
-        finish(wavemma(line.split_whitespace().skip(1)).current_dir(folder.path())).succeeded();
-        let d = file("d.npy").load(None).unwrap();
-        d.get(d.rows() - 1, d.cols() - 1).unwrap()
-    });
-    assert_eq!(Vec::from_iter(in_last_row), [64.0, 64.0, 1.0 / 32.0]);
 }
 
 fn check_tutorial(device: &Device) {

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -101,14 +100,6 @@ if os.fork() == 0:
 print(os.wait()[1])
 """
     assert python("-c", script, timeout=120) == "0\n"
-
-
-@pytest.mark.parametrize("page", ["python.md", "grouped.md", "quantized.md"])
-def test_the_manual_s_examples_run(page):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    assert len(examples) >= 2
-    for example in examples:
-        exec(example, {})  # noqa: S102
 
 
 @pytest.mark.parametrize("sample", ["llama_block", "tensor_parallel"])

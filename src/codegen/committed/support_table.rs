@@ -11,7 +11,13 @@ use crate::target::Target;
 
 const OPENING: &str = "# Targets and types
 
-Any fragment shape works wherever its types do. [Evidence](evidence.md) says how each target has been checked.
+This page lists the GPUs that wavemma builds for, the types that their matrix cores take, and their instructions. A fragment of any
+shape works wherever its types do. [Evidence](evidence.md) says how each target has been checked. To ask about one case:
+
+```console
+$ wavemma check --target gfx1201 --shape 16x16x16 --dtype bf16
+gfx1201 multiplies 16x16x16 bf16 x bf16 into f32 with 1 x v_wmma_f32_16x16x16_bf16...
+```
 
 ## Processors
 

@@ -1,4 +1,4 @@
-//! Measuring candidates, and fitting the families' cost models to them. `docs/architecture.md` has the
+//! Measuring candidates, and fitting the families' cost models to them. `docs/contributing.md` has the
 //! commands.
 
 use std::fmt::Write;
