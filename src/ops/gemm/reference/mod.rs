@@ -153,8 +153,8 @@ impl Examiner<'_> {
     }
 
     fn examine(&self, window: &Window, totals: &[Total]) -> Result<Vec<Faults>> {
-        /// The elements that are worth a thread.
-        const SHARE: usize = 1 << 14;
+        /// The host's windows are not divided: a thread that waited for a part would start another window.
+        const SHARE: usize = HOST_WINDOW_SIDE * HOST_WINDOW_SIDE;
         let (problem, d, batch) = (self.problem, self.problem.d, window.batch);
         let first = d.offset(batch, window.rows.start, window.cols.start);
         let last = d.offset(batch, window.rows.end - 1, window.cols.end - 1);
