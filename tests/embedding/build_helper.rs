@@ -1,4 +1,4 @@
-//! `Build` and `Embedded` on their own. `scripts/test-embedding` runs them under Cargo.
+//! `Build` and `Embedded` on their own. `scripts/test-installs` runs them under Cargo.
 
 use std::fs;
 

@@ -1,5 +1,5 @@
 //! Adopting wavemma: the choice of targets, the build helper, CMake, the drop-in and the samples.
-//! `scripts/test-embedding` has the checks that build other crates.
+//! `scripts/test-installs` has the checks that build other crates.
 
 #[path = "../common/mod.rs"]
 mod common;
