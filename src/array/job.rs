@@ -1,6 +1,6 @@
 //! A product of arrays that is ready to run: copies, one or more GEMMs, and perhaps a copy of the result.
 
-use std::ffi::c_void;
+use std::sync::Arc;
 
 use super::Recipe;
 use super::staging::Staging;
@@ -8,7 +8,8 @@ use super::strided::Strided;
 use crate::error::{Error, Result};
 use crate::matrix::Operand;
 use crate::numeric::ElementType;
-use crate::ops::gemm::{Inputs, Plan};
+use crate::ops::gemm::Plan;
+use crate::ops::gemm::problem::{Operands, Step};
 use crate::runtime::{Device, MemoryMut, Slice, SliceMut, Stream};
 
 pub(super) const A: usize = 0;
@@ -18,49 +19,76 @@ pub(super) const C: usize = 3;
 pub(super) const GATE: usize = 4;
 pub(super) const RESIDUAL: usize = 5;
 pub(super) const SCALES: [usize; 2] = [6, 7];
+pub(super) const BIAS: usize = 8;
+pub(super) const OUT_SCALE: usize = 9;
 
-/// The arrays that have a matrix for each of the batch, by those indices.
-pub(super) type Parts = [Option<Strided>; 8];
+/// Something of each of a product's arrays, by those indices.
+pub(super) type Each<T> = [Option<T>; 10];
+
+/// The GEMMs and copies that a product comes down to.
+#[derive(Debug)]
+pub(super) struct Lowered {
+    pub recipe: Recipe,
+    /// Alpha and beta.
+    pub factors: [f64; 2],
+    /// The last axis of their batch is the GEMM's, and the others are looped over.
+    pub parts: Each<Strided>,
+    pub staging: Staging,
+}
 
 /// A [`Matmul`](super::Matmul) with the place for its result.
 #[derive(Debug)]
 pub struct Job<'a> {
     pub(super) device: &'a Device,
-    pub(super) recipe: Recipe,
-    /// Alpha and beta.
-    pub(super) factors: [f64; 2],
-    /// The last axis of their batch is the GEMM's, and the others are looped over.
-    pub(super) parts: Parts,
-    pub(super) bias: Option<Strided>,
-    pub(super) out_scale: Option<Strided>,
-    pub(super) staging: Staging,
+    /// It may have been made for other arrays that lie as these do.
+    pub(super) lowered: Arc<Lowered>,
+    pub(super) addresses: Each<u64>,
 }
 
 impl Job<'_> {
     /// What its plan is made from.
     pub fn recipe(&self) -> &Recipe {
-        &self.recipe
+        &self.lowered.recipe
     }
 
     /// The memory that a run needs from its caller, where the arrays are.
     pub fn workspace_bytes(&self, plan: &Plan) -> usize {
-        self.staging.workspace_bytes(plan.workspace_bytes())
+        self.lowered.staging.workspace_bytes(plan.workspace_bytes())
     }
 
     /// Queues the product on `stream`, and waits for nothing. `plan` is its recipe's.
     pub fn run(&self, plan: &Plan, stream: &Stream, workspace: &mut impl MemoryMut) -> Result<()> {
-        if !self.recipe.is_of(plan) {
+        let Lowered { recipe, parts, staging, .. } = &*self.lowered;
+        if !recipe.is_of(plan) {
             return Err(Error::invalid("plan", "it is not this job's; take that from its recipe"));
         }
+        self.device.check_owns("plan", plan.device())?;
         self.device.check_owns("stream", stream.device())?;
-        let d = self.parts[D].as_ref().expect("there always is a result");
+        let d = parts[D].as_ref().expect("there always is a result");
         if d.is_empty() {
             return Ok(());
         }
         let count = d.batch()[..d.batch().len() - 1].iter().map(|axis| axis.size).product();
-        self.staging.around(stream, (workspace, plan.workspace_bytes()), |start, rest| {
+        staging.around(stream, (workspace, plan.workspace_bytes()), |start, rest| {
             (0..count).try_for_each(|index| self.multiply(plan, stream, (start, rest), index))
         })
+    }
+
+    /// The memory of one of the parts, for the GEMM of this `index` among the looped axes.
+    fn slice(&self, of: usize, workspace: u64, mut index: usize) -> Result<Option<Slice<'_>>> {
+        let (Some(part), Some(own)) = (&self.lowered.parts[of], self.addresses[of]) else {
+            return Ok(None);
+        };
+        let mut address = if part.is_staged { part.address_in(workspace) } else { own };
+        let (looped, inner) = part.axes.split_at(part.axes.len().saturating_sub(3));
+        for axis in looped.iter().rev() {
+            address += (index % axis.size) as u64 * axis.stride as u64;
+            index /= axis.size;
+        }
+        let last = || inner.iter().map(|it| (it.size - 1) * it.stride as usize).sum::<usize>();
+        let len = if part.is_empty() { 0 } else { last() / part.dtype.bytes() + 1 };
+        // SAFETY: the elements are a part of an array or of the workspace, on this device.
+        unsafe { Slice::from_raw(self.device, address as _, part.element(), len) }.map(Some)
     }
 
     /// The GEMM of this `index` among the looped axes.
@@ -71,65 +99,28 @@ impl Job<'_> {
         (workspace, rest): (u64, &mut SliceMut<'_>),
         index: usize,
     ) -> Result<()> {
-        let (device, problem) = (self.device, plan.problem());
-        let slice = |part: &Strided, element: Option<ElementType>| {
-            let (looped, own) = part.axes.split_at(part.axes.len().saturating_sub(3));
-            let (mut address, mut rest) = (part.address_in(workspace), index);
-            for axis in looped.iter().rev() {
-                address += (rest % axis.size) as u64 * axis.stride as u64;
-                rest /= axis.size;
-            }
-            let last =
-                || own.iter().map(|axis| (axis.size - 1) * axis.stride as usize).sum::<usize>();
-            let len = if part.is_empty() { 0 } else { last() / part.dtype.bytes() + 1 };
-            let element = element.unwrap_or(part.element());
-            // SAFETY: the elements are a part of an array or of the workspace, on this device.
-            unsafe { Slice::from_raw(device, address as *const c_void, element, len) }
+        let slice = |of: usize| self.slice(of, workspace, index);
+        let matrix = |of: usize| slice(of).map(|it| it.expect("there always are A, B and D"));
+        let operand = |of: usize, operand: Operand| match self.addresses[of] {
+            // SAFETY: a compressed array is what `prune_and_pack` made of such a matrix.
+            Some(packed) if plan.problem().sparse_operand() == Some(operand) => unsafe {
+                Slice::from_raw(self.device, packed as _, ElementType::U8, plan.packed_bytes()?)
+            },
+            _ => matrix(of),
         };
-        let optional = |part: &Option<Strided>| part.as_ref().map(|it| slice(it, None)).transpose();
-        let operand = |side: usize, operand: Operand| {
-            let part = self.parts[side].as_ref().expect("there always are A and B");
-            if problem.sparse_operand() == Some(operand) {
-                // SAFETY: a compressed array is what `prune_and_pack` made of such a matrix.
-                return unsafe {
-                    Slice::from_raw(
-                        device,
-                        part.address as _,
-                        ElementType::U8,
-                        plan.packed_bytes()?,
-                    )
-                };
-            }
-            slice(part, Some(problem.input_type()).filter(|it| *it == ElementType::Tf32))
-        };
-        let (a, b) = (operand(A, Operand::A)?, operand(B, Operand::B)?);
-        let d = optional(&self.parts[D])?.expect("there always is a result");
-        let (c, gate, residual) = (
-            optional(&self.parts[C])?,
-            optional(&self.parts[GATE])?,
-            optional(&self.parts[RESIDUAL])?,
-        );
-        let (a_scales, b_scales) =
-            (optional(&self.parts[SCALES[A]])?, optional(&self.parts[SCALES[B]])?);
-        let (bias, out_scale) = (optional(&self.bias)?, optional(&self.out_scale)?);
-        let inputs = match problem.sparse_operand() {
-            None => Inputs::new(&a, &b),
-            Some(Operand::A) => Inputs::packed_in(&b, &a),
-            Some(Operand::B) => Inputs::packed_in(&a, &b),
-        };
-        let is_in_place = c.is_some_and(|c| c.address() == d.address());
-        let inputs = if is_in_place { inputs.c_in_d() } else { inputs.c(c.as_ref()) }
-            .alpha(self.factors[0])
-            .beta(self.factors[1])
-            .bias(bias.as_ref())
-            .a_scales(a_scales.as_ref())
-            .b_scales(b_scales.as_ref())
-            .gate(gate.as_ref())
-            .residual(residual.as_ref())
-            .d_scale(out_scale.as_ref());
-        // SAFETY: the result may be written.
-        let mut d =
-            unsafe { SliceMut::from_raw(device, d.address() as _, d.element_type(), d.len()) }?;
-        plan.run_in(stream, inputs, &mut d, rest)
+        let d = matrix(D)?;
+        let mut inputs = Operands::new(operand(A, Operand::A)?, operand(B, Operand::B)?);
+        inputs.c = slice(C)?.filter(|c| c.address() != d.address());
+        inputs.bias = slice(BIAS)?;
+        inputs.scales = [slice(SCALES[A])?, slice(SCALES[B])?];
+        inputs.steps[Step::GATE] = slice(GATE)?;
+        inputs.steps[Step::RESIDUAL] = slice(RESIDUAL)?;
+        inputs.steps[Step::D_SCALE] = slice(OUT_SCALE)?;
+        // SAFETY: the result may be written, and overlaps no input. The plan's problem was stated from these
+        // parts, with their types, strides and alignment.
+        unsafe {
+            let d = SliceMut::from_raw(self.device, d.address() as _, d.element_type(), d.len())?;
+            plan.run_fitted(stream, (inputs, self.lowered.factors), d, rest)
+        }
     }
 }

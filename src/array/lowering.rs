@@ -1,7 +1,7 @@
 //! From a product of arrays to a GEMM: which axes are its rows and its batch, which are left to a loop,
 //! and what must be copied first.
 
-use super::job::{A, B, C, D, GATE, Job, Parts, RESIDUAL, SCALES};
+use super::job::{A, B, BIAS, C, D, Each, GATE, Lowered, OUT_SCALE, RESIDUAL, SCALES};
 use super::matmul::Sizes;
 use super::scales::{self, Table};
 use super::staging::Staging;
@@ -20,16 +20,16 @@ const PREFERRED: [Layout; 3] = [RowMajor, ColMajor, RowMajor];
 
 struct Lowering<'a, 'b> {
     product: &'b Matmul<'a>,
-    /// All have the same batch axes, and then two more.
-    parts: Parts,
+    /// All have the same batch axes, and then two more. The bias and the result's scale join them at the end.
+    parts: Each<Strided>,
     scales: [Option<Scales>; 2],
     staging: Staging,
 }
 
-pub(super) fn lower<'a>(product: &Matmul<'a>, out: &Array<'_>, sizes: &Sizes) -> Result<Job<'a>> {
+pub(super) fn lower(product: &Matmul<'_>, out: &Array<'_>, sizes: &Sizes) -> Result<Lowered> {
     let mut lowering = Lowering {
         product,
-        parts: Parts::default(),
+        parts: Each::default(),
         scales: [None; 2],
         staging: Staging::on(product.device),
     };
@@ -54,14 +54,12 @@ pub(super) fn lower<'a>(product: &Matmul<'a>, out: &Array<'_>, sizes: &Sizes) ->
     }
     problem.lengths()?;
     product.check_sums_fit(&problem)?;
-    let Lowering { parts, staging, .. } = lowering;
-    Ok(Job {
-        device: product.device,
+    let Lowering { mut parts, staging, .. } = lowering;
+    (parts[BIAS], parts[OUT_SCALE]) = (bias.map(|(vector, _)| vector), out_scale);
+    Ok(Lowered {
         recipe: Recipe::new(product.device, problem, product.kernel, product.expression),
         factors: [problem.features.alpha, problem.features.beta],
         parts,
-        bias: bias.map(|(vector, _)| vector),
-        out_scale,
         staging,
     })
 }

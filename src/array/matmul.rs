@@ -1,7 +1,11 @@
 //! A product of arrays, as its caller states it.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
+use super::job::Each;
+use super::signature::Signature;
 use super::strided::Axis;
 use super::{Array, Job, lowering};
 use crate::catalogue::Shape;
@@ -200,7 +204,19 @@ impl<'a> Matmul<'a> {
     pub fn job(&self, out: &'a Array<'a>) -> Result<Job<'a>> {
         let sizes = self.sizes()?;
         self.check(out, &sizes)?;
-        lowering::lower(self, out, &sizes)
+        let Self { c, gate, residual, scales, bias, out_scale, .. } = *self;
+        let [a, b, d] = [self.a, self.b, out].map(Some);
+        let arrays: Each<_> = [a, b, d, c, gate, residual, scales[0], scales[1], bias, out_scale];
+        let signature = Signature::of(self, arrays);
+        let lowered = match signature.as_ref().and_then(Signature::known) {
+            Some(known) => known,
+            None => match (lowering::lower(self, out, &sizes)?, signature) {
+                (new, Some(signature)) if new.staging.is_empty() => signature.keep(new),
+                (new, _) => Arc::new(new),
+            },
+        };
+        let addresses = arrays.map(|array| array.map(|it| it.elements.address));
+        Ok(Job { device: self.device, lowered, addresses })
     }
 
     /// Refuses arrays that are in the wrong place, or an `out` that cannot take a result of these `sizes`.

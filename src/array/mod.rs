@@ -34,6 +34,7 @@ pub mod quantized;
 mod recipe;
 mod scales;
 pub(crate) mod shelf;
+mod signature;
 pub mod sparse;
 mod staging;
 mod strided;

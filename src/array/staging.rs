@@ -31,6 +31,10 @@ impl Staging {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.inputs.is_empty() && self.outputs.is_empty()
+    }
+
     fn place(&mut self, copy: Strided) -> Strided {
         let address = self.bytes;
         let bytes = copy.span().end.next_multiple_of(WORKSPACE_ALIGNMENT as u64);

@@ -106,10 +106,9 @@ unsafe fn listed<'a, T>(first: *const T, count: c_int) -> &'a [T] {
 }
 
 /// The strides, in units of `each`, of a row-major array with no gaps.
-fn dense_strides(shape: &[isize], each: isize) -> Vec<isize> {
+fn dense_strides(shape: &[isize], each: isize) -> impl Iterator<Item = isize> {
     (1..=shape.len())
-        .map(|axis| shape[axis..].iter().fold(each, |all, it| all.wrapping_mul(*it)))
-        .collect()
+        .map(move |axis| shape[axis..].iter().fold(each, |all, it| all.wrapping_mul(*it)))
 }
 
 impl Library {
@@ -161,11 +160,21 @@ impl Library {
     ) -> Outcome<Held<'py>> {
         let py = like.object.py();
         let arguments = (&like.object, PyTuple::new(py, shape)?, element.name());
-        self.describe(
-            "out",
-            self.adapter.bind(py).call_method1(intern!(py, "empty"), arguments)?,
-            true,
-        )
+        let object = self.adapter.bind(py).call_method1(intern!(py, "empty"), arguments)?;
+        if !matches!(self.route, Route::Torch(_)) {
+            return self.describe("out", object, true);
+        }
+        // Each question to a tensor takes as long as a tenth of a small product.
+        let first: usize = object.call_method0(intern!(py, "data_ptr"))?.extract()?;
+        let dtype = array::Dtype::from(element);
+        let sizes = Vec::from_iter(shape.iter().map(|size| *size as isize));
+        let strides = dense_strides(&sizes, dtype.bytes() as isize);
+        // SAFETY: a new tensor has no gaps, lies where `like` does, and is no one else's.
+        let array = unsafe {
+            let axes = shape.iter().copied().zip(strides);
+            Array::from_raw(like.array.device(), first as _, dtype, axes)?.writable()
+        };
+        Ok(Held { array, object, _capsule: None })
     }
 
     fn describe<'py>(&self, name: &str, object: Object<'py>, is_new: bool) -> Outcome<Held<'py>> {
@@ -202,7 +211,11 @@ impl Library {
                         (!found.strides.is_null()).then(|| listed(found.strides, found.axes));
                     (found, listed(found.shape, found.axes), strides)
                 };
-                let dense = if strides.is_none() { dense_strides(shape, each) } else { Vec::new() };
+                let dense = if strides.is_none() {
+                    dense_strides(shape, each).collect()
+                } else {
+                    Vec::new()
+                };
                 let mut axes = shape.iter().copied().zip(strides.unwrap_or(&dense).iter().copied());
                 (
                     make(
@@ -225,7 +238,7 @@ impl Library {
                     false if object.getattr(intern!(py, "is_cpu"))?.is_truthy()? => DeviceName::Cpu,
                     false => return Err(elsewhere()),
                 };
-                if !is_new && object.call_method0(intern!(py, "is_neg"))?.is_truthy()? {
+                if object.call_method0(intern!(py, "is_neg"))?.is_truthy()? {
                     return Err(wrong_value(name, "its negation is pending; call resolve_neg()"));
                 }
                 let numbers = |tuple: PyResult<Object<'py>>| -> Outcome<_> {
@@ -279,7 +292,8 @@ impl Library {
                         "its elements are packed into bytes; convert it to 8 bits",
                     ));
                 }
-                let strides = strides.map_or_else(|| dense_strides(shape, 1), <[_]>::to_vec);
+                let strides =
+                    strides.map_or_else(|| dense_strides(shape, 1).collect(), <[_]>::to_vec);
                 // CuPy divides a negative stride as if it had no sign, which wrapping undoes.
                 let mut axes =
                     shape.iter().copied().zip(strides.into_iter().map(|it| it.wrapping_mul(each)));

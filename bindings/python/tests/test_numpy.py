@@ -33,6 +33,21 @@ def test_any_shapes_strides_and_type_give_what_numpy_does(data, shapes, dtype):
     assert_array_equal(exact(d), exact(expected))
 
 
+def test_a_product_that_comes_again_follows_its_new_arrays_and_options():
+    def placed(offset, seed):
+        memory = numpy.random.default_rng(seed).integers(-4, 5, 24 * 24 + offset).astype("f4")
+        return memory[offset:].reshape(24, 24)
+
+    for seed, (offset, alpha, is_in_place) in enumerate([(0, 1, False), (0, 1, True), (1, 1, True), (0, -2, False)] * 2):
+        a, b, c = (placed(offset, 3 * seed + it) for it in range(3))
+        expected, out = alpha * (a @ b) + c, c if is_in_place else numpy.full_like(c, numpy.nan)
+        assert_array_equal(wavemma.matmul(a, b, c=c, alpha=alpha, out=out), expected)
+        before = a.copy()
+        with pytest.raises(ValueError, match="out"):
+            wavemma.matmul(a, b, c=c, alpha=alpha, out=a)
+        assert_array_equal(a, before)
+
+
 def check_epilogue(data, shapes, dtype, matmul, parts):
     """Each of `parts` is left out, or given in any strides. What lies between the elements of `out` stays."""
     a, b = (data.draw(scattered(shape, dtype)) for shape in shapes)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 
 use super::Plan;
-use super::plan::{Form, Prepared};
+use super::plan::Prepared;
 use super::problem::Problem;
 use crate::engine::{Choice, Loaded, Request, Workspace};
 use crate::error::{Error, Result};
@@ -103,8 +103,8 @@ impl PlanBuilder {
             self.problem = self.problem.for_any_rows();
         }
         self.problem.features.fuses_expression = self.expression.is_some();
-        let (form, prepared) = (Form::of(&self.problem.canonical()?), self.prepare()?);
-        Ok(Plan { settings: self, form, prepared, variants: Mutex::default() })
+        let (canonical, prepared) = (self.problem.canonical()?, self.prepare()?);
+        Ok(Plan { settings: self, canonical, prepared, variants: Mutex::default() })
     }
 
     pub(super) fn prepare(&self) -> Result<Prepared> {

@@ -1,11 +1,12 @@
 //! A problem with its kernel chosen and compiled.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::families::cpu;
 use super::inputs::{check_apart, fitted};
-use super::problem::{Canonical, Operand, Problem};
+use super::problem::{Canonical, Operand, Operands, Problem};
 use super::{Inputs, PlanBuilder, Run, Trial, reference};
 use crate::engine::{Loaded, Request, Workspace};
 use crate::error::{Error, Result};
@@ -30,7 +31,7 @@ use crate::verify::Verifier;
 #[derive(Debug)]
 pub struct Plan {
     pub(super) settings: PlanBuilder,
-    pub(super) form: Form,
+    pub(super) canonical: Canonical,
     pub(super) prepared: Prepared,
     /// For runs of other forms, each with or without the caller's workspace.
     pub(super) variants: Mutex<Vec<(Form, bool, Arc<Prepared>)>>,
@@ -46,7 +47,7 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) fn of(problem: &Canonical) -> Self {
+    fn of(problem: &Canonical) -> Self {
         Self {
             adds_product: problem.alpha != 0.0,
             adds_c: problem.adds_c(),
@@ -104,8 +105,7 @@ impl Plan {
 
     /// That kernel, compiled for the device's target: as assembly, for instance.
     pub fn compile(&self, emit: Emit) -> Result<Vec<u8>> {
-        Request::<Self>::new(&self.problem().canonical()?, self.device())
-            .compile(&self.kernel_name(), emit)
+        Request::<Self>::new(&self.canonical, self.device()).compile(&self.kernel_name(), emit)
     }
 
     /// Its kernel, if that is the CPU's.
@@ -151,6 +151,47 @@ impl Plan {
         let workspace = workspace.lend_mut(self.borrower("workspace", Some(stream)))?;
         let workspace = self.prepared.workspace.within(workspace.slice.as_slice())?;
         self.queue(stream, inputs, d.slice.reborrowed(), Some(workspace))
+    }
+
+    /// As [`run_in`](Self::run_in), with this alpha and beta, for a caller that has checked its memory.
+    ///
+    /// # Safety
+    /// `stream` is on the plan's device. So are `inputs` and `d`, which have the problem's types, spans and
+    /// alignment, and belong to no buffer. Only a packed operand may overlap `d`.
+    pub(crate) unsafe fn run_fitted(
+        &self,
+        stream: &Stream,
+        (mut inputs, [alpha, beta]): (Operands<Slice<'_>>, [f64; 2]),
+        d: SliceMut<'_>,
+        workspace: &mut SliceMut<'_>,
+    ) -> Result<()> {
+        if let Some(operand) = self.problem().sparse_operand() {
+            let (name, packed) =
+                if operand == Operand::A { ("A", inputs.a) } else { ("B", inputs.b) };
+            check_apart(("D", d.as_slice()), (name, self.room_for_packed(packed)?))?;
+        }
+        let stated = self.problem().alpha(alpha).beta(beta);
+        let problem = self.canonical_of(&stated)?;
+        inputs.c = inputs.c.filter(|_| problem.adds_c());
+        let inputs = if problem.swapped { inputs.transposed() } else { inputs };
+        let workspace = self.prepared.workspace.within(workspace.as_slice())?;
+        // SAFETY: passed on from the caller.
+        unsafe {
+            self.dispatch(
+                stream,
+                (&stated, &problem),
+                Run { inputs, d, panels: None },
+                Some(workspace),
+            )
+        }
+    }
+
+    /// Most runs are of the plan's own problem, which need not be checked again.
+    fn canonical_of(&self, stated: &Problem) -> Result<Cow<'_, Canonical>> {
+        match stated == self.problem() {
+            true => Ok(Cow::Borrowed(&self.canonical)),
+            false => stated.canonical().map(Cow::Owned),
+        }
     }
 
     pub(super) fn borrower<'a>(
@@ -216,7 +257,7 @@ impl Plan {
     ) -> Result<()> {
         self.device().check_owns("stream", stream.device())?;
         let stated = self.for_run(inputs)?;
-        let problem = stated.canonical()?;
+        let problem = self.canonical_of(&stated)?;
         let result = fitted("D", d.as_slice(), problem.d)?;
         let written = [("D", result), ("workspace", workspace.unwrap_or(result.part(0..0)?))];
         check_apart(written[1], written[0])?;
@@ -236,19 +277,32 @@ impl Plan {
             if panels.is_some() { 0 } else { start(b) },
             result.address() | slices.c.map_or(0, start),
         ]);
-        let problem = if actual == stated { problem } else { actual.canonical()? };
-        let form = Form::of(&problem);
-        let variant = (form != self.form)
-            .then(|| self.variant(actual, form, workspace.is_some()))
+        let problem = if actual == stated { problem } else { self.canonical_of(&actual)? };
+        let run = Run { inputs: slices, d: d.reborrowed(), panels };
+        // SAFETY: the memory was just checked.
+        unsafe { self.dispatch(stream, (&actual, &problem), run, workspace) }
+    }
+
+    /// Queues the kernel for a run's problem, as it is stated and as kernels see it.
+    ///
+    /// # Safety
+    /// `run` suits that problem, and a `workspace` has room for the plan's.
+    unsafe fn dispatch(
+        &self,
+        stream: &Stream,
+        (stated, problem): (&Problem, &Canonical),
+        run: Run<'_>,
+        workspace: Option<Slice<'_>>,
+    ) -> Result<()> {
+        let form = Form::of(problem);
+        let variant = (form != Form::of(&self.canonical))
+            .then(|| self.variant(*stated, form, workspace.is_some()))
             .transpose()?;
         let prepared = variant.as_deref().unwrap_or(&self.prepared);
-        let (kernel, run) = (
-            &prepared.kernel(stated.shape().m).executable,
-            Run { inputs: slices, d: d.reborrowed(), panels },
-        );
-        // SAFETY: the kernel is of this form and for this M, the memory was just checked, and the
-        // workspace is enough for each of the form's kernels.
-        let queue = |workspace| unsafe { kernel.queue(stream, &problem, run, workspace) };
+        let kernel = &prepared.kernel(stated.shape().m).executable;
+        // SAFETY: the kernel is of this form and for this M, and the workspace is enough for each of
+        // the form's kernels.
+        let queue = |workspace| unsafe { kernel.queue(stream, problem, run, workspace) };
         match workspace {
             Some(callers) => queue(callers.address()),
             None => prepared.workspace.lend(stream, queue),

@@ -11,6 +11,9 @@ use super::memory::{carve, padded_stride};
 use super::pack::{BAND, Block};
 use super::strategy::pieces;
 
+/// A right operand that spans no more than this is as near as a copy of it would be.
+const SMALL_BYTES: usize = 64 << 10;
+
 /// A block of the right operand: word `w` of panel `p` starts at `p * panel_stride + w * stride`.
 struct Right<'a> {
     bytes: &'a [u8],
@@ -142,7 +145,8 @@ impl Job<'_> {
         }
         let is_as_packed = right.is_native() && right.format.per_word() == 1;
         let is_whole = self.is_whole(depth) && cols.len().is_multiple_of(kernel.cols);
-        if self.strategy.streams_across() && is_as_packed && is_whole {
+        let is_small = !right.is_along_depth() && depth.len() * right.stride_bytes() <= SMALL_BYTES;
+        if (self.strategy.streams_across() || is_small) && is_as_packed && is_whole {
             return found(right.at(cols.start, depth.start), stride, right.stride_bytes());
         }
         let (block, words) =
