@@ -78,19 +78,26 @@ struct region {
 
 struct window {
     region memory;
-    const unsigned char* settled;
+    unsigned long settled;
 };
+
+constexpr unsigned long page_bytes = 4096, page_entries = 1 << 14;
+constexpr unsigned long stack_entry_bytes = 1 << 19, stack_entries = 1 << 16;
 
 struct lane_state {
     triple wavemma_thread, wavemma_block, wavemma_block_size, wavemma_grid_size;
     unsigned lane, cluster_rank, steps_per_turn;
+    mutable unsigned steps_left;
     const window* regions;
+    const volatile unsigned long* open_pages;
     unsigned long shared_start, shared_bytes;
     const volatile unsigned* quiet;
     const void* const* arguments;
     mutable unsigned m0;
     void (*suspend)(const void* coroutine, request*);
     const void* coroutine;
+    const lane_state* volatile* lanes_by_stack;
+    const lane_state** running;
 };
 
 // hooks.hpp defines these, out of reach of the checks that the kernel is compiled with.

@@ -1,9 +1,10 @@
 // What a kernel calls: the emulator's entry points, and the functions that the compilers'
-// sanitizers put before each access and on each branch. It is compiled apart, with none of them.
+// sanitizers put before each access and at each step. It is compiled apart, with none of them.
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "abi.hpp"
+#include "access.hpp"
 #include "assembly.hpp"
 #include "bfloat.hpp"
 
@@ -15,89 +16,15 @@ alignas(1024) thread_local unsigned char wavemma_dynamic_shared[WAVEMMA_SHARED_B
                                                                 WAVEMMA_RED_ZONE_BYTES];
 }
 
-#if defined(WAVEMMA_DEBUG)
-// For a debugger's conditions. A debug build runs one block at a time.
-wavemma_emulator::triple threadIdx, blockIdx;
-#endif
-
 namespace wavemma_emulator {
-namespace {
 
-// The lanes of a block take turns on one host thread. There is none while globals are constructed.
-thread_local const lane_state* running;
-thread_local unsigned steps_left;
-
-void resume(const lane_state* self) {
-    running = self;
-#if defined(WAVEMMA_DEBUG)
-    threadIdx = self->wavemma_thread;
-    blockIdx = self->wavemma_block;
-#endif
-}
-
-// Whether these bytes have been read so widely that one more read tells nothing. `settled` has a
-// bit for each.
-[[gnu::always_inline]] inline bool are_settled(const unsigned char* settled, unsigned long offset,
-                                               unsigned long bytes) {
-    typedef volatile bits64 unaligned __attribute__((aligned(1)));
-    return bytes <= 32 &&
-           (~*reinterpret_cast<const unaligned*>(settled + offset / 8) >> offset % 8 &
-            ((1ull << bytes) - 1)) == 0;
-}
-
-// The same for shared memory, as src/emulator/quiet.rs marks it.
-[[gnu::always_inline]] inline bool are_quiet(const volatile unsigned* marks, unsigned long offset,
-                                             unsigned long bytes) {
-    for (unsigned long pair = offset / 2; 2 * pair < offset + bytes; ++pair)
-        if (const unsigned mark = marks[2 + pair]; mark != marks[0] && mark != marks[1])
-            return false;
-    return true;
-}
-
-// The lane's own stack, and memory that cannot race, need no more than this. The emulator judges
-// the rest.
-[[gnu::always_inline]] inline void check(operation what, const volatile void* pointer,
-                                         unsigned long bytes, unsigned alignment = 1) {
-    const auto number = [](const volatile void* it) { return reinterpret_cast<unsigned long>(it); };
-    const lane_state* self = running;
-    const unsigned long address = number(pointer), low = number(__builtin_frame_address(0));
-    if (!self || bytes == 0) return;
-    if ((address & (alignment - 1)) == 0) {
-        // A lane's state is at the top of its stack.
-        if (address >= low && address < number(self + 1) && bytes <= number(self + 1) - address)
-            return;
-        if (const unsigned long offset = address - self->shared_start;
-            offset < self->shared_bytes) {
-            if (what != operation::read || !are_quiet(self->quiet, offset, bytes))
-                send(what, alignment, address, bytes);
-            return;
-        }
-        for (const window* it = self->regions; it->memory.start; ++it) {
-            const unsigned long offset = address - it->memory.start;
-            if (offset >= it->memory.bytes || bytes > it->memory.bytes - offset) continue;
-            if (what == operation::read ? !it->settled || are_settled(it->settled, offset, bytes)
-                                        : !it->settled && it->memory.writable)
-                return;
-            break;
-        }
-    }
-    send(what, alignment, address, bytes);
-}
-
-}  // namespace
-
-const lane_state* state() { return running; }
+const lane_state* state() { return running_lane(); }
 void* dynamic_shared() { return wavemma_dynamic_shared; }
 
 [[gnu::noinline]] bits64 send(operation what, unsigned index, bits64 value, bits64 mask,
                               const void* details) {
-    request message{what, index, value, mask, details, __builtin_frame_address(0)};
-    const lane_state* self = running;
-    const unsigned own_steps = steps_left;
-    self->suspend(self->coroutine, &message);
-    resume(self);
-    steps_left = own_steps;
-    return message.value;
+    return stop_for(running_lane(),
+                    {what, index, value, mask, details, __builtin_frame_address(0)});
 }
 
 bool is_read_only(const void* address, const lane_state* self) {
@@ -113,10 +40,11 @@ void check_atomic(const volatile void* address, unsigned bytes) {
 
 // Code that knows its shared memory to start at zero may count from there.
 char* shared_pointer(unsigned address) {
-    const int distance = int(address - unsigned(running->shared_start));
-    if (address < WAVEMMA_SHARED_BYTES && unsigned(distance) >= running->shared_bytes)
+    const lane_state* self = running_lane();
+    const int distance = int(address - unsigned(self->shared_start));
+    if (address < WAVEMMA_SHARED_BYTES && unsigned(distance) >= self->shared_bytes)
         return reinterpret_cast<char*>(send(operation::shared_pointer, address, 1));
-    return reinterpret_cast<char*>(running->shared_start) + distance;
+    return reinterpret_cast<char*>(self->shared_start) + distance;
 }
 
 // g++ fills with 0xFE. clang fills floats with ones, and the rest with 0xAA.
@@ -132,9 +60,11 @@ using namespace wavemma_emulator;
 
 WAVEMMA_EXPORT void* wavemma_shared_base() { return wavemma_dynamic_shared; }
 
-WAVEMMA_EXPORT void wavemma_start(const lane_state* self, void (*enter)()) {
+WAVEMMA_EXPORT void wavemma_start(lane_state* self, void (*enter)()) {
+    // A store would take the line of cache from the host's other threads.
+    if (!lanes_by_stack) lanes_by_stack = self->lanes_by_stack;
+    self->running = &running;
     resume(self);
-    steps_left = self->steps_per_turn;
     enter();
 }
 
@@ -146,7 +76,8 @@ void wavemma_copy_argument(void* to, unsigned index, unsigned long bytes) {
 }
 void wavemma_refuse() { fail("this statement is not emulated"); }
 char* wavemma_shared_pointer(unsigned address) {
-    return reinterpret_cast<char*>(running->shared_start) + int(address - running->shared_start);
+    const unsigned long start = running_lane()->shared_start;
+    return reinterpret_cast<char*>(start) + int(address - start);
 }
 char* wavemma_load_shared_pointer(const unsigned* from) {
     return *from == 0 ? nullptr : wavemma_shared_pointer(*from);
@@ -158,19 +89,20 @@ void wavemma_before_atomic(void* at, unsigned bytes, bool writes) {
     check(writes ? operation::atomic : operation::atomic_read, at, bytes, bytes);
 #else
     // Nothing else would make a lane that spins give way.
-    if (--steps_left % 256 == 0) give_way();
+    if (const lane_state* self = running_lane(); self && --self->steps_left % 256 == 0) give_way();
 #endif
 }
 
 // In shared memory it is how code in lockstep does without barriers. In global memory it is a flag.
 void wavemma_before_volatile(void* at, unsigned bytes, bool writes) {
-    if (reinterpret_cast<unsigned long>(at) - running->shared_start >= running->shared_bytes)
+    if (const lane_state* self = running_lane();
+        !self || address_of(at) - self->shared_start >= self->shared_bytes)
         return wavemma_before_atomic(at, bytes & -bytes, writes);
     meet_active();
 #if defined(WAVEMMA_CHECKS)
     check(writes ? operation::write : operation::read, at, bytes);
 #else
-    if (--steps_left % 256 == 0) give_way();
+    if (const lane_state* self = running_lane(); self && --self->steps_left % 256 == 0) give_way();
 #endif
 }
 
@@ -185,7 +117,7 @@ int __wrap_printf(const char* format, ...) {
     va_start(values, format);
     const int length = vsnprintf(text, sizeof(text), format, values);
     va_end(values);
-    if (length > 0 && running) send(operation::print, 0, 0, 0, text);
+    if (length > 0 && running_lane()) send(operation::print, 0, 0, 0, text);
     return length;
 }
 
@@ -202,8 +134,10 @@ void __wrap___assert_fail(const char* condition, const char*, unsigned, const ch
 #endif
 
 void* __wrap_memcpy(void* to, const void* from, size_t bytes) {
-    WAVEMMA_CHECK(read, from, bytes);
-    WAVEMMA_CHECK(write, to, bytes);
+#if defined(WAVEMMA_CHECKS)
+    check_source(from, bytes);
+    check(operation::write, to, bytes);
+#endif
     return __real_memmove(to, from, bytes);
 }
 
@@ -218,9 +152,10 @@ void* __wrap_memset(void* to, int byte, size_t bytes) {
 
 #if defined(WAVEMMA_CHECKS)
 void __sanitizer_cov_trace_pc() {
-    if (--steps_left != 0 || !running) return;
-    steps_left = running->steps_per_turn;
-    send(operation::give_way);
+    const lane_state* self = running_lane();
+    if (!self || __builtin_expect(--self->steps_left != 0, true)) return;
+    self->steps_left = self->steps_per_turn;
+    give_way();
 }
 
 struct misuse_of_type {
@@ -302,11 +237,11 @@ WAVEMMA_WIDTH(16)
 }  // extern "C"
 
 void wavemma_emulator::copy_argument(void* to, unsigned index, unsigned long bytes) {
-    __real_memcpy(to, running->arguments[index], bytes);
+    __real_memcpy(to, running_lane()->arguments[index], bytes);
 }
 
-void wavemma_emulator::checked_copy(operation what, void* to, const void* from, unsigned bytes,
-                                    unsigned alignment) {
+[[gnu::noinline]] void wavemma_emulator::checked_copy(operation what, void* to, const void* from,
+                                                      unsigned bytes, unsigned alignment) {
 #if defined(WAVEMMA_CHECKS)
     check(what, what == operation::read ? from : to, bytes, alignment);
 #endif
@@ -314,7 +249,7 @@ void wavemma_emulator::checked_copy(operation what, void* to, const void* from, 
 }
 
 void wavemma_emulator::copy_whole(void* to, const void* from, unsigned bytes, unsigned alignment) {
-    check(operation::read, from, bytes, alignment);
+    check_source(from, bytes, alignment);
     check(operation::write, to, bytes, alignment);
     __real_memmove(to, from, bytes);
 }

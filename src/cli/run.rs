@@ -71,7 +71,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
 
-    /// Stop when an emulated block takes this many steps, each from a branch to the next, with no
+    /// Stop when an emulated block takes this many steps, such as turns of a loop, with no
     /// new output [default: 500000000]
     #[arg(long, value_name = "STEPS", conflicts_with = "no_checks")]
     step_limit: Option<u64>,

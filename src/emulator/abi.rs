@@ -164,10 +164,14 @@ impl Region {
 #[repr(C)]
 pub(super) struct Window {
     pub memory: Region,
-    /// Zero if no access there can race. Else the address of a bit for each byte, which is set once a
-    /// read of it need not be reported.
+    /// Zero if no access there can race. Else each byte has a bit, at this plus an eighth of its
+    /// address, which is set once a read of it need not be reported.
     pub settled: usize,
 }
+
+pub(super) const PAGE_BYTES: usize = 4096;
+pub(super) const PAGE_ENTRIES: usize = 1 << 14;
+pub(super) const STACK_ENTRIES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -179,7 +183,10 @@ pub(super) struct LaneState {
     pub lane: u32,
     pub cluster_rank: u32,
     pub steps_per_turn: u32,
+    pub steps_left: u32,
     pub regions: *const Window,
+    /// What `open_pages.rs` keeps.
+    pub open_pages: *const usize,
     /// A range that holds all of the block's shared memory.
     pub shared_start: usize,
     pub shared_bytes: usize,
@@ -190,6 +197,9 @@ pub(super) struct LaneState {
     pub m0: u32,
     pub suspend: unsafe extern "C" fn(*const c_void, *mut Request),
     pub coroutine: *const c_void,
+    /// `device/emulator/access.hpp` fills it, and sets the next.
+    pub lanes_by_stack: *const c_void,
+    pub running: *const c_void,
 }
 
 pub(super) type Enter = unsafe extern "C" fn();

@@ -12,7 +12,7 @@ use super::copies::Copies;
 use super::faults::{Fault, Finding};
 use super::grid::{Grid, MOST_PRINTED_BYTES, Shared, count, unflatten};
 use super::hopper::Hopper;
-use super::lane::{Lane, STACK_BYTES, Stacks, suspend};
+use super::lane::{LANES_BY_STACK, Lane, STACK_BYTES, Stacks, suspend};
 use super::matrix::MatrixUnit;
 use super::memory::Memory;
 use super::module::Function;
@@ -148,7 +148,9 @@ impl<'a> Cluster<'a> {
                         lane: (thread - first) as u32,
                         cluster_rank: block as u32,
                         steps_per_turn: STEPS_PER_TURN,
+                        steps_left: STEPS_PER_TURN,
                         regions: windows.as_ptr().cast(),
+                        open_pages: self.shared.open_pages.address(),
                         shared_start: shared.start,
                         shared_bytes: shared.bytes,
                         quiet: self.quiet.address(),
@@ -156,6 +158,8 @@ impl<'a> Cluster<'a> {
                         arguments: grid.arguments,
                         suspend,
                         coroutine: ptr::null(),
+                        lanes_by_stack: LANES_BY_STACK.as_ptr().cast(),
+                        running: ptr::null(),
                     };
                     // SAFETY: passed on from the caller.
                     unsafe {
@@ -269,7 +273,16 @@ impl<'a> Cluster<'a> {
             // SAFETY: the lane is still stopped at it.
             let request = match stop.map(|it| it.map(|request| unsafe { &*request })) {
                 Ok(Some(request)) if (request.what as u32) < BarrierWait as u32 => {
+                    // Its frames are in the cache now, and will not be when the others have come.
+                    if request.what == BlockBarrier && self.function.is_checked {
+                        self.site(at);
+                    }
                     return Ok(Some(request.what));
+                }
+                // Copying it so soon after the lane wrote it would stall the processor.
+                Ok(Some(request @ Request { what: Read | Write | Atomic | AtomicRead, .. })) => {
+                    self.access(at, request)?;
+                    continue;
                 }
                 Ok(Some(request)) => *request,
                 Ok(None) => {
@@ -279,7 +292,6 @@ impl<'a> Cluster<'a> {
                 Err(trap) => return Err(self.explain(at, &trap)),
             };
             match request.what {
-                Read | Write | Atomic | AtomicRead => self.access(at, &request)?,
                 Misuse | Unset | LooksUnset | FallBack => self.note_fragment(at, &request),
                 GridBarrier => self.meet_grid(at)?,
                 StartCopy => self.start_direct_copy(at, &request)?,
@@ -364,8 +376,9 @@ impl<'a> Cluster<'a> {
         *self.waves[at.wave].lanes[at.lane].request().expect("the lane is waiting")
     }
 
+    #[inline]
     pub(super) fn site(&mut self, at: At) -> Site {
-        self.sites.of(&self.waves[at.wave].lanes[at.lane])
+        self.sites.of(&mut self.waves[at.wave].lanes[at.lane])
     }
 
     /// A fault at the place where the lane is stopped.

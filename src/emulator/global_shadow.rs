@@ -6,16 +6,17 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use memmap2::{MmapMut, MmapOptions};
 
-use super::abi::Region;
+use super::abi::{PAGE_BYTES, Region};
+use super::open_pages::OpenPages;
 use super::order::At;
+use super::shadow::split;
 use super::trace::Trace;
 use crate::error::{Error, Result};
 
-const PAGE_BYTES: usize = 4096;
 const LINE_BYTES: usize = 64;
 const MOST_EVENTS: u32 = 1 << 25;
 /// Clusters that are this far apart share a record of what they have released.
@@ -76,15 +77,22 @@ impl Cells {
     }
 
     /// Those of exactly `bytes`.
+    #[inline]
     fn of(&mut self, bytes: &Range<usize>) -> &mut [Cell] {
         let log_bytes = (bytes.start | bytes.end | 16).trailing_zeros();
         if self.cells.is_empty() || log_bytes < self.log_bytes {
-            let old = |index: usize| self.cells.get(index << log_bytes >> self.log_bytes).copied();
-            let cells =
-                (0..PAGE_BYTES >> log_bytes).map(|it| old(it).unwrap_or_default()).collect();
-            *self = Self { log_bytes, cells };
+            self.refine(log_bytes);
         }
         &mut self.cells[bytes.start >> self.log_bytes..bytes.end >> self.log_bytes]
+    }
+
+    #[cold]
+    fn refine(&mut self, log_bytes: u32) {
+        let cells = match self.cells.is_empty() {
+            true => vec![Cell::default(); PAGE_BYTES >> log_bytes],
+            false => split(&self.cells, self.log_bytes - log_bytes),
+        };
+        *self = Self { log_bytes, cells };
     }
 }
 
@@ -95,6 +103,7 @@ pub(super) struct Page {
     reads: Cells,
     /// For each line, a read that made one of its cells shared.
     witnesses: [Cell; PAGE_BYTES / LINE_BYTES],
+    settled_bytes: u32,
 }
 
 /// How an earlier access stands to the present one.
@@ -118,43 +127,59 @@ pub(super) struct Span<'a> {
     pub page: MutexGuard<'a, Page>,
     bytes: Range<usize>,
     settled: &'a [AtomicU8],
+    number: usize,
+    open_pages: Option<&'a OpenPages>,
 }
 
 impl Span<'_> {
-    fn settle(&self, is_settled: bool) {
+    fn settle(&mut self, is_settled: bool) {
+        let was_open = self.page.settled_bytes == PAGE_BYTES as u32;
         for index in self.bytes.start / 8..self.bytes.end.div_ceil(8) {
             let below = |end: usize| (1u16 << end.saturating_sub(8 * index).min(8)) - 1;
-            let (mask, old) = (
-                (below(self.bytes.end) - below(self.bytes.start)) as u8,
-                self.settled[index].load(Relaxed),
-            );
+            let mask = (below(self.bytes.end) - below(self.bytes.start)) as u8;
+            let old = self.settled[index].load(Relaxed);
+            let new = if is_settled { old | mask } else { old & !mask };
             // Writing a zero over a zero would make the memory real.
-            if is_settled || old != 0 {
-                self.settled[index]
-                    .store(if is_settled { old | mask } else { old & !mask }, Relaxed);
+            if new != old {
+                self.settled[index].store(new, Relaxed);
+                self.page.settled_bytes =
+                    self.page.settled_bytes + new.count_ones() - old.count_ones();
             }
+        }
+        match (self.open_pages, was_open, self.page.settled_bytes == PAGE_BYTES as u32) {
+            (Some(pages), false, true) => pages.open(self.number),
+            (Some(pages), true, false) => pages.close(self.number),
+            _ => {}
         }
     }
 
     pub(super) fn read(&mut self, own: Cell, relation: impl Fn(Cell) -> Relation) -> Option<Rival> {
-        let Page { writes, reads, witnesses } = &mut *self.page;
-        let rival = writes
-            .over(&self.bytes)
-            .find(|it| !it.is_shared() && relation(*it) != Relation::Before);
+        let Page { writes, reads, witnesses, .. } = &mut *self.page;
+        let is_rival = |it: &Cell| !it.is_shared() && relation(*it) != Relation::Before;
+        let rival =
+            if writes.cells.is_empty() { None } else { writes.over(&self.bytes).find(is_rival) };
         let mut are_shared = true;
-        for alike in
-            reads.of(&self.bytes).chunk_by_mut(|a, b| a == b).filter(|it| !it[0].is_shared())
-        {
-            match Some(alike[0]).filter(|it| it.0 != 0).map_or(Relation::Before, &relation) {
-                Relation::Before => alike.fill(own),
-                Relation::Beside => {}
-                Relation::Foreign => {
-                    alike.fill(alike[0].shared());
-                    witnesses[self.bytes.start / LINE_BYTES..self.bytes.end.div_ceil(LINE_BYTES)]
-                        .fill(own);
-                }
+        // Neighbours mostly have one history, and so one future.
+        let (mut before, mut after) = (Cell::default(), own);
+        for cell in reads.of(&self.bytes).iter_mut().filter(|it| !it.is_shared()) {
+            if *cell != before {
+                before = *cell;
+                after = match if cell.0 == 0 { Relation::Before } else { relation(before) } {
+                    Relation::Before => own,
+                    Relation::Beside => before,
+                    Relation::Foreign => {
+                        let lines =
+                            self.bytes.start / LINE_BYTES..self.bytes.end.div_ceil(LINE_BYTES);
+                        witnesses[lines].fill(own);
+                        before.shared()
+                    }
+                };
             }
-            are_shared &= alike[0].is_shared();
+            // Another thread may have the line of cache.
+            if after != before {
+                *cell = after;
+            }
+            are_shared &= after.is_shared();
         }
         if are_shared {
             self.settle(true);
@@ -173,7 +198,7 @@ impl Span<'_> {
         has_acquired: bool,
         relation: impl Fn(Cell) -> Relation,
     ) -> Option<Rival> {
-        let Page { writes, reads, witnesses } = &mut *self.page;
+        let Page { writes, reads, witnesses, .. } = &mut *self.page;
         let writer = writes.over(&self.bytes).find(|it| relation(*it) != Relation::Before);
         let reader = reads.over(&self.bytes).find_map(|cell| match relation(cell) {
             Relation::Before if cell.is_shared() && !has_acquired => {
@@ -202,7 +227,8 @@ impl Span<'_> {
 type Pages = Box<[OnceLock<Box<Mutex<Page>>>]>;
 
 struct Watched {
-    bytes: usize,
+    /// The numbers of the pages that it touches.
+    numbers: Range<usize>,
     /// Where its bits are in the map.
     settled: usize,
     pages: OnceLock<Pages>,
@@ -215,24 +241,28 @@ pub(super) struct GlobalShadow {
     map: MmapMut,
     events: AtomicU32,
     traces: Mutex<Vec<Trace>>,
+    /// Where a page is listed while all of it is settled.
+    open_pages: Option<Arc<OpenPages>>,
 }
 
 const RELEASES_START: usize = MOST_EVENTS as usize * size_of::<Event>();
 
 impl GlobalShadow {
-    pub(super) fn new(regions: &[Region]) -> Result<Self> {
+    pub(super) fn new(regions: &[Region], open_pages: Option<Arc<OpenPages>>) -> Result<Self> {
         let mut end = RELEASES_START + RELEASE_SLOTS * size_of::<u32>();
         let mut watch = |region: &Region| {
             let settled = end;
+            let numbers =
+                region.start / PAGE_BYTES..(region.start + region.bytes).div_ceil(PAGE_BYTES);
             // A lane reads a whole word from any byte.
-            end += region.bytes.next_multiple_of(PAGE_BYTES) / 8 + 8;
-            Watched { bytes: region.bytes, settled, pages: OnceLock::new() }
+            end += numbers.len() * PAGE_BYTES / 8 + 8;
+            Watched { numbers, settled, pages: OnceLock::new() }
         };
         let watched = regions.iter().map(&mut watch).collect();
         let map = MmapOptions::new().len(end).no_reserve_swap().map_anon();
         let map = map
             .map_err(|_| Error::OutOfMemory { bytes: end as u128, place: "the host".to_owned() })?;
-        Ok(Self { watched, map, events: AtomicU32::new(1), traces: Mutex::default() })
+        Ok(Self { watched, map, events: AtomicU32::new(1), traces: Mutex::default(), open_pages })
     }
 
     /// `count` atomic integers from the map's byte `start` on, which is aligned for them.
@@ -243,8 +273,10 @@ impl GlobalShadow {
         unsafe { std::slice::from_raw_parts(self.map.as_ptr().add(start).cast(), count) }
     }
 
+    /// Where the bit of address zero would be, if the region began there.
     pub(super) fn settled_address(&self, region: usize) -> usize {
-        self.map.as_ptr() as usize + self.watched[region].settled
+        let Watched { numbers, settled, .. } = &self.watched[region];
+        (self.map.as_ptr() as usize + settled).wrapping_sub(numbers.start * PAGE_BYTES / 8)
     }
 
     /// Its number; `None` once there are too many.
@@ -302,29 +334,30 @@ impl GlobalShadow {
         self.traces()[event.trace as usize]
     }
 
-    /// Locks each page of these bytes of a region in turn.
-    pub(super) fn spans(
-        &self,
-        region: usize,
-        bytes: Range<usize>,
-    ) -> impl Iterator<Item = Span<'_>> {
+    /// Locks the page of the first of these addresses of a region, and takes from them those in that page.
+    #[inline]
+    pub(super) fn next_span(&self, region: usize, addresses: &mut Range<usize>) -> Span<'_> {
         let watched = &self.watched[region];
-        let pages = watched.pages.get_or_init(|| {
-            (0..watched.bytes.div_ceil(PAGE_BYTES)).map(|_| OnceLock::new()).collect()
-        });
-        (bytes.start / PAGE_BYTES..bytes.end.div_ceil(PAGE_BYTES)).map(move |index| {
-            let blank = || Page {
-                writes: Cells::default(),
-                reads: Cells::default(),
-                witnesses: [Cell::default(); _],
-            };
-            let (page, start) =
-                (pages[index].get_or_init(|| Box::new(Mutex::new(blank()))), index * PAGE_BYTES);
-            Span {
-                page: page.lock().unwrap_or_else(PoisonError::into_inner),
-                bytes: bytes.start.saturating_sub(start)..(bytes.end - start).min(PAGE_BYTES),
-                settled: self.atomics(watched.settled + start / 8, PAGE_BYTES / 8),
-            }
-        })
+        let pages = watched
+            .pages
+            .get_or_init(|| watched.numbers.clone().map(|_| OnceLock::new()).collect());
+        let blank = || Page {
+            writes: Cells::default(),
+            reads: Cells::default(),
+            witnesses: [Cell::default(); _],
+            settled_bytes: 0,
+        };
+        let (number, first) = (addresses.start / PAGE_BYTES, addresses.start % PAGE_BYTES);
+        let (index, bytes) =
+            (number - watched.numbers.start, first..PAGE_BYTES.min(first + addresses.len()));
+        addresses.start += bytes.len();
+        let page = pages[index].get_or_init(|| Box::new(Mutex::new(blank())));
+        Span {
+            page: page.lock().unwrap_or_else(PoisonError::into_inner),
+            bytes,
+            settled: self.atomics(watched.settled + index * PAGE_BYTES / 8, PAGE_BYTES / 8),
+            number,
+            open_pages: self.open_pages.as_deref(),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 
 use rayon::prelude::*;
@@ -13,6 +13,7 @@ use super::buffers::Reachable;
 use super::cluster::Cluster;
 use super::faults::{Finding, distinct};
 use super::global_shadow::GlobalShadow;
+use super::open_pages::OpenPages;
 use super::{Check, Function, Profile, signal};
 use crate::error::{Error, Result};
 use crate::progress::Task;
@@ -123,6 +124,7 @@ pub(super) struct Shared {
     /// The buffers and the kernel's own memory, in order of address.
     pub regions: Vec<Region>,
     pub shadow: Option<GlobalShadow>,
+    pub open_pages: Arc<OpenPages>,
     clusters: usize,
     /// No cluster from this one on is to run.
     end: AtomicUsize,
@@ -136,9 +138,22 @@ impl Shared {
         regions.sort_by_key(|it| (it.start, !it.writable));
         regions.dedup_by_key(|it| it.start);
         let watches = function.is_checked && function.options.has(Check::GlobalRaces);
-        let shadow = watches.then(|| GlobalShadow::new(&regions)).transpose()?;
+        let open_pages = Arc::new(OpenPages::new());
+        // A profile must see every access.
+        let opening = Some(&open_pages).filter(|_| !grid.profiles);
+        for region in regions.iter().filter(|it| !(watches && it.writable)) {
+            opening.inspect(|pages| pages.open_within(*region));
+        }
+        let shadow = watches.then(|| GlobalShadow::new(&regions, opening.cloned())).transpose()?;
         let clusters = count(grid.blocks) / function.cluster_size;
-        Ok(Self { regions, shadow, clusters, end: clusters.into(), meeting: Default::default() })
+        Ok(Self {
+            regions,
+            shadow,
+            open_pages,
+            clusters,
+            end: clusters.into(),
+            meeting: Default::default(),
+        })
     }
 
     pub(super) fn wants(&self, cluster: usize) -> bool {

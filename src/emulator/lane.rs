@@ -4,13 +4,15 @@ use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use corosensei::stack::{DefaultStack, Stack, StackPointer};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use super::abi::{Enter, LaneState, Request, Start};
+use super::abi::{Enter, LaneState, Request, STACK_ENTRIES, Start};
 use super::signal::{self, Trap};
+use super::trace::Site;
 use crate::error::{Error, Result};
 
 /// Twice the most private memory that a GPU gives a thread. Only the pages in use are real.
@@ -35,8 +37,11 @@ unsafe impl Stack for LaneStack {
 }
 
 /// The stacks of one host thread's lanes. Mapping one costs more than running most lanes, so they
-/// are kept from launch to launch.
+/// are kept from launch to launch. None may ever be freed, for the sake of [`LANES_BY_STACK`].
 pub(super) struct Stacks(Vec<LaneStack>);
+
+/// Where a kernel finds the running lane from the address of its own frame.
+pub(super) static LANES_BY_STACK: [AtomicUsize; STACK_ENTRIES] = [const { AtomicUsize::new(0) }; _];
 
 fn spare_stacks() -> MutexGuard<'static, Vec<LaneStack>> {
     static SPARE: Mutex<Vec<LaneStack>> = Mutex::new(Vec::new());
@@ -84,6 +89,8 @@ pub(super) struct Lane {
     coroutine: ManuallyDrop<Coroutine<(), *mut Request, (), LaneStack>>,
     /// Where it is stopped. It is on the lane's own stack, and valid until the lane resumes.
     waiting: Option<NonNull<Request>>,
+    /// That request's, once it has been looked up.
+    pub site: Option<Site>,
     pub stack: Range<usize>,
 }
 
@@ -104,7 +111,7 @@ impl Lane {
         };
         let range = stack.base().get() - (STACK_BYTES - stack.unused_bytes)..stack.base().get();
         let coroutine = ManuallyDrop::new(Coroutine::with_stack(stack, body));
-        Self { coroutine, waiting: None, stack: range }
+        Self { coroutine, waiting: None, site: None, stack: range }
     }
 
     /// Runs to the next request, or to the kernel's end, or until the processor objects.
@@ -113,6 +120,7 @@ impl Lane {
         signal::watch(Some((self.coroutine.trap_handler(), self.stack.end)));
         let stop = self.coroutine.resume(());
         signal::watch(None);
+        self.site = None;
         match stop {
             CoroutineResult::Yield(request) => self.waiting = NonNull::new(request),
             CoroutineResult::Return(()) => {

@@ -142,13 +142,17 @@ impl<'a> Memory<'a> {
         Some(array.offset + (address - array.address))
     }
 
+    #[inline]
+    pub(super) fn shared_address(&self, offset: usize, bytes: usize) -> Option<usize> {
+        let array = self.arrays.iter().find(|it| holds(it.offset, it.bytes, offset, bytes))?;
+        Some(array.address + (offset - array.offset))
+    }
+
     /// The resident block's bytes from `offset` on, or what is wrong with them.
     pub(super) fn shared(&mut self, offset: usize, bytes: usize) -> Result<&mut [u8], String> {
-        match self.arrays.iter().find(|it| holds(it.offset, it.bytes, offset, bytes)) {
-            // SAFETY: as in `poison`; the range is inside the array, and `self` stays borrowed.
-            Some(it) => Ok(unsafe {
-                slice::from_raw_parts_mut((it.address + offset - it.offset) as *mut u8, bytes)
-            }),
+        match self.shared_address(offset, bytes) {
+            // SAFETY: as in `poison`; the range is inside an array, and `self` stays borrowed.
+            Some(address) => Ok(unsafe { slice::from_raw_parts_mut(address as *mut u8, bytes) }),
             None => Err(format!(
                 "it uses {bytes} bytes out of bounds, at {}",
                 self.describe_offset(offset)
@@ -212,8 +216,8 @@ impl Cluster<'_> {
     pub(super) fn access(&mut self, at: At, request: &Request) -> Result<(), Fault> {
         let (what, address, bytes) = (request.what, request.value as usize, request.mask as usize);
         let writes = matches!(what, Operation::Write | Operation::Atomic);
-        let is_local = self.waves[at.wave].lanes[at.lane].stack.contains(&address);
-        if !address.is_multiple_of(request.index as usize) {
+        if address.trailing_zeros() < request.index.trailing_zeros() {
+            let is_local = self.waves[at.wave].lanes[at.lane].stack.contains(&address);
             self.complain(Check::Alignment, at, |cluster| format!(
                 "a misaligned access needs a multiple of {} bytes, and is at {}; align the pointer and the stride, or use a narrower access",
                 request.index,

@@ -34,6 +34,7 @@ mod lane;
 mod matrix;
 mod memory;
 mod module;
+mod open_pages;
 mod options;
 mod order;
 mod profile;

@@ -131,7 +131,7 @@ impl Options {
     }
 
     /// Stops a checked kernel when one block takes more steps than this, and writes no new byte of
-    /// global memory. A step is one thread's run from a branch to the next.
+    /// global memory. A step is one thread's turn of a loop, or at times its run from a branch to the next.
     pub fn step_limit(self, step_limit: u64) -> Self {
         Self { step_limit, ..self }
     }

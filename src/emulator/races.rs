@@ -78,8 +78,7 @@ impl<'a> Cluster<'a> {
     ) {
         let Some(shadow) = self.shadows.get_mut(block) else { return };
         let hazard = shadow.access(bytes.clone(), writes, stamp, at, &self.order);
-        let address =
-            self.memory.shared(bytes.start, bytes.len()).ok().map(|it| it.as_ptr() as usize);
+        let address = self.memory.shared_address(bytes.start, bytes.len());
         let address = address.map(|start| start..start + bytes.len());
         // A profile must see every access.
         if let Some(address) = address.clone().filter(|_| self.costs.is_none()) {
@@ -87,7 +86,20 @@ impl<'a> Cluster<'a> {
             let scope = is_own_read.then(|| shadow.quiet_for(bytes, at.wave, &self.order));
             self.quiet.mark(address, scope.flatten());
         }
-        let Some((place, hazard)) = hazard else { return };
+        if let Some(hazard) = hazard {
+            self.judge(at, hazard, writes, stamp, address);
+        }
+    }
+
+    #[cold]
+    fn judge(
+        &mut self,
+        at: At,
+        (place, hazard): (usize, Hazard),
+        writes: bool,
+        stamp: Stamp,
+        address: Option<Range<usize>>,
+    ) {
         let (other, other_wrote) = match hazard {
             Hazard::Unwritten if self.has_holes => return,
             Hazard::Unwritten => {
@@ -177,10 +189,9 @@ impl<'a> Cluster<'a> {
                 Relation::Beside
             }
         };
-        let mut rival = None;
-        for mut span in
-            shadow.spans(region, address.start - memory.start..address.end - memory.start)
-        {
+        let (mut rival, mut rest) = (None, address.clone());
+        while !rest.is_empty() {
+            let mut span = shadow.next_span(region, &mut rest);
             // There are only so many bytes, so a block that keeps writing new ones does end.
             if what != Operation::Read && span.is_unwritten() {
                 self.steps = 0;
@@ -196,7 +207,9 @@ impl<'a> Cluster<'a> {
                     })
                 }
             });
-            self.races.locked.extend((what == Operation::Write).then_some(span.page));
+            if what == Operation::Write {
+                self.races.locked.push(span.page);
+            }
         }
         let Some(rival) = rival else { return };
         let event = shadow.event(rival.cell);

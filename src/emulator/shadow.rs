@@ -22,8 +22,22 @@ pub(super) enum Hazard {
     RepeatAfterRead(Stamp),
 }
 
-#[derive(Default)]
-pub(super) struct Shadow(Vec<Cell>);
+/// It has a cell for each 1 to 16 bytes, as the narrowest access so far demands.
+pub(super) struct Shadow {
+    log_bytes: u32,
+    cells: Vec<Cell>,
+}
+
+impl Default for Shadow {
+    fn default() -> Self {
+        Self { log_bytes: 4, cells: Vec::new() }
+    }
+}
+
+/// Each of `cells`, halved so many times.
+pub(super) fn split<T: Copy>(cells: &[T], halvings: u32) -> Vec<T> {
+    cells.iter().flat_map(|cell| std::iter::repeat_n(*cell, 1 << halvings)).collect()
+}
 
 impl Cell {
     fn read(mut self, stamp: Stamp, follows: impl Fn(Stamp) -> bool) -> (Self, Option<Hazard>) {
@@ -76,16 +90,19 @@ impl Cell {
 
 impl Shadow {
     pub(super) fn clear(&mut self) {
-        self.0.clear();
+        self.cells.clear();
     }
 
+    /// Of bytes that were just accessed.
+    #[inline]
     pub(super) fn quiet_for(
         &self,
         bytes: Range<usize>,
         wave: usize,
         order: &Order,
     ) -> Option<Scope> {
-        let (first, rest) = self.0[bytes].split_first()?;
+        let (first, rest) =
+            self.cells[bytes.start >> self.log_bytes..bytes.end >> self.log_bytes].split_first()?;
         first.quiet_for(wave, order).filter(|_| rest.iter().all(|it| it == first))
     }
 
@@ -98,20 +115,25 @@ impl Shadow {
         at: At,
         order: &Order,
     ) -> Option<(usize, Hazard)> {
-        if self.0.len() < bytes.end {
-            self.0.resize(bytes.end, Cell::default());
+        let log_bytes = (bytes.start | bytes.end | 1 << self.log_bytes).trailing_zeros();
+        if log_bytes < self.log_bytes {
+            *self = Self { log_bytes, cells: split(&self.cells, self.log_bytes - log_bytes) };
+        }
+        let indices = bytes.start >> log_bytes..bytes.end >> log_bytes;
+        if self.cells.len() < indices.end {
+            self.cells.resize(indices.end, Cell::default());
         }
         let follows = |earlier| order.follows(at, earlier);
         // Neighbours mostly have one history, and so one future.
         let mut last: Option<(Cell, Cell)> = None;
         let mut first = None;
-        for (cell, offset) in self.0[bytes.clone()].iter_mut().zip(bytes) {
+        for (cell, index) in self.cells[indices.clone()].iter_mut().zip(indices) {
             *cell = match last {
                 Some((before, after)) if before == *cell => after,
                 _ => {
                     let (after, hazard) =
                         if writes { cell.write(stamp, follows) } else { cell.read(stamp, follows) };
-                    first = first.or(hazard.map(|hazard| (offset, hazard)));
+                    first = first.or(hazard.map(|hazard| (index << log_bytes, hazard)));
                     last.insert((*cell, after)).1
                 }
             };

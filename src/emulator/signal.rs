@@ -212,8 +212,8 @@ mod handler {
     }
 
     unsafe extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
-        // SAFETY: the system passes both structs, live. A lane's stack is mapped from its top down
-        // to `STACK_BYTES` less a page, and its frames may be abandoned, as in `Stacks::reclaim`.
+        // SAFETY: the system passes both structs, live. A lane's stack has `STACK_BYTES` below the
+        // end of its top page, and its frames may be abandoned, as in `Stacks::reclaim`.
         unsafe {
             let machine = &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext;
             let [instruction, stack, frame] = position(machine);
@@ -226,7 +226,7 @@ mod handler {
                 return;
             }
             let Some((lane, top)) = watched else { return pass_on(signal, info, context) };
-            let mapped = top - (super::super::lane::STACK_BYTES - 4096)..top;
+            let mapped = top.next_multiple_of(4096) - super::super::lane::STACK_BYTES..top;
             // A hook that has no frame, or none yet, is known only by the address that it returns to.
             let is_call = |word: &usize| IMAGE.get().holds(*word, 1);
             let has_room = is_ours && mapped.contains(&(stack + 16));

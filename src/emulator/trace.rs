@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
+use super::abi::Request;
 use super::lane::Lane;
 use super::module::Module;
 use crate::toolchain::our_header;
@@ -129,15 +130,22 @@ impl<'a> Sites<'a> {
     }
 
     /// Where `lane` is stopped.
-    pub(super) fn of(&mut self, lane: &Lane) -> Site {
-        let Some(request) = lane.request() else { return Site::default() };
-        // SAFETY: the lane's stack is mapped while the lane is borrowed.
-        let hash = unsafe { calls_from(request.frame, lane.stack.clone()) }.fold(0, mix);
-        match self.by_hash.get(&hash) {
-            Some(site) => *site,
-            // SAFETY: as above.
-            None => self.number(unsafe { Trace::walk(None, request.frame, lane.stack.clone()) }),
+    #[inline]
+    pub(super) fn of(&mut self, lane: &mut Lane) -> Site {
+        if let Some(site) = lane.site {
+            return site;
         }
+        let Some(&Request { frame, .. }) = lane.request() else { return Site::default() };
+        // SAFETY: the lane's stack is mapped while the lane is borrowed.
+        let hash = unsafe { calls_from(frame, lane.stack.clone()) }.fold(0, mix);
+        let known = self.by_hash.get(&hash).copied();
+        *lane.site.insert(known.unwrap_or_else(|| self.add(frame, lane)))
+    }
+
+    #[cold]
+    fn add(&mut self, frame: usize, lane: &Lane) -> Site {
+        // SAFETY: as in `of`.
+        self.number(unsafe { Trace::walk(None, frame, lane.stack.clone()) })
     }
 
     pub(super) fn trace(&self, site: Site) -> Trace {

@@ -38,6 +38,17 @@ fn a_program_of_two_sources_has_the_runtime_under_both_vendors_names() {
 }
 
 #[test]
+fn a_program_gets_what_its_vendors_headers_bring_with_them() {
+    let folder = Folder::new();
+    let main = "int main() { return 5 + omp_get_thread_num() + omp_get_max_threads() + (omp_get_wtime() > 0); }";
+    folder.write("threads.hip", format!("#include <hip/hip_runtime.h>\n#include <omp.h>\n{main}"));
+    assert_eq!(folder.run("run threads.hip").status, Some(7));
+    let main = "int main() { return float(nv_bfloat16(3.0f)) + float(nv_half(2.0f)); }";
+    folder.write("types.cu", format!("#include <mma.h>\n{main}"));
+    assert_eq!(folder.run("run types.cu").status, Some(5));
+}
+
+#[test]
 fn the_language_gives_what_an_h100_gave() {
     let folder = Folder::new();
     for (name, target, count) in
@@ -62,6 +73,12 @@ const NAMED: &[(&str, &str, &[&str])] = &[
     ("blocks_race", "", &["race in global memory", "of block ["]),
     ("different_values", "", &["race in global memory", "wrote it"]),
     ("after_many_reads", "", &["race in shared memory", "thread 127", "byte 12"]),
+    (
+        "after_wide_reads",
+        "",
+        &["race in global memory", "thread 0 (wave 0) wrote it", "byte 10000"],
+    ),
+    ("narrow_after_wide", "", &["race in shared memory", "thread 63", "byte 1023"]),
     ("bounded", "past_bounds", &["__launch_bounds__ allow 128", "has 256"]),
     ("past_lds", "", &["the launch adds"]),
     ("host_pointer", "touch", &["block [0, 0, 0]", "a host pointer"]),

@@ -105,11 +105,19 @@ impl<'a> Pass<'a> {
             workspace.target,
             self.build,
         );
-        workspace.scratch.write("kernels.ll", code.as_bytes())?;
-        let checks = if self.build.checks { CLANG_CHECKS } else { "" };
-        let flags =
-            words(&[COMMON_FLAGS, self.build.level(), processor_flags(), checks, "-c kernels.ll"]);
-        Ok(Unit { manifest, object: self.clang.link(workspace, &flags)? }.to_bytes())
+        let compile = |code: &str, flags: &[&str]| {
+            workspace.scratch.write("kernels.ll", code.as_bytes())?;
+            let common = [COMMON_FLAGS, self.build.level(), processor_flags(), "kernels.ll"];
+            self.clang.link(workspace, &words(&[&common, flags].concat()))
+        };
+        let object = if self.build.checks {
+            let optimised = compile(&code, &[CLANG_CHECKS, "-S -emit-llvm"])?;
+            let counted = lowering::with_steps(&String::from_utf8_lossy(&optimised));
+            compile(&counted, &["-c -Xclang -disable-llvm-passes"])?
+        } else {
+            compile(&code, &["-c"])?
+        };
+        Ok(Unit { manifest, object }.to_bytes())
     }
 }
 

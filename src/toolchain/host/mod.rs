@@ -30,8 +30,8 @@ const COMMON_FLAGS: &str = "-w -fPIC -ffunction-sections -fdata-sections -fno-om
 const KERNEL_FLAGS: &str = "-fvisibility=hidden -fno-finite-loops -fno-threadsafe-statics \
     -DWAVEMMA_EMULATOR -includewavemma-internal/emulator/prelude.hpp";
 
-/// A call before every access, and on every branch.
-const CLANG_CHECKS: &str = "-fsanitize=kernel-address -fsanitize-coverage=trace-pc,no-prune \
+/// A call before every access.
+const CLANG_CHECKS: &str = "-fsanitize=kernel-address \
     -mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-stack=0 -mllvm -asan-globals=0 \
     -mllvm -asan-opt-same-temp=0 -mllvm -asan-opt-globals=0 -mllvm -asan-opt-stack=1 \
     -mllvm -asan-instrument-atomics=0";

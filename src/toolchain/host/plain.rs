@@ -21,6 +21,9 @@ const PLAIN_FLAGS: &str = "-xc++ -c -fno-exceptions -fstack-clash-protection";
 /// As `nomerge` does for clang, these keep the calls of two branches apart.
 const GCC_FLAGS: &str = "-fno-crossjumping -fno-tree-tail-merge -fno-gnu-unique";
 
+/// A call in every block: pruning would leave out an endless loop of one.
+const CLANG_STEPS: &str = "-fsanitize-coverage=bb,trace-pc,no-prune";
+
 const GCC_CHECKS: &str = "-fsanitize=thread -fsanitize-coverage=trace-pc \
     --param=tsan-instrument-func-entry-exit=0 -fno-builtin-memcpy -fno-builtin-memmove \
     -fno-builtin-memset";
@@ -97,6 +100,7 @@ impl Compiler for Host {
         if build.checks {
             flags.extend(words(&[
                 if is_clang { CLANG_CHECKS } else { GCC_CHECKS },
+                if is_clang { CLANG_STEPS } else { "" },
                 "-fsanitize=alignment",
             ]));
             flags.extend_from_slice(&self.later_checks);

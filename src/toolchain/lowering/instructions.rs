@@ -12,8 +12,11 @@ const LDS_POINTER: &str = "ptr addrspace(3)";
 fn parts(line: &str) -> (&str, &str, String) {
     let line = line.trim_start();
     let end = line.find(" = ").filter(|_| line.starts_with('%')).map_or(0, |it| it + 3);
-    let place = number_after(line, ", !dbg !").map(|it| format!(", !dbg !{it}"));
-    (&line[..end], &line[end..], place.unwrap_or_default())
+    (&line[..end], &line[end..], place_of(line))
+}
+
+pub(super) fn place_of(line: &str) -> String {
+    number_after(line, ", !dbg !").map(|it| format!(", !dbg !{it}")).unwrap_or_default()
 }
 
 /// The type of a call's result, given the text before what it calls.

@@ -8,12 +8,14 @@ mod assembly;
 mod instructions;
 mod manifest;
 mod metadata;
+mod steps;
 mod text;
 
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 pub(crate) use manifest::Manifest;
+pub(super) use steps::with_steps;
 
 use self::assembly::Statements;
 use self::manifest::KernelEntry;
@@ -45,6 +47,7 @@ pub(super) fn identity() -> String {
         include_str!("mod.rs"),
         include_str!("instructions.rs"),
         include_str!("metadata.rs"),
+        include_str!("steps.rs"),
         include_str!("text.rs"),
         include_str!("assembly/mod.rs"),
         include_str!("assembly/amd.rs"),

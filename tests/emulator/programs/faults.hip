@@ -76,6 +76,28 @@ KERNEL(after_many_reads) {
     if (threadIdx.x == 127) staged[3] = 2;  // after_many_reads
 }
 
+// Every block reads whole pages. The last to end may overwrite them, and its own waves then race.
+KERNEL(after_wide_reads) {
+    __shared__ bool is_last;
+    float sum = 0;
+    for (int at = 1 + threadIdx.x; at < 4096; at += blockDim.x) sum += data[at];
+    __syncthreads();
+    if (threadIdx.x == 0) is_last = atomicAdd(data, 1) == gridDim.x - 1;
+    __syncthreads();
+    if (!is_last) return;
+    if (threadIdx.x == 0) data[2500] = sum + 1;
+    if (!planted) __syncthreads();
+    if (threadIdx.x == 64 && data[2500] < 0) __builtin_trap();  // after_wide_reads
+}
+
+// Its first accesses are wide, and the race is over one byte of them.
+KERNEL(narrow_after_wide) {
+    __shared__ float4 staged[128];
+    staged[threadIdx.x] = make_float4(1, 2, 3, 4);
+    const int byte = 16 * threadIdx.x + (planted && threadIdx.x == 64 ? -1 : 15);
+    data[threadIdx.x] = reinterpret_cast<const char*>(staged)[byte];  // narrow_after_wide
+}
+
 __global__ void __launch_bounds__(128) bounded(float* data, int) {
     data[threadIdx.x] = 1;
 }  // bounded
@@ -131,6 +153,8 @@ int main(int count, char** arguments) {
     LAUNCH(blocks_race, 4, 128);
     LAUNCH(different_values, 4, 128);
     LAUNCH(after_many_reads, 1, 128);
+    LAUNCH(after_wide_reads, 4, 128);
+    LAUNCH(narrow_after_wide, 1, 128);
     LAUNCH(several, 1, 128);
     LAUNCH(endless, 1, 128);
     LAUNCH(persistent, 1, 1);

@@ -119,6 +119,8 @@
 #undef ByteInputs
 #pragma push_macro("Bytes")
 #undef Bytes
+#pragma push_macro("CLOCK_MONOTONIC")
+#undef CLOCK_MONOTONIC
 #pragma push_macro("CUDA_SUCCESS")
 #undef CUDA_SUCCESS
 #pragma push_macro("CU_TENSOR_MAP_DATA_TYPE_UINT16")
@@ -811,6 +813,8 @@
 #undef a_along_k
 #pragma push_macro("abort")
 #undef abort
+#pragma push_macro("above")
+#undef above
 #pragma push_macro("abs")
 #undef abs
 #pragma push_macro("absolute_differences")
@@ -855,6 +859,8 @@
 #undef added
 #pragma push_macro("address")
 #undef address
+#pragma push_macro("address_of")
+#undef address_of
 #pragma push_macro("address_space")
 #undef address_space
 #pragma push_macro("adopt")
@@ -949,6 +955,8 @@
 #undef arch
 #pragma push_macro("are_integers")
 #undef are_integers
+#pragma push_macro("are_open")
+#undef are_open
 #pragma push_macro("are_operands")
 #undef are_operands
 #pragma push_macro("are_quiet")
@@ -1277,6 +1285,8 @@
 #undef check_is_set
 #pragma push_macro("check_same_tile")
 #undef check_same_tile
+#pragma push_macro("check_source")
+#undef check_source
 #pragma push_macro("check_store")
 #undef check_store
 #pragma push_macro("check_transfer")
@@ -1311,6 +1321,8 @@
 #undef clockInstructionRate
 #pragma push_macro("clockRate")
 #undef clockRate
+#pragma push_macro("clock_gettime")
+#undef clock_gettime
 #pragma push_macro("clock_khz")
 #undef clock_khz
 #pragma push_macro("cluster_barrier")
@@ -1697,6 +1709,8 @@
 #undef enter
 #pragma push_macro("entry")
 #undef entry
+#pragma push_macro("entry_of")
+#undef entry_of
 #pragma push_macro("epsilon")
 #undef epsilon
 #pragma push_macro("eq")
@@ -1855,6 +1869,8 @@
 #undef find_instruction
 #pragma push_macro("find_kernel")
 #undef find_kernel
+#pragma push_macro("find_listed")
+#undef find_listed
 #pragma push_macro("find_misuse")
 #undef find_misuse
 #pragma push_macro("find_runs")
@@ -2707,6 +2723,8 @@
 #undef is_fp8
 #pragma push_macro("is_fragment")
 #undef is_fragment
+#pragma push_macro("is_harmless")
+#undef is_harmless
 #pragma push_macro("is_host")
 #undef is_host
 #pragma push_macro("is_ieee")
@@ -2937,6 +2955,8 @@
 #undef lanes
 #pragma push_macro("lanes_")
 #undef lanes_
+#pragma push_macro("lanes_by_stack")
+#undef lanes_by_stack
 #pragma push_macro("lap_parity")
 #undef lap_parity
 #pragma push_macro("large")
@@ -3015,6 +3035,8 @@
 #undef lines_first
 #pragma push_macro("list")
 #undef list
+#pragma push_macro("list_running")
+#undef list_running
 #pragma push_macro("ll")
 #undef ll
 #pragma push_macro("llabs")
@@ -3437,6 +3459,8 @@
 #undef noted
 #pragma push_macro("nothing")
 #undef nothing
+#pragma push_macro("now")
+#undef now
 #pragma push_macro("nth")
 #undef nth
 #pragma push_macro("numRegs")
@@ -3455,6 +3479,10 @@
 #undef numerator
 #pragma push_macro("numeric_limits")
 #undef numeric_limits
+#pragma push_macro("nv_half")
+#undef nv_half
+#pragma push_macro("nv_half2")
+#undef nv_half2
 #pragma push_macro("nvcuda")
 #undef nvcuda
 #pragma push_macro("ocp")
@@ -3469,12 +3497,16 @@
 #undef of_a
 #pragma push_macro("of_b")
 #undef of_b
+#pragma push_macro("of_block")
+#undef of_block
 #pragma push_macro("of_chunk")
 #undef of_chunk
 #pragma push_macro("of_cols")
 #undef of_cols
 #pragma push_macro("of_row")
 #undef of_row
+#pragma push_macro("of_wave")
+#undef of_wave
 #pragma push_macro("offset")
 #undef offset
 #pragma push_macro("offset_of")
@@ -3483,6 +3515,20 @@
 #undef offsets
 #pragma push_macro("old")
 #undef old
+#pragma push_macro("omp_get_max_threads")
+#undef omp_get_max_threads
+#pragma push_macro("omp_get_num_procs")
+#undef omp_get_num_procs
+#pragma push_macro("omp_get_num_threads")
+#undef omp_get_num_threads
+#pragma push_macro("omp_get_thread_num")
+#undef omp_get_thread_num
+#pragma push_macro("omp_get_wtime")
+#undef omp_get_wtime
+#pragma push_macro("omp_set_dynamic")
+#undef omp_set_dynamic
+#pragma push_macro("omp_set_num_threads")
+#undef omp_set_num_threads
 #pragma push_macro("on")
 #undef on
 #pragma push_macro("on_device")
@@ -3503,6 +3549,8 @@
 #undef opaque
 #pragma push_macro("opcode")
 #undef opcode
+#pragma push_macro("open_pages")
+#undef open_pages
 #pragma push_macro("operand")
 #undef operand
 #pragma push_macro("operand_a")
@@ -3573,8 +3621,6 @@
 #undef own
 #pragma push_macro("own_lines")
 #undef own_lines
-#pragma push_macro("own_steps")
-#undef own_steps
 #pragma push_macro("owned")
 #undef owned
 #pragma push_macro("pack_byte")
@@ -3597,8 +3643,14 @@
 #undef padded_shape
 #pragma push_macro("padding")
 #undef padding
+#pragma push_macro("page_bytes")
+#undef page_bytes
+#pragma push_macro("page_entries")
+#undef page_entries
 #pragma push_macro("pageableMemoryAccess")
 #undef pageableMemoryAccess
+#pragma push_macro("pages")
+#undef pages
 #pragma push_macro("pair")
 #undef pair
 #pragma push_macro("pair_lanes")
@@ -3817,6 +3869,8 @@
 #undef read_transposed
 #pragma push_macro("reader")
 #undef reader
+#pragma push_macro("reads")
+#undef reads
 #pragma push_macro("rebias")
 #undef rebias
 #pragma push_macro("received")
@@ -3997,6 +4051,8 @@
 #undef run_shape
 #pragma push_macro("running")
 #undef running
+#pragma push_macro("running_lane")
+#undef running_lane
 #pragma push_macro("runs")
 #undef runs
 #pragma push_macro("rz")
@@ -4287,6 +4343,10 @@
 #undef sqrtf
 #pragma push_macro("square")
 #undef square
+#pragma push_macro("stack_entries")
+#undef stack_entries
+#pragma push_macro("stack_entry_bytes")
+#undef stack_entry_bytes
 #pragma push_macro("stage")
 #undef stage
 #pragma push_macro("stage_bytes")
@@ -4331,6 +4391,8 @@
 #undef steps_per_turn
 #pragma push_macro("stop")
 #undef stop
+#pragma push_macro("stop_for")
+#undef stop_for
 #pragma push_macro("storage_element_type")
 #undef storage_element_type
 #pragma push_macro("storage_t")
@@ -4535,6 +4597,8 @@
 #undef tiling
 #pragma push_macro("times")
 #undef times
+#pragma push_macro("timespec")
+#undef timespec
 #pragma push_macro("tma_pipeline")
 #undef tma_pipeline
 #pragma push_macro("to")
@@ -4615,6 +4679,10 @@
 #undef turned
 #pragma push_macro("turns")
 #undef turns
+#pragma push_macro("tv_nsec")
+#undef tv_nsec
+#pragma push_macro("tv_sec")
+#undef tv_sec
 #pragma push_macro("twice")
 #undef twice
 #pragma push_macro("twin")

@@ -54,10 +54,7 @@ impl Statements {
     ) -> String {
         let parameters =
             inputs.iter().enumerate().map(|(place, it)| format!("{} %a{place}", it.0)).join(", ");
-        let mut text = format!(
-            "({parameters}) noinline nosanitize_coverage {FRAME} {{\n{}",
-            routine.allocations
-        );
+        let mut text = format!("({parameters}) noinline {FRAME} {{\n{}", routine.allocations);
         text.extend(
             inputs.iter().enumerate().map(|(place, (kind, slot))| {
                 format!("  store {kind} %a{place}, {slot}, align 1\n")
