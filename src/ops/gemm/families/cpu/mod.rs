@@ -166,7 +166,10 @@ impl Gemm {
             (work.schedule, [problem.d.batches, problem.d.rows, problem.d.cols, problem.a.cols]);
         let is_long = sizes.iter().map(|&size| size as f64).product::<f64>() > LONG_WORK;
         let progress = is_long.then(|| progress::Task::start("multiplying", schedule.tasks()));
-        threads::spread(schedule.tasks(), schedule.threads, openmp, |index, scratch| {
+        let is_at_hand = || openmp.is_some() || rayon::current_thread_index().is_some();
+        let threads =
+            if schedule.repays_handing_over || is_at_hand() { schedule.threads } else { 1 };
+        threads::spread(schedule.tasks(), threads, openmp, |index, scratch| {
             work.run(index, scratch);
             progress.iter().for_each(|progress| progress.advance(1));
         });

@@ -25,6 +25,8 @@ const SHORT_ROWS: usize = 64;
 /// The cycles of work for which it pays to involve other threads at all, and each one more. In a
 /// pool of more than a few, the thread that is called on is seldom awake.
 const CYCLES_TO_SHARE: [usize; 2] = [20_000, 40_000];
+/// What a caller outside the pool loses: it wakes one of the pool's threads, and is woken in turn.
+const CYCLES_TO_HAND_OVER: usize = 110_000;
 const CYCLES_A_THREAD: usize = 3000;
 /// What a row of D costs where it borders on another thread's part, which prefetchers run into.
 const BORDER_CYCLES: f64 = 80.0;
@@ -132,6 +134,8 @@ pub(super) struct Schedule {
     /// The elements of the depth that are packed at a time.
     pub depth: usize,
     pub threads: usize,
+    /// Whether those threads gain more than it takes to hand the work to their pool.
+    pub repays_handing_over: bool,
 }
 
 /// A rectangle of one matrix of accumulators.
@@ -208,7 +212,8 @@ impl Schedule {
         let block_words = words.div_ceil(blocks).max(1).next_multiple_of(STEP_WORDS);
         let depth = block_words * kernel.formats[0].per_word();
         let threads = threads.min(parts[0] * parts[1] * batches);
-        Self { lines, units, parts, batches, depth, threads }
+        let repays_handing_over = work - work / threads > CYCLES_TO_HAND_OVER;
+        Self { lines, units, parts, batches, depth, threads, repays_handing_over }
     }
 
     pub(super) fn tasks(&self) -> usize {
