@@ -1,7 +1,8 @@
 //! The evidence for the kernels that AMD's targets get for a large problem, in place of their speed.
 //!
-//! `cargo bench --bench pipelines`. It reads each kernel's K loop from the compiler's assembly, and
-//! counts its bank conflicts on the emulator. It fails if a kernel misses a limit.
+//! `cargo bench --bench pipelines [-- WORD...]`. It reads each kernel's K loop from the compiler's assembly, and
+//! counts its bank conflicts on the emulator. It fails if a kernel misses a limit. With words, such as
+//! `gfx1100 grouped`, it takes only the kernels that have them all, and prints their loops too.
 
 mod assembly;
 
@@ -35,6 +36,22 @@ const WIDENING_LIMIT: f64 = 6.0;
 const LARGE: Shape = Shape::new(8192, 8192, 8192);
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn words() -> Vec<String> {
+    std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect()
+}
+
+/// Adds `name` to the `missed` if it is wanted, and `report` finds it past a limit.
+fn judge(
+    missed: &mut Vec<String>,
+    name: String,
+    report: impl FnOnce() -> Outcome<bool>,
+) -> Outcome<()> {
+    if words().iter().all(|word| name.contains(word)) && !report()? {
+        missed.push(name);
+    }
+    Ok(())
+}
 
 fn problem(shape: Shape, input: ElementType) -> Problem {
     let output =
@@ -144,6 +161,9 @@ impl Figures {
         };
         let body = k_loop(assembly);
         let matrix = matrix_count(&body);
+        if !words().is_empty() {
+            eprintln!("{}", body.join("\n"));
+        }
         Self {
             registers: figure("NumVgprs") + figure("NumAgprs"),
             scratch: figure("ScratchSize"),
@@ -308,8 +328,9 @@ fn sparse_table() -> Outcome<Vec<String>> {
             let has_instruction = target
                 .instructions()
                 .any(|it| it.is_sparse() && it.element_type(catalogue::Operand::A) == Some(input));
-            if has_instruction && !report_sparse(target, cards[cards.len() - 1], input, limit)? {
-                missed.push(format!("2:4 {input} on {name}"));
+            if has_instruction {
+                let report = || report_sparse(target, cards[cards.len() - 1], input, limit);
+                judge(&mut missed, format!("2:4 {input} on {name}"), report)?;
             }
         }
     }
@@ -331,16 +352,18 @@ fn decode_table() -> Outcome<Vec<String>> {
             Options::default().compute_units(cards[cards.len() - 1]),
         )?;
         for shape in SHAPES {
-            let plan = Plan::builder(&device, problem(shape, ElementType::Bf16))
-                .callers_workspace()
-                .build()?;
-            let Figures { registers, scratch, copies, others, .. } =
-                Figures::of(&String::from_utf8(plan.compile(Emit::Assembly)?)?, 0);
-            println!(
-                "| {name} | {shape} | {} | {registers} | {scratch} | {copies} | {others:.2} |",
-                plan.kernel_name()
-            );
-            missed.extend((scratch > 0).then(|| format!("{shape} on {name}")));
+            judge(&mut missed, format!("{shape} on {name}"), || {
+                let plan = Plan::builder(&device, problem(shape, ElementType::Bf16))
+                    .callers_workspace()
+                    .build()?;
+                let Figures { registers, scratch, copies, others, .. } =
+                    Figures::of(&String::from_utf8(plan.compile(Emit::Assembly)?)?, 0);
+                println!(
+                    "| {name} | {shape} | {} | {registers} | {scratch} | {copies} | {others:.2} |",
+                    plan.kernel_name()
+                );
+                Ok(scratch == 0)
+            })?;
         }
     }
     Ok(missed)
@@ -361,9 +384,9 @@ fn main() -> Outcome<()> {
         let types = [ElementType::F16, ElementType::Bf16].into_iter().chain(wide);
         for (input, limit) in types.map(|input| (input, limit)).chain([(fp8, fp8_limit)]) {
             for kernel in chosen(target, cards, input)? {
-                if !report(target, input, kernel, limit)? {
-                    missed.push(format!("{input} on {target}"));
-                }
+                judge(&mut missed, format!("dense {input} on {target}"), || {
+                    report(target, input, kernel, limit)
+                })?;
             }
         }
     }
@@ -374,17 +397,15 @@ fn main() -> Outcome<()> {
     );
     for (name, cards, limit) in &TARGETS[1..] {
         for kind in GROUPED_KINDS {
-            if !report_grouped(name.parse()?, cards[cards.len() - 1], kind, *limit)? {
-                missed.push(format!("grouped {kind} on {name}"));
-            }
+            let report = || report_grouped(name.parse()?, cards[cards.len() - 1], kind, *limit);
+            judge(&mut missed, format!("grouped {kind} on {name}"), report)?;
         }
     }
     println!("\n| target | weights | tile, waves | {} |\n|{}", Figures::HEADER, "---|".repeat(10));
     for (name, cards, _) in &TARGETS[1..5] {
         for format in ["int4", "uint4", "int8", "fp8", "mxfp4"] {
-            if !report_quantized(name.parse()?, cards[cards.len() - 1], format)? {
-                missed.push(format!("{format} weights on {name}"));
-            }
+            let report = || report_quantized(name.parse()?, cards[cards.len() - 1], format);
+            judge(&mut missed, format!("{format} weights on {name}"), report)?;
         }
     }
     missed.extend(sparse_table()?);

@@ -33,6 +33,17 @@ WAVEMMA_HOST_DEVICE constexpr word swizzle_of(word line) {
     return line / (8 / Chunks) % Chunks;
 }
 
+// Where a line lies among the lines that share a row of banks. RDNA's neighbouring lanes write
+// lines that are 4 or 8 apart when they transpose, and those must not all come first in their rows.
+template <int Chunks>
+WAVEMMA_HOST_DEVICE constexpr word place_of_line(word line) {
+#if WAVEMMA_TARGET_RDNA
+    if (Chunks == 2) return line ^ line / 4 % 4;
+    if (Chunks == 4) return line ^ (line / 4 ^ line / 8) % 2;
+#endif
+    return line;
+}
+
 }  // namespace detail
 
 // The order in which fragments load fastest from an operand_tile of T.
@@ -98,10 +109,15 @@ struct tile_places {
         return by_rows ? at : at.swapped();
     }
 
+    // Twice gives the line itself.
+    WAVEMMA_HOST_DEVICE static constexpr word moved(word line) {
+        return lines % 4 == 0 ? place_of_line<box_chunks>(line) : line;
+    }
+
     // In bytes.
     WAVEMMA_HOST_DEVICE static constexpr word offset(step at) {
         const word line = word(at.row), byte = word(at.col) * bytes;
-        return (byte / box_bytes * lines + line) * box_bytes +
+        return (byte / box_bytes * lines + moved(line)) * box_bytes +
                (byte % box_bytes ^ swizzle_of<box_chunks, by_elements>(line) * chunk_bytes);
     }
 
@@ -115,7 +131,7 @@ struct tile_places {
 
     // What the `index`th chunk of memory starts with.
     WAVEMMA_HOST_DEVICE static constexpr step of_chunk(word index) {
-        const word line = index / box_chunks % lines, box = index / box_chunks / lines;
+        const word line = moved(index / box_chunks % lines), box = index / box_chunks / lines;
         const word within = index % box_chunks ^ swizzle_of<box_chunks, by_elements>(line);
         return {int(line), int((box * box_chunks + within) * (chunk_bytes / bytes))};
     }

@@ -173,6 +173,19 @@ public:
             detail::store_chunk(
                 data + index_of(0) * detail::chunk_bytes + distance_to(piece) * detail::chunk_bytes,
                 for_tile<written>(held.loads[piece]));
+        } else if constexpr (WAVEMMA_TARGET_RDNA && bytes == 2 && cut::lines > 1 && cut::run > 1) {
+            // Left to itself, RDNA 3's compiler moves each half of a register alone.
+            const step origin = cut::place(index_of(piece)).swapped();
+            word block[cut::lines / 2][2][cut::run / 2], column[cut::lines / 2];
+            detail::copy_bytes<sizeof(block)>(block, held.loads[piece]);
+            unroll<cut::run>([&](auto i) WAVEMMA_INLINE {
+                WAVEMMA_UNROLL
+                for (int pair = 0; pair < cut::lines / 2; ++pair)
+                    column[pair] = detail::halves_of<i.value % 2>(block[pair][0][i.value / 2],
+                                                                  block[pair][1][i.value / 2]);
+                detail::store_chunk(detail::tile_places<Tile>::address(data, origin, {i.value, 0}),
+                                    for_tile<written>(column));
+            });
         } else {
             const step origin = cut::place(index_of(piece)).swapped();
             detail::code_of_t<Stored> block[cut::lines][cut::run], column[cut::lines];
