@@ -19,6 +19,7 @@ mod math;
 mod memory;
 mod mixed;
 mod narrow_output;
+mod operands;
 mod plans;
 mod runtime;
 mod shape_lists;

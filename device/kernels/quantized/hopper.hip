@@ -6,6 +6,7 @@
 //
 // Launch: `threads` threads and sizeof(shared) bytes. Blocks are persistent; but with SPLITS of K
 // there is a cluster of that many for each tile.
+#include "wavemma-internal/kernels/gemm/hopper/undefined.hpp"
 #include "wavemma-internal/kernels/quantized/jobs.hpp"
 
 constexpr int consumers = CONSUMERS, bands = BANDS, width = WIDTH, stages = STAGES;
@@ -64,6 +65,8 @@ __device__ __forceinline__ void produce(shared& memory, const problem& p, const 
                                         const packed_weights& weights, const tensor_map& x) {
     ring_position<stages> position;
     const step_range steps{weights, team<SPLITS>::index()};
+    // The map's box has no more rows than x has: TMA is slow to make up zeros.
+    const unsigned bytes_of_x = min(route.rows, width) * step_depth * sizeof(X);
     // Weights that only this tile reads should not push x out of L2.
     const cache_policy policy{TERMS == 1 && route.rows <= width * route.groups ? eviction::first
                                                                                : eviction::normal};
@@ -78,7 +81,7 @@ __device__ __forceinline__ void produce(shared& memory, const problem& p, const 
                 memory.barriers.acquire(position);
                 auto& blocks = memory.tiles.blocks[position.stage];
                 const arrival landed =
-                    memory.barriers.expect(position, sizeof(Rows) + sizeof(blocks));
+                    memory.barriers.expect(position, bytes_of_x + sizeof(blocks));
 #pragma unroll
                 for (int i = 0; i < consumers * bands; ++i)
                     wavemma::detail::hopper::load_bytes<false>(
@@ -233,7 +236,9 @@ extern "C" __global__ void __launch_bounds__(threads, RESIDENTS)
         memory.barriers.init(consumer_waves);
         if constexpr (SPLITS > 1) memory.joint.init();
     }
+    if (route.rows < width) leave_undefined(memory.tiles.x);
     synchronize_cluster<SPLITS>();
+    wavemma::detail::take_over_stream();
 
     constexpr int at_launch = 512 / (RESIDENTS * (1 + consumers)) / 8 * 8,
                   of_producer = consumers == 2 && RESIDENTS == 1 ? 40 : 32;

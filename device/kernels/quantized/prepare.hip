@@ -4,6 +4,8 @@
 // widened codes.
 //
 // Launch: a block of `threads` for each row.
+#include <wavemma/detail/dependent_launch.hpp>
+
 #include "wavemma-internal/kernels/grouped/routing.hpp"
 
 using From = FROM_TYPE;
@@ -60,6 +62,7 @@ __device__ __forceinline__ float largest_in(const From* row, const job& work, si
 }
 
 extern "C" __global__ void __launch_bounds__(threads) prepare(const job work, const routing route) {
+    wavemma::detail::take_over_stream();
     const size_t row = blockIdx.x;
     long long stated;
     const bool is_used = !GATHERS || int(row) < route.clamped_end(route.groups - 1, stated);

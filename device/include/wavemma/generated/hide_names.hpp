@@ -745,6 +745,8 @@
 #undef UnpackedVRegCount
 #pragma push_macro("UnregisterFatBinary")
 #undef UnregisterFatBinary
+#pragma push_macro("Upper")
+#undef Upper
 #pragma push_macro("Use")
 #undef Use
 #pragma push_macro("Used")
@@ -2083,6 +2085,8 @@
 #undef halfraw
 #pragma push_macro("halves")
 #undef halves
+#pragma push_macro("halves_of")
+#undef halves_of
 #pragma push_macro("halving")
 #undef halving
 #pragma push_macro("handle")
@@ -3749,6 +3753,8 @@
 #undef place_in_lds
 #pragma push_macro("place_of")
 #undef place_of
+#pragma push_macro("place_of_line")
+#undef place_of_line
 #pragma push_macro("places")
 #undef places
 #pragma push_macro("plain_order")

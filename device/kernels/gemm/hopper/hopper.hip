@@ -1,5 +1,5 @@
 // The GEMM for Hopper. A and B start each line on a 16-byte boundary, K is contiguous in both
-// unless they have 16 bits, and no size is zero.
+// unless they have 16 bits or the kernel LOADS_A into registers, and no size is zero.
 //
 // One producer thread fills a ring of stages through TMA. Each consumer warp group
 // multiplies 64 rows of each of the tile's BANDS, and stores the last under the first steps of the
@@ -16,6 +16,7 @@
 #include "wavemma-internal/kernels/gemm/hopper/prefetch.hpp"
 #include "wavemma-internal/kernels/gemm/hopper/schedule.hpp"
 #include "wavemma-internal/kernels/gemm/hopper/staged_scales.hpp"
+#include "wavemma-internal/kernels/gemm/hopper/undefined.hpp"
 #if SPARSE
 #include "wavemma-internal/kernels/gemm/sparse_operand.hpp"
 #endif
@@ -48,8 +49,9 @@ using Accumulators = warp_group::sum<tile_n, Accumulator>;
 using Total = cluster_sum<Accumulators, consumer_waves, AlongK>;
 
 // The fp8 unit keeps about 14 bits of a running sum, so where PROMOTES, each 128 terms get their
-// own. A 2:4 multiply must end before the loop comes back to it.
-constexpr bool waits_in_full = PROMOTES || SPARSE;
+// own. A multiply that reads registers, as a 2:4 one does, must end before the loop comes back to
+// it.
+constexpr bool waits_in_full = PROMOTES || SPARSE || LOADS_A;
 static_assert(bands == 1 || PROMOTES);
 
 // Where the epilogue is long, the second of two groups lets the first get this many steps ahead at
@@ -84,6 +86,15 @@ struct stage {
         const int strip = band * consumers + group;
 #if SPARSE
         warp_group::mma_async(acc, this[later].a[strip], this[later].b, accumulate);
+#elif LOADS_A
+        const int top = strip * warp_group::rows + 16 * warp_group::wave();
+        const auto held = transform_indexed(
+            [&](int row, int col, Input) WAVEMMA_INLINE { return this[later].a(top + row, col); },
+            fragment<matrix_a, 16, tile_n, tile_k, Input, void,
+                     fragment_scheduler::default_schedule, operand_order<Input> >{});
+        // One lane releases the stage for all, so every lane's reads must come before that.
+        synchronize_wave();
+        warp_group::mma_async(acc, held, this[later].b, 0, accumulate);
 #else
         warp_group::mma_async(acc, a, strip * warp_group::rows, b, accumulate,
                               later * sizeof(stage));
@@ -168,8 +179,8 @@ __device__ __forceinline__ void produce(shared& memory, const problem& p, const 
             const int k = own.first_k + step * tile_k;
             memory.barriers.acquire(position);
             if (step == 0) memory.jobs[position.stage] = own;
-            const arrival landed =
-                memory.barriers.expect(position, sizeof(into.a) + sizeof(into.b));
+            const arrival landed = memory.barriers.expect(
+                position, sizeof(into.a) + sizeof(into.b) - work.unfilled_bytes);
 #if SPARSE
 #pragma unroll
             for (int strip = 0; strip < bands * consumers; ++strip)
@@ -455,6 +466,7 @@ extern "C" __global__ void __launch_bounds__(threads, 1)
         if constexpr (lead > 0) memory.turns.init(warp_group::waves);
         if constexpr (AlongK::size > 1) memory.total.init();
     }
+    if (work.unfilled_bytes > 0) leave_undefined(memory.tiles);
     if (by_tma && threadIdx.x == warp_group::threads) d.prefetch();
     if (threadIdx.x >= warp_group::threads)
         prefetch_first_steps<consumers * warp_group::threads>(p, threadIdx.x - warp_group::threads);

@@ -26,6 +26,7 @@ struct schedule {
     unsigned last_band_number;
     unsigned write_mask;  // one step in this many, plus one, writes a piece of the last tile
     unsigned overlaps;
+    unsigned unfilled_bytes;  // of a stage, where a matrix has fewer lines than a box would
     wavemma::eviction eviction_a, eviction_b;
 
     // Tiles are numbered down bands, so that the blocks which run together share their panels of A

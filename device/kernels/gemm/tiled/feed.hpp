@@ -1,6 +1,7 @@
 // A block's supply of A and B: the tiles along K, one after another.
 #pragma once
 
+#include "narrow_reader.hpp"
 #include "wave.hpp"
 
 // What a stage holds beside its two tiles.
@@ -14,8 +15,11 @@ using extra_reader = index_reader;
 #endif
 
 template <class Tile, class Layout, int Alignment, bool RaggedOuter, bool Gathers>
-using reader =
-    tile_reader<Tile, Layout, threads, Alignment, ragged<RaggedOuter, RAGGED_K>, Input, Gathers>;
+using reader = wavemma::detail::conditional_t<
+    COPIES_NARROWLY && !Gathers && wavemma::detail::is_same<Layout, typename Tile::layout> &&
+        (Alignment == 4 || Alignment == 8),
+    narrow_reader<Tile, threads, Alignment>,
+    tile_reader<Tile, Layout, threads, Alignment, ragged<RaggedOuter, RAGGED_K>, Input, Gathers>>;
 #if SPARSE
 using ReaderA = value_reader;
 #else
@@ -53,8 +57,8 @@ struct feed {
 
     // Starts the next stage on its way to registers, if it passes through them.
     __device__ __forceinline__ void fetch(shares& held) {
-        if constexpr (!is_direct<ReaderA>) a.fetch(held.a), a.advance();
-        if constexpr (!is_direct<ReaderB>) b.fetch(held.b), b.advance();
+        fetch(a, held.a);
+        fetch(b, held.b);
 #if HAS_EXTRAS
         extras.fetch(held.extras);
 #endif
@@ -79,6 +83,11 @@ struct feed {
             refill(a, to.elements_of_a(), held.a, piece);
         else
             refill(b, to.b, held.b, piece - ReaderA::pieces);
+    }
+
+    template <class Reader, class Share>
+    __device__ __forceinline__ static void fetch(Reader& from, Share& held) {
+        if constexpr (!is_direct<Reader>) from.fetch(held), from.advance();
     }
 
     template <class Reader, class Tile, class Share>

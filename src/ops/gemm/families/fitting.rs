@@ -15,7 +15,7 @@ use super::tiled::{self, Tiled};
 use crate::bench::{self, Against};
 use crate::ops::gemm::Plan;
 use crate::ops::gemm::problem::{Canonical, Operand};
-use crate::{Device, ElementType::*, Layout::*, Problem, Result, Shape, Target};
+use crate::{Activation, Device, ElementType::*, Layout::*, Problem, Result, Shape, Target};
 
 /// A file for each card. Its second line has the card's units, L2, bandwidth and resident clusters.
 const TIMINGS: &str = "benches/timings";
@@ -28,6 +28,7 @@ fn problem(kind: &str, shape: Shape) -> Problem {
     let of = |input| Problem::new(shape, input).batches(batches.parse().unwrap());
     let problem = match input {
         "f16" | "bf16" => of(input.parse().unwrap()).output(input.parse().unwrap()),
+        "gelu" => of(Bf16).output(Bf16).bias(true).activation(Activation::Gelu),
         "fp8" => of(E4M3).output(Bf16),
         "2:4" => of(F16).output(F16).sparse(Operand::B),
         _ => of(input.parse().unwrap()),
@@ -39,7 +40,7 @@ fn problem(kind: &str, shape: Shape) -> Problem {
 #[ignore = "times a Hopper card, and rewrites its timings"]
 fn measure() -> Result<()> {
     /// Each with its number of shapes.
-    const KINDS: [(&str, usize); 13] = [
+    const KINDS: [(&str, usize); 15] = [
         ("bf16.rcr.1", 200),
         ("bf16.rrr.1", 30),
         ("bf16.crr.1", 30),
@@ -53,6 +54,8 @@ fn measure() -> Result<()> {
         ("f32.rcr.1", 40),
         ("f32.rrr.1", 20),
         ("f64.rcr.1", 50),
+        ("tf32.ccr.1", 20),
+        ("gelu.rcr.1", 30),
     ];
     let device = Device::open("cuda")?;
     let (Card { units, l2_bytes, bytes_per_microsecond, .. }, product) =

@@ -235,13 +235,18 @@ impl Configuration for Hopper {
     ) -> Result<()> {
         let (device, Launching { product, operands, route, weights, .. }) =
             (stream.device(), given);
-        let x = device.tensor_map(&boxes_of(operands.a, product.a, self.width))?;
+        let x = device.tensor_map(&boxes_of(
+            operands.a,
+            product.a,
+            self.width.min(problem.routed.rows()),
+        ))?;
         let blocks = match self.splits {
             1 => self.most_tiles(problem).min(device.compute_units() * self.residents),
             splits => self.most_tiles(problem) * splits,
         };
         let launch = Launch::new(blocks as u32, ((1 + self.consumers) * GROUP_THREADS) as u32)
-            .shared_bytes(self.shared_bytes(problem) as u32);
+            .shared_bytes(self.shared_bytes(problem) as u32)
+            .starting_early();
         let product = product.transposed();
         let arguments = Arguments::new(&product, operands.transposed());
         let arguments =

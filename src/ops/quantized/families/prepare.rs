@@ -96,7 +96,7 @@ pub(super) unsafe fn launch(
     unsafe {
         kernel.launch(
             stream,
-            Launch::new(problem.routed.rows() as u32, THREADS),
+            Launch::new(problem.routed.rows() as u32, THREADS).starting_early(),
             &[by_bytes(&job), by_bytes(route)],
         )
     }

@@ -37,8 +37,10 @@ impl Hopper {
             && (self.tile_n <= WIDEST_WITH_EPILOGUE || !product.has_epilogue())
     }
 
+    /// With those of the stages of A that wait there, 16 each.
     pub(super) fn accumulator_registers(self, product: &Canonical) -> usize {
-        self.tile_n / 2 * (self.bands() + usize::from(Self::promotes(product)))
+        let of_a = if Self::loads_a(product) { 16 * self.steps_per_wait(product) } else { 0 };
+        self.tile_n / 2 * (self.bands() + usize::from(Self::promotes(product))) + of_a
     }
 
     pub(super) fn varying(self, product: &Canonical) -> Varying {

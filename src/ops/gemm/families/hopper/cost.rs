@@ -14,12 +14,17 @@ rates! {
     /// The shares of memory's time that count: for the operands, and for what L2 loses of them.
     memory: 0.882,
     refetch: 0.242,
+    /// What a tile fetches again of its neighbours' lines of cache, for an operand that does not run along K.
+    neighbours: 0.246,
     /// The kernel that copies operands, and how many times as long it takes as reading them.
     repack: 2.92,
     repack_byte: 2.39,
     /// For a cluster, and for each of its blocks.
     cluster_launch: 0.132,
     cluster_block: 0.0176,
+    /// For the share of the multiprocessors that no cluster fits on, over several rounds. Only a card at its
+    /// limit of power makes up for them.
+    idle: 0.3,
     /// A block that adds up parts of K takes one tile, so a further round is a further launch.
     relaunch: 3.45,
     /// For each line of a stage: to fill the first; and, as a share of memory's time, to drain the last.
@@ -32,6 +37,8 @@ rates! {
     column_store: 1.98e-5,
     direct_store: 7.90e-5,
     transposed_store: 3.06e-5,
+    /// For each accumulator that goes through an activation which is not deferred.
+    activate: 1.82e-4,
     /// For each accumulator that is sent across the cluster, and for each further block along K.
     send: 1.27e-4,
     send_part: 0.0534,
@@ -47,6 +54,10 @@ rates! {
     third: 6.19e-3,
     /// For each 64 rows or columns of an operand that does not run along K.
     boxes: 0.0201,
+    /// For a stage whose A goes through registers. More consumers hide more of it.
+    load_a: 0.158,
+    /// The least that such a stage takes: the read and the multiply wait for each other.
+    load_a_latency: 0.27,
     /// For each column, where each stage is summed apart. More consumers hide more of it.
     promote: 0.0808,
     /// What a second band adds to the whole, through its further wait.
@@ -82,8 +93,6 @@ rates! {
 const HOT: f64 = 1e11;
 /// For each line of a tile whose ends are parts of sectors.
 const CUT_LINE: f64 = 9e-3;
-/// For each accumulator that goes through an activation which is not deferred.
-const ACTIVATE: f64 = 2.2e-4;
 
 impl Rates {
     /// On a GPU that runs `resident` of its clusters at once.
@@ -101,7 +110,9 @@ impl Rates {
         let clusters = tiles as f64 / rounds;
         let each = hopper.steps(product) as f64 * self.step(hopper, product, clusters);
         let relaunching = if hopper.cluster_k > 1 { self.relaunch * (rounds - 1.0) } else { 0.0 };
-        let working = rounds * (each + self.ending(hopper, product)) + relaunching;
+        let idle = 1.0 - (resident * hopper.cluster_size()) as f64 / card.units as f64;
+        let idling = 1.0 + self.idle * idle.max(0.0) * (1.0 - 1.0 / rounds);
+        let working = rounds * (each + self.ending(hopper, product)) * idling + relaunching;
         let (lines, memory) =
             ((hopper.tile_m + hopper.fetched_n(product)) as f64, memory_time(problem, card));
         let inputs = input_bytes(problem);
@@ -113,7 +124,11 @@ impl Rates {
         self.start
             + overlapped(&[
                 working,
-                self.memory * memory + self.refetch * card.streaming(again.max(0.0)),
+                self.memory * memory
+                    + card.streaming(
+                        self.refetch * again.max(0.0)
+                            + self.neighbours * bytes_at_edges(hopper, product),
+                    ),
             ])
             + lines * (self.fill + self.drain * memory)
             + if copied > 0 { self.repack + self.repack_byte * copying } else { 0.0 }
@@ -139,7 +154,7 @@ impl Rates {
         self.tile
             + self.send_part * (hopper.cluster_k - 1) as f64
             + rows
-                * ((storing + ACTIVATE * exposed as f64) / hopper.cluster_k as f64
+                * ((storing + self.activate * exposed as f64) / hopper.cluster_k as f64
                     + self.send * sent as f64)
             + CUT_LINE * hopper.cut_lines(product) as f64
     }
@@ -165,10 +180,12 @@ impl Rates {
         let (fetching, all_lines) = self.fetching(hopper, product, clusters);
         overlapped(&[
             share * scaling * (multiply * m * n + promotes * self.promote * n * bands * bands / m)
+                + if Hopper::loads_a(product) { self.load_a * (64.0 / m).powi(3) } else { 0.0 }
                 + [self.lone, 0.0, self.third][hopper.consumers() - 1],
             self.boxes * across as f64 / 64.0,
             self.shared_line * (m * stored_share(product, Operand::A) + m / 64.0 * n),
             fetching,
+            if Hopper::loads_a(product) { self.load_a_latency } else { 0.0 },
             self.latency / (hopper.ring_stages(product) - 1) as f64,
         ]) * (1.0 + self.band * (bands - 1.0))
             + self.signals * others.min(1.0)
@@ -216,6 +233,17 @@ impl Rates {
         ]);
         (time, lines_of_cluster * clusters)
     }
+}
+
+/// The lines of cache that two tiles share, where an operand's lines cross K and do not start on them.
+fn bytes_at_edges(hopper: Hopper, product: &Canonical) -> f64 {
+    let of = |view: View, tile: usize| {
+        let straddles = !(view.stride * view.element.bits() / 8).is_multiple_of(LINE_BYTES);
+        let edges =
+            if straddles && view.layout == Layout::ColMajor { (view.rows - 1) / tile } else { 0 };
+        edges as f64 * view.cols as f64 * (view.matrices() * LINE_BYTES) as f64
+    };
+    of(product.a, hopper.tile_m) + of(product.b.transposed(), hopper.tile_n)
 }
 
 /// What comes from memory if L2 keeps nothing from round to round. A round's tiles make a patch of D.

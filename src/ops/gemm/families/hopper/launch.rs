@@ -1,8 +1,9 @@
 //! Launching the kernel.
 
 use super::schedule::{Schedule, Tiles};
-use super::{Hopper, Route, resident_clusters};
+use super::{Hopper, LINE_BYTES, Route, resident_clusters};
 use crate::error::Result;
+use crate::layout::Layout;
 use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes};
 use crate::ops::gemm::problem::{Canonical, View};
 use crate::runtime::{Kernel, Launch, Stream, TensorBoxes};
@@ -25,6 +26,23 @@ pub(crate) fn boxes_of(address: u64, view: View, box_lines: usize) -> TensorBoxe
 }
 
 impl Hopper {
+    /// Of A and B, the lines of a box, and those of a stage that no box fills. TMA is slow to make up zeros, and
+    /// rows of A or columns of B past the edge reach only what is not stored; so a box has no more than there are.
+    fn boxes(self, product: &Canonical) -> [(usize, usize); 2] {
+        let [lines_a, lines_b] = self.lines(product);
+        let may_cut = [
+            product.a.layout == Layout::RowMajor && product.sparse.is_none(),
+            product.b.layout == Layout::ColMajor,
+        ];
+        let sides = [(product.a, lines_a, self.cluster_n), (product.b, lines_b, self.cluster_m)];
+        [0, 1].map(|side| {
+            let (view, lines, sharers) = sides[side];
+            let boxes = sharers * (lines / sharers).div_ceil(MOST_BOX_LINES);
+            let each = if may_cut[side] { view.lines().min(lines / boxes) } else { lines / boxes };
+            (each, lines - each * boxes)
+        })
+    }
+
     /// Of A and B, whether L2 should drop it first: if no block will come back to what it has read. That
     /// spares L2's other contents, which may have to be written back; but on a long stream, wide fetches gain more.
     fn streams(self, product: &Canonical, rounds: usize, l2_bytes: usize) -> [bool; 2] {
@@ -62,15 +80,14 @@ impl Hopper {
         let (count, resident) =
             (self.cluster_tiles(product), resident_clusters(device, self.cluster_size()));
         let streams = self.streams(product, count.div_ceil(resident), device.properties().l2_bytes);
-        let map = |address, view: View, lines: usize, is_streamed| {
-            let box_lines = if lines > MOST_BOX_LINES { lines / 2 } else { lines };
+        let map = |address, view: View, box_lines: usize, is_streamed| {
             device.tensor_map(&TensorBoxes { is_streamed, ..boxes_of(address, view, box_lines) })
         };
-        let [lines_a, lines_b] = self.lines(product);
-        let b = map(operands.b, product.b, lines_b / self.cluster_m, streams[1])?;
+        let [(lines_a, unfilled_a), (lines_b, unfilled_b)] = self.boxes(product);
+        let b = map(operands.b, product.b, lines_b, streams[1])?;
         // The kernel ignores the map of a 2:4 A, and of a D that it writes by itself.
         let a = match product.sparse {
-            None => map(operands.a, product.a, lines_a / self.cluster_n, streams[0])?,
+            None => map(operands.a, product.a, lines_a, streams[0])?,
             Some(_) => b,
         };
         let d = match self.route(product) {
@@ -91,6 +108,7 @@ impl Hopper {
             spacing: (self.steps(product) / self.deferred(product).max(1)).min(widest_spacing),
             band: self.band(product, device.properties().l2_bytes),
             overlap: self.overlap(product) > 0,
+            unfilled_bytes: (unfilled_a + unfilled_b) * LINE_BYTES,
         };
         let (schedule, arguments) =
             (Schedule::new(tiles, streams), Arguments::new(product, operands));

@@ -221,12 +221,19 @@ impl Hopper {
     /// The stages that one tile takes.
     pub(crate) fn steps(self, product: &Canonical) -> usize {
         let steps = product.a.cols.div_ceil(Self::tile_k(product)).div_ceil(self.parts());
-        steps.next_multiple_of(Self::steps_per_wait(product))
+        steps.next_multiple_of(self.steps_per_wait(product))
     }
 
-    /// The stages that are multiplied before a wait for them all. A 2:4 stage has half the terms.
-    fn steps_per_wait(product: &Canonical) -> usize {
-        if product.sparse.is_some() && !product.scales_along_k() { 2 } else { 1 }
+    /// The stages that are multiplied before a wait for them all. A 2:4 stage has half the terms; and a
+    /// narrow tile's are so short that the next A must be read meanwhile.
+    fn steps_per_wait(self, product: &Canonical) -> usize {
+        let is_short = product.sparse.is_some() || Self::loads_a(product) && self.tile_n <= 128;
+        if is_short && !product.scales_along_k() { 2 } else { 1 }
+    }
+
+    /// Whether the consumers read A into their registers: from shared memory, wgmma takes tf32 only along K.
+    pub(crate) fn loads_a(product: &Canonical) -> bool {
+        product.a.element == Tf32 && product.a.layout == Layout::ColMajor
     }
 
     /// Whether each stage is summed apart, and then added to the whole.
@@ -264,7 +271,14 @@ impl Configuration for Hopper {
 
     fn stages(self, problem: &Canonical) -> Stages {
         let problem = &with_vectors_along_k(problem);
-        Stages::new(problem, Repack::for_tma(problem), self.splits, self.transposed)
+        let first = if self.transposed { Operand::B } else { Operand::A };
+        let may_load = problem.a.element == Tf32 && self.tile_n <= WIDEST_INSTRUCTION;
+        Stages::new(
+            problem,
+            Repack::for_tma(problem, may_load.then_some(first)),
+            self.splits,
+            self.transposed,
+        )
     }
 
     fn prepare(self, device: &Device) {
@@ -294,13 +308,14 @@ impl Configuration for Hopper {
             .define("CLUSTER_M", self.cluster_m)
             .define("CLUSTER_N", self.cluster_n)
             .define("CLUSTER_K", self.cluster_k)
+            .define("LOADS_A", u8::from(Self::loads_a(product)))
             .define("PROMOTES", Self::promotes(product))
             .define(
                 "SLOW_EPILOGUE",
                 !product.activation.is_piecewise_linear() && self.cluster_k == 1,
             )
             .define("SCALES_VARY", self.varying(product).cpp_name())
-            .define("STEPS_PER_WAIT", Self::steps_per_wait(product))
+            .define("STEPS_PER_WAIT", self.steps_per_wait(product))
             .define("DEFERRED", self.deferred(product))
             .define("ROUTE_OF_D", ["rows", "columns", "lines", "registers"][route as usize])
             .define("D_BUFFERS", self.d_buffers(product))

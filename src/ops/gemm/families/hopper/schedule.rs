@@ -28,6 +28,7 @@ pub(super) struct Schedule {
     last_band_number: u32,
     write_mask: u32,
     overlaps: u32,
+    unfilled_bytes: u32,
     streams: [u32; 2],
 }
 
@@ -45,12 +46,14 @@ pub(super) struct Tiles {
     pub band: usize,
     /// Whether those side by side have columns in common.
     pub overlap: bool,
+    /// What the copies leave out of each stage.
+    pub unfilled_bytes: usize,
 }
 
 impl Schedule {
     /// `streams` says of A and B whether L2 should drop it first.
     pub(super) fn new(tiles: Tiles, streams: [bool; 2]) -> Self {
-        let Tiles { down, across, matrices, splits, steps, spacing, band, overlap } = tiles;
+        let Tiles { down, across, matrices, splits, steps, spacing, band, overlap, .. } = tiles;
         let band = band.clamp(1, down);
         let last = (down - 1) / band;
         Self {
@@ -62,6 +65,7 @@ impl Schedule {
             last_band_number: last as u32,
             write_mask: (1 << spacing.max(1).ilog2()) - 1,
             overlaps: overlap.into(),
+            unfilled_bytes: tiles.unfilled_bytes as u32,
             streams: streams.map(u32::from),
         }
     }

@@ -3,7 +3,7 @@
 use super::arguments::{Operand, by_bytes};
 use crate::error::Result;
 use crate::layout::Layout;
-use crate::ops::gemm::problem::Operand::{A, B};
+use crate::ops::gemm::problem::Operand::{self as Side, A, B};
 use crate::ops::gemm::problem::{Canonical, View};
 use crate::runtime::{Kernel, Launch, Stream, TensorBoxes};
 use crate::toolchain::{Source, kernel_source};
@@ -27,11 +27,13 @@ pub(crate) struct Repack {
 
 impl Repack {
     /// The copies that A and B need: if their lines are not aligned, or if K is not contiguous in a
-    /// type that the tensor cores cannot transpose. A 2:4 operand is packed already.
-    pub(crate) fn for_tma(problem: &Canonical) -> [Option<Self>; 2] {
+    /// type that the tensor cores cannot transpose, unless that operand goes `by_registers`. A 2:4 operand is packed
+    /// already.
+    pub(crate) fn for_tma(problem: &Canonical, by_registers: Option<Side>) -> [Option<Self>; 2] {
         let sides = [(A, problem.a, Layout::RowMajor), (B, problem.b, Layout::ColMajor)];
         sides.map(|(operand, from, along_k)| {
-            let layout = if from.element.bits() == 16 { from.layout } else { along_k };
+            let may_cross = from.element.bits() == 16 || by_registers == Some(operand);
+            let layout = if may_cross { from.layout } else { along_k };
             let (lines, length) = layout.by_line(from.rows, from.cols);
             let stride = length.next_multiple_of(TensorBoxes::LINE_BYTES * 8 / from.element.bits());
             let batch_stride = if from.batch_stride > 0 { lines.saturating_mul(stride) } else { 0 };

@@ -149,10 +149,11 @@ pub(super) fn most_accumulators(config: &Tiled, problem: &Canonical, target: Tar
         && config.input.bits() == 8
         && config.layouts != [Layout::RowMajor, Layout::ColMajor];
     let promotes = problem.scales_along_k() && !config.scales_natively(problem, target);
+    let is_direct = narrowest == 16 || config.copies_narrowly(target) && problem.sparse.is_none();
     let words = match narrowest {
         // Each such load takes a register of its own.
         ..4 => return 64 * 64,
-        16 if !is_widened && !is_transposed && !promotes => 128,
+        _ if is_direct && !is_widened && !is_transposed && !promotes => 128,
         _ => 64,
     };
     words * config.wave_count() * target.wave_size() as usize * 32 / multiplied.accumulator().bits()
@@ -171,7 +172,7 @@ pub(super) fn all(problem: &Canonical, device: &Device, target: Target) -> Vec<T
     let is_wide = Tiled::mma_type(problem.a.element, target).bits() == 64;
     if target.family() == Family::Sm90a
         && !is_wide
-        && Repack::for_tma(problem).iter().all(Option::is_none)
+        && Repack::for_tma(problem, None).iter().all(Option::is_none)
     {
         return Vec::new();
     }

@@ -98,6 +98,11 @@ impl Tiled {
         }
     }
 
+    /// Whether lines that are aligned to only 4 or 8 bytes still bypass the registers, by `cp.async`.
+    pub(super) fn copies_narrowly(&self, target: Target) -> bool {
+        matches!(target.compute_capability(), Some(80..)) && self.buffers(target) > 1
+    }
+
     /// The warp tiles that `cshuffle` takes along a line of D.
     fn shuffled(&self, product: &Canonical, halves: bool) -> usize {
         let [tile, waves, each] = [self.tile, self.waves, self.warp_tile]
@@ -205,6 +210,7 @@ impl Tiled {
             .define("STAGED_TYPE", self.staged(target).cpp_name())
             .define("VECTOR_BYTES_A", vector_a)
             .define("VECTOR_BYTES_B", vector_b)
+            .define("COPIES_NARROWLY", self.copies_narrowly(target))
             .define("PIPELINE", self.pipeline)
             .define("SCHEDULER", self.scheduler)
             .define("EPILOGUE", if is_direct { "direct" } else { "cshuffle" })
