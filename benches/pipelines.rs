@@ -31,7 +31,7 @@ const TARGETS: [(&str, &[usize], f64); 6] = [
     ("gfx1250", &[256], 3.0),
 ];
 const CDNA_LIMIT: f64 = 2.0;
-/// The same where weights or 8-bit floats must be widened.
+/// The same where weights or 8-bit floats must be widened, or both operands transposed.
 const WIDENING_LIMIT: f64 = 6.0;
 const LARGE: Shape = Shape::new(8192, 8192, 8192);
 
@@ -258,11 +258,11 @@ fn report_grouped(target: Target, units: usize, kind: &str, limit: f64) -> Outco
     let (name, text) = (plan.kernel_name(), String::from_utf8(plan.compile(Emit::Assembly)?)?);
     let figures = Figures::of(&text, grouped_conflicts(&device, &name, kind)?);
     println!("| {target} | {kind} | {} | {figures} |", name.trim_start_matches("tiled_grouped_"));
-    // Transposing, and a promotion for each product, cost more than the limits allow.
-    Ok(if GROUPED_KINDS[..2].contains(&kind) {
-        figures.are_within(limit)
-    } else {
-        figures.scratch == 0
+    Ok(match kind {
+        "bf16" | "bf16, fused" => figures.are_within(limit),
+        "bf16, along K" => figures.are_within(WIDENING_LIMIT),
+        // A promotion for each product costs more than any limit allows.
+        _ => (figures.scratch, figures.conflicts) == (0, 0) && figures.cover > 0,
     })
 }
 

@@ -20,8 +20,12 @@ constexpr int in_flight =
 
 using Sums = warp_group::sum<width, Accumulator>;
 using Total = warp_group::sum<width, wavemma::detail::conditional_t<promotes, float, Accumulator>>;
-using Operand = fragment<matrix_a, 16, width, slice_depth, X, void,
-                         fragment_scheduler::default_schedule, operand_order<X>>;
+template <int Depth>
+using of_weights = fragment<matrix_a, 16, width, Depth, X, void,
+                            fragment_scheduler::default_schedule, operand_order<X>>;
+using Operand = of_weights<slice_depth>;
+// One instruction's. All those of a group take their minima from the same registers.
+using Slice = of_weights<32 / sizeof(X)>;
 using Channels = row_values<16>;
 using Rows = shared_tile<step_depth, width, X, col_major>;
 using Finder = job_finder<width, consumers * bands / halves>;
@@ -98,16 +102,25 @@ __device__ __forceinline__ void produce(shared& memory, const problem& p, const 
 
 using Share = weight_share<Operand, Channels>;
 
-// Starts the product of a slice from `First` on. With minima it also sums x alone.
+// The compiler may move no use of these registers across this.
+template <class Fragment>
+__device__ __forceinline__ void pin(Fragment& sums) {
+#pragma unroll
+    for (int slot = 0; slot < Fragment::num_elements; ++slot)
+        wavemma::detail::hopper::pin(sums.x[slot]);
+}
+
+// The minima of a step share one factor, so they make one product. It has the tensor cores while
+// each group's sums are promoted; but a narrow tile has no registers to spare for that.
 template <int First>
-__device__ __forceinline__ void start(Sums& sums, [[maybe_unused]] Sums& of_x, const Share& share,
-                                      const Rows& x) {
-    warp_group::mma_async(sums, share.widened<First>(), x, 0, !promotes, First);
-    if constexpr (has_minima) {
-        Operand ones;
-        fill_fragment(ones, 1);
-        warp_group::mma_async(of_x, ones, x, 0, false, First);
-    }
+__device__ __forceinline__ void start_minima_and_wait(Sums& of_minima, const Share& share,
+                                                      const Rows& x) {
+    constexpr int slices = in_flight * group_depth / Slice::cols;
+    unroll<slices>([&](auto i) WAVEMMA_INLINE {
+        constexpr int k = First * group_depth + i.value * Slice::cols;
+        warp_group::mma_async(of_minima, share.minima<Slice, k / group_depth>(), x, 0, k > 0, k);
+    });
+    warp_group::wait<(width > 32 ? slices : 0)>();
 }
 
 // `release` is called once the stage is no longer needed.
@@ -115,24 +128,31 @@ template <class Release>
 __device__ __forceinline__ void multiply_step(Total& total, const Share& share, const Rows& x,
                                               const Release& release) {
 #if PROMOTES
+    [[maybe_unused]] Sums of_minima;
+    Sums sums[in_flight];
     unroll<groups / in_flight>([&](auto batch) WAVEMMA_INLINE {
         constexpr int first = batch.value * in_flight;
-        Sums sums[in_flight], of_x[in_flight];
         unroll<in_flight>([&](auto i) WAVEMMA_INLINE {
-            start<(first + i.value) * group_depth>(sums[i.value], of_x[i.value], share, x);
+            constexpr int k = (first + i.value) * group_depth;
+            warp_group::mma_async(sums[i.value], share.widened<k>(), x, 0, false, k);
         });
+        if constexpr (has_minima) start_minima_and_wait<first>(of_minima, share, x);
 #pragma unroll
-        for (int i = 0; i < in_flight; ++i) {
-            warp_group::wait_for(sums[i]);
-            if constexpr (has_minima) warp_group::wait_for(of_x[i]);
-        }
-        if constexpr (first + in_flight == groups) release();
-        unroll<in_flight>([&](auto i) WAVEMMA_INLINE {
-            share.promote<first + i.value>(total, sums[i.value], of_x[i.value]);
-        });
+        for (int i = 0; i < in_flight; ++i)
+            has_minima ? pin(sums[i]) : warp_group::wait_for(sums[i]);
+        if constexpr (!has_minima && first + in_flight == groups) release();
+        unroll<in_flight>(
+            [&](auto i) WAVEMMA_INLINE { share.promote<first + i.value>(total, sums[i.value]); });
+        // Put off, the promotion would need yet another set of sums.
+        if constexpr (has_minima) pin(total);
     });
+    if constexpr (has_minima) {
+        warp_group::wait_for(of_minima);
+        release();
+        share.subtract_minima(total, of_minima);
+    }
 #else
-    start<0>(total, total, share, x);
+    warp_group::mma_async(total, share.widened<0>(), x, 0, true);
     warp_group::wait_for(total);
     release();
 #endif

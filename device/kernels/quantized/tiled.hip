@@ -61,7 +61,10 @@ __device__ __forceinline__ void multiply_step(Total (&totals)[columns],
         Sums sums[columns]{}, of_x{};
         add_products<group.value * group_depth, group_depth>(sums, of_x, shares, rows);
 #pragma unroll
-        for (int i = 0; i < columns; ++i) shares[i].promote<group.value>(totals[i], sums[i], of_x);
+        for (int i = 0; i < columns; ++i) {
+            shares[i].promote<group.value>(totals[i], sums[i]);
+            if constexpr (has_minima) shares[i].subtract_minimum<group.value>(totals[i], of_x);
+        }
     });
 #else
     add_products<0, step_depth>(totals, totals[0], shares, rows);

@@ -180,6 +180,28 @@ class weight_share {
         return half_twice<Group / 2 % 2>(two);
     }
 
+    // Of all the step's scales if `which` is 0, and of its minima if it is 1.
+    __device__ __forceinline__ float shared_factor(int slot, int which) const {
+        return convert<float>(of_sums[slot].shared.template at<f16>(which));
+    }
+
+    template <int Group>
+    __device__ __forceinline__ float minimum(int slot) const {
+        return of_sums[slot].minima.template at<unsigned char>(Group);
+    }
+
+    template <class Total, class Sums, class FactorOf>
+    __device__ __forceinline__ static void add_scaled(Total& total, const Sums& sums,
+                                                      const FactorOf& factor_of) {
+        Channels factors{};
+#pragma unroll
+        for (int slot = 0; slot < Channels::num_elements; ++slot) factors.x[slot] = factor_of(slot);
+        const auto add = [](float sum, float factor, auto part) {
+            return fmaf(factor, float(part), sum);
+        };
+        total = transform(add, total, broadcast<Total>(factors), sums);
+    }
+
 public:
     // `first` is the first of the channels in the `block`.
     __device__ __forceinline__ void load(const wavemma::detail::window& block, int first) {
@@ -245,31 +267,43 @@ public:
         return result;
     }
 
-    // Adds a group's `sums` to `total`. With minima, `of_x` is the sum of x alone over the group.
+    // A matrix_a whose rows are full of a group's minima, before the factor that they share.
+    template <class Slice, int Group>
+    __device__ __forceinline__ Slice minima() const {
+        Slice result;
+        unroll<Slice::num_elements>([&](auto slot) WAVEMMA_INLINE {
+            constexpr int line = Slice::map::value.slots.at(slot.value).row / (16 / lines);
+            result.x[slot.value] = convert<X>(minimum<Group>(line));
+        });
+        wavemma::detail::mark_set(result);
+        return result;
+    }
+
+    // Adds a group's `sums` to `total`.
     template <int Group, class Total, class Sums>
-    __device__ __forceinline__ void promote(Total& total, const Sums& sums,
-                                            [[maybe_unused]] const Sums& of_x) const {
-        Channels scales{}, minima{};
-#pragma unroll
-        for (int slot = 0; slot < Channels::num_elements; ++slot) {
-            const auto& own = of_sums[slot];
-            using Stored = wavemma::detail::conditional_t<
-                scale_kind == scaling::f16, f16,
-                wavemma::detail::conditional_t<
-                    scale_kind == scaling::bf16, bf16,
-                    wavemma::detail::conditional_t<scale_kind == scaling::f32, float,
-                                                   signed char>>>;
-            scales.x[slot] = convert<float>(own.scales.template at<Stored>(Group));
-            if constexpr (scale_kind == scaling::nested)
-                scales.x[slot] *= convert<float>(own.shared.template at<f16>(0));
-            if constexpr (has_minima)
-                minima.x[slot] = -convert<float>(own.shared.template at<f16>(1)) *
-                                 own.minima.template at<unsigned char>(Group);
-        }
-        const auto add = [](float sum, float factor, auto part) {
-            return fmaf(factor, float(part), sum);
-        };
-        total = transform(add, total, broadcast<Total>(scales), sums);
-        if constexpr (has_minima) total = transform(add, total, broadcast<Total>(minima), of_x);
+    __device__ __forceinline__ void promote(Total& total, const Sums& sums) const {
+        using Stored = wavemma::detail::conditional_t<
+            scale_kind == scaling::f16, f16,
+            wavemma::detail::conditional_t<
+                scale_kind == scaling::bf16, bf16,
+                wavemma::detail::conditional_t<scale_kind == scaling::f32, float, signed char>>>;
+        add_scaled(total, sums, [&](int slot) WAVEMMA_INLINE {
+            const float own = convert<float>(of_sums[slot].scales.template at<Stored>(Group));
+            return scale_kind == scaling::nested ? own * shared_factor(slot, 0) : own;
+        });
+    }
+
+    // Takes from `total` the products with all the groups' `minima`.
+    template <class Total, class Sums>
+    __device__ __forceinline__ void subtract_minima(Total& total, const Sums& sums) const {
+        add_scaled(total, sums, [&](int slot) WAVEMMA_INLINE { return -shared_factor(slot, 1); });
+    }
+
+    // The same for one group, from the sum of x alone over it.
+    template <int Group, class Total, class Sums>
+    __device__ __forceinline__ void subtract_minimum(Total& total, const Sums& of_x) const {
+        add_scaled(total, of_x, [&](int slot) WAVEMMA_INLINE {
+            return -shared_factor(slot, 1) * minimum<Group>(slot);
+        });
     }
 };

@@ -1491,6 +1491,8 @@
 #undef count
 #pragma push_macro("count_below")
 #undef count_below
+#pragma push_macro("counts_lines")
+#undef counts_lines
 #pragma push_macro("crossed")
 #undef crossed
 #pragma push_macro("crossed_piece")
@@ -2135,6 +2137,8 @@
 #undef has_boxes
 #pragma push_macro("has_carry")
 #undef has_carry
+#pragma push_macro("has_channel")
+#undef has_channel
 #pragma push_macro("has_depth")
 #undef has_depth
 #pragma push_macro("has_fp8_fnuz")
@@ -2707,6 +2711,8 @@
 #undef is_cooperative
 #pragma push_macro("is_crosswise")
 #undef is_crosswise
+#pragma push_macro("is_deep_enough")
+#undef is_deep_enough
 #pragma push_macro("is_direct")
 #undef is_direct
 #pragma push_macro("is_done")
@@ -3037,6 +3043,8 @@
 #undef lines
 #pragma push_macro("lines_first")
 #undef lines_first
+#pragma push_macro("lines_left")
+#undef lines_left
 #pragma push_macro("list")
 #undef list
 #pragma push_macro("list_running")

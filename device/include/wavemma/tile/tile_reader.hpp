@@ -154,13 +154,20 @@ public:
     // Starts loading the current tile. The first use of `held` waits for it.
     WAVEMMA_DEVICE void fetch(share& held, int piece) const {
         const step origin = cut::place(index_of(piece));
+        // Lines that cross K share one count of those that are left, and so one register.
+        constexpr bool counts_lines = Ragged::depth && !is_along_k && cut::lines > 1;
+        const int lines_left =
+            counts_lines ? int(detail::per_lane(word(left - origin.row * Ragged::spread))) : 0;
         WAVEMMA_UNROLL
         for (int line = 0; line < cut::lines; ++line) {
             WAVEMMA_UNROLL
             for (int i = 0; i < cut::run / width; ++i) {
                 const step at = origin + step{line, i * width};
+                const bool is_deep_enough =
+                    counts_lines ? line * Ragged::spread < lines_left : has_depth(at);
                 held.loads[piece][line][i] = source().template load<width * bytes>(
-                    offset_of(at, piece, {line, i}), has(piece) && is_inside(at, piece, i));
+                    offset_of(at, piece, {line, i}),
+                    has(piece) && has_channel(at, piece, i) && is_deep_enough);
             }
         }
     }
@@ -211,7 +218,7 @@ public:
             for (int i = 0; i < group; ++i) {
                 const step at = cut::place(index_of(piece + i));
                 offsets[i] = offset_of(at, piece + i, {0, 0});
-                wanted[i] = is_inside(at, piece + i, 0);
+                wanted[i] = has_channel(at, piece + i, 0) && has_depth(at);
             }
             const word first = first_of_wave + distance_to(piece);
             source().copy(reinterpret_cast<char*>(tile.data) + first * detail::chunk_bytes, offsets,
@@ -277,13 +284,15 @@ private:
         else
             return gathered[piece * loads_across + within.col] + offset_of({within.row, 0});
     }
-    WAVEMMA_DEVICE bool is_inside(step at, int piece, int across) const {
-        const step place = is_along_k ? at : at.swapped();
-        const bool has_depth = !Ragged::depth || place.col * Ragged::spread < left;
+    WAVEMMA_DEVICE bool has_depth(step at) const {
+        return !Ragged::depth || (is_along_k ? at.col : at.row) * Ragged::spread < left;
+    }
+    // Whether there is that row of A, or that column of B.
+    WAVEMMA_DEVICE bool has_channel(step at, int piece, int across) const {
         if constexpr (Gathers)
-            return gathered[piece * loads_across + across % loads_across] != outside && has_depth;
+            return gathered[piece * loads_across + across % loads_across] != outside;
         else
-            return (!Ragged::outer || place.row < outer_left) && has_depth;
+            return !Ragged::outer || (is_along_k ? at.row : at.col) < outer_left;
     }
 };
 

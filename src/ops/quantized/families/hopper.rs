@@ -92,11 +92,7 @@ impl Hopper {
         let is_crowded = match sums * usize::from(format.groups() > 1) {
             0 => false,
             1 => self.bands * self.width > 128,
-            _ => {
-                self.bands * self.width > 128
-                    || self.width == 96
-                    || self.width > 32 && (self.bands, self.consumers) != (1, 2)
-            }
+            _ => self.width > 96 || self.width > 32 && self.bands > 1,
         };
         let depth = if promotes(problem) { format.depth } else { STEP };
         let widened = depth * product(problem).a.element.bits() / 64;
@@ -184,7 +180,7 @@ impl Configuration for Hopper {
             _ => 140.0,
         };
         let products = if format.offsets == Offsets::Minima { 2.0 } else { 1.0 };
-        let promoted = (usize::from(promotes(problem)) * format.groups()) as f64 * products;
+        let promoted = (usize::from(promotes(problem)) * format.groups()) as f64 + products - 1.0;
         let tensor = MULTIPLY * (width.max(FREE_ROWS) + EXTRA_ROWS) * bytes * products;
         let issue = WIDEN * widening + PROMOTE * promoted * width + RING / bands;
         // The tiles that a multiprocessor takes, and how many times it fills up with them.
