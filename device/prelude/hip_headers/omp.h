@@ -4,7 +4,7 @@
 #if defined(_OPENMP)
 #include_next <omp.h>
 #else
-#include <time.h>
+#include <chrono>
 
 inline int omp_get_thread_num() { return 0; }
 inline int omp_get_num_threads() { return 1; }
@@ -14,8 +14,7 @@ inline void omp_set_num_threads(int) {}
 inline void omp_set_dynamic(int) {}
 
 inline double omp_get_wtime() {
-    timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return double(now.tv_sec) + double(now.tv_nsec) / 1e9;
+    using namespace std::chrono;
+    return duration<double>(steady_clock::now().time_since_epoch()).count();
 }
 #endif

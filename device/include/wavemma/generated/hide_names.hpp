@@ -119,8 +119,6 @@
 #undef ByteInputs
 #pragma push_macro("Bytes")
 #undef Bytes
-#pragma push_macro("CLOCK_MONOTONIC")
-#undef CLOCK_MONOTONIC
 #pragma push_macro("CUDA_SUCCESS")
 #undef CUDA_SUCCESS
 #pragma push_macro("CU_TENSOR_MAP_DATA_TYPE_UINT16")
@@ -1305,6 +1303,8 @@
 #undef choosing
 #pragma push_macro("chosen")
 #undef chosen
+#pragma push_macro("chrono")
+#undef chrono
 #pragma push_macro("chunk")
 #undef chunk
 #pragma push_macro("chunk_bytes")
@@ -1323,8 +1323,6 @@
 #undef clockInstructionRate
 #pragma push_macro("clockRate")
 #undef clockRate
-#pragma push_macro("clock_gettime")
-#undef clock_gettime
 #pragma push_macro("clock_khz")
 #undef clock_khz
 #pragma push_macro("cluster_barrier")
@@ -1641,6 +1639,8 @@
 #undef drain
 #pragma push_macro("drop")
 #undef drop
+#pragma push_macro("duration")
+#undef duration
 #pragma push_macro("dynamic_shared")
 #undef dynamic_shared
 #pragma push_macro("e2m1")
@@ -4391,6 +4391,8 @@
 #undef stays_in_lane
 #pragma push_macro("std")
 #undef std
+#pragma push_macro("steady_clock")
+#undef steady_clock
 #pragma push_macro("step")
 #undef step
 #pragma push_macro("step_slots")
@@ -4609,10 +4611,10 @@
 #undef tiles
 #pragma push_macro("tiling")
 #undef tiling
+#pragma push_macro("time_since_epoch")
+#undef time_since_epoch
 #pragma push_macro("times")
 #undef times
-#pragma push_macro("timespec")
-#undef timespec
 #pragma push_macro("tma_pipeline")
 #undef tma_pipeline
 #pragma push_macro("to")
@@ -4693,10 +4695,6 @@
 #undef turned
 #pragma push_macro("turns")
 #undef turns
-#pragma push_macro("tv_nsec")
-#undef tv_nsec
-#pragma push_macro("tv_sec")
-#undef tv_sec
 #pragma push_macro("twice")
 #undef twice
 #pragma push_macro("twin")

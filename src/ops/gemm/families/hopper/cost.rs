@@ -148,7 +148,8 @@ impl Rates {
         let exposed = if product.activation.is_piecewise_linear() {
             0
         } else {
-            hopper.tile_n - hopper.deferred_cols(product)
+            // The widest tile has so few registers left that it spills, which undoes half of the gain.
+            hopper.tile_n - (hopper.deferred_cols(product) >> u8::from(hopper.tile_n == 256))
         };
         let sent = if hopper.cluster_k > 1 { hopper.tile_n } else { 0 };
         self.tile
