@@ -29,6 +29,10 @@ enum class operation : unsigned {
     group_multiply,
     commit_multiplies,
     wait_for_multiplies,
+    allocate_columns,
+    relinquish_columns,
+    free_columns,
+    tensor_load,
     block_barrier,
     cluster_barrier,
     barrier_wait,
@@ -57,6 +61,8 @@ enum class operation : unsigned {
     send_to_block,
     commit_stores,
     wait_for_stores,
+    tensor_multiply,
+    tensor_commit,
 };
 
 struct request {

@@ -133,7 +133,7 @@ void lower_registers() {}
 template <int Count>
 void raise_registers() {}
 
-// The position in src/emulator/hopper/multiply.rs's list of types.
+// The position in src/emulator/hopper/operand.rs's list of types.
 constexpr unsigned type_number(kind type) {
     constexpr kind types[] = {kind::f16,  kind::bf16, kind::tf32, kind::e4m3,
                               kind::e5m2, kind::i8,   kind::u8};

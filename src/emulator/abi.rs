@@ -23,6 +23,13 @@ pub(super) enum Operation {
     CommitMultiplies,
     /// Until at most `index` groups are unfinished.
     WaitForMultiplies,
+    /// Gets the address of `index` columns of tensor memory.
+    AllocateColumns,
+    RelinquishColumns,
+    /// The `index` columns at the address `value`.
+    FreeColumns,
+    /// 16 lanes by 16 columns from the address `index`, into the eight registers in `details`.
+    TensorLoad,
     /// Votes `value`, and gets the count. `index` is 1 for `__syncthreads`.
     BlockBarrier,
     ClusterBarrier,
@@ -72,6 +79,10 @@ pub(super) enum Operation {
     CommitStores,
     /// Until at most `index` groups are unfinished.
     WaitForStores,
+    /// The [`TensorProduct`] in `details`.
+    TensorMultiply,
+    /// To the barrier at `index`.
+    TensorCommit,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +142,19 @@ pub(super) struct GroupProduct {
     pub selector: u32,
     /// This lane's 16 bytes of A, if A is not in shared memory.
     pub registers: *const [u8; 16],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct TensorProduct {
+    pub descriptors: [u64; 2],
+    /// An address in tensor memory.
+    pub sums: u32,
+    /// The instruction descriptor.
+    pub instruction: u32,
+    /// A type of the instruction's kind.
+    pub kind: u32,
+    pub accumulate: u32,
 }
 
 #[derive(Clone, Copy)]

@@ -142,6 +142,10 @@ impl Cluster<'_> {
             Operation::Shuffle => "a shuffle",
             Operation::Ballot => "a vote",
             Operation::GridBarrier => "the grid's barrier",
+            Operation::AllocateColumns
+            | Operation::RelinquishColumns
+            | Operation::FreeColumns
+            | Operation::TensorLoad => "a call on tensor memory",
             _ => "a warp group's multiply",
         };
         words.to_owned()

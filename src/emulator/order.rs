@@ -78,6 +78,10 @@ impl Clock {
         self.0[position] = self.0[position].max(time);
     }
 
+    pub(super) fn include(&mut self, access: Stamp) {
+        self.raise(access.position(), access.time);
+    }
+
     fn join(&mut self, other: &Self) {
         other.0.iter().enumerate().rev().for_each(|(position, time)| self.raise(position, *time));
     }

@@ -100,6 +100,10 @@ impl Cluster<'_> {
             Operation::Ballot => self.waves[wave].ballot(lanes),
             Operation::Multiply => self.multiply(wave, request.index as usize, request.value)?,
             Operation::DealMatrices => self.deal_matrices(wave, request.index == 1),
+            Operation::AllocateColumns
+            | Operation::RelinquishColumns
+            | Operation::FreeColumns
+            | Operation::TensorLoad => self.serve_tensor_memory(At { wave, lane: 0 }, &request)?,
             _ => self.serve_warp_group(wave, &request)?,
         }
         if self.function.is_checked {

@@ -30,4 +30,5 @@ pub(crate) use slice::ON_HOST;
 pub use slice::{Slice, SliceMut};
 pub use stream::{Event, Stream};
 pub use tensor::Tensor;
+pub(crate) use tensor::TensorDescription;
 pub(crate) use tensor_map::TensorBoxes;

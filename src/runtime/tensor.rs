@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use super::device::Device;
 use super::launch::Argument;
 use super::tensor_map::{TensorBoxes, TensorMap};
 use crate::error::{Error, Result};
@@ -14,7 +15,7 @@ const MOST_EXTENT: usize = (1 << 31) - (1 << 16);
 /// The twin of `wavemma::tensor`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct Description {
+pub(crate) struct TensorDescription {
     maps: [TensorMap; 2],
     address: u64,
     stride: u64,
@@ -24,6 +25,52 @@ struct Description {
     batches: u32,
     has_maps: u32,
     unused: [u64; 11],
+}
+
+/// A stride that is never taken must not cost a tensor its alignment.
+fn taken_strides(shape: [usize; 3], strides: [usize; 2]) -> [usize; 2] {
+    [0, 1].map(|axis| if shape[axis] > 1 && !shape.contains(&0) { strides[axis] } else { 0 })
+}
+
+impl TensorDescription {
+    /// `shape` and `strides` are as for [`Tensor::strided`].
+    pub(crate) fn new(
+        device: &Device,
+        address: u64,
+        element_bytes: usize,
+        shape: [usize; 3],
+        strides: [usize; 2],
+    ) -> Result<Self> {
+        let ([batches, rows, cols], [batch_stride, stride]) =
+            (shape, taken_strides(shape, strides));
+        let stride_bytes = [stride, batch_stride].map(|it| it * element_bytes);
+        let has_maps = device.target().and_then(|it| it.compute_capability()) >= Some(90)
+            && !shape.contains(&0)
+            && (address as usize | stride_bytes[0] | stride_bytes[1])
+                .is_multiple_of(TensorBoxes::ALIGNMENT);
+        let mut description = Self {
+            address,
+            stride: stride as u64,
+            batch_stride: batch_stride as u64,
+            rows: rows as u32,
+            cols: cols as u32,
+            batches: batches as u32,
+            has_maps: has_maps.into(),
+            ..Zeroable::zeroed()
+        };
+        for (map, box_lines) in description.maps.iter_mut().zip(BOX_LINES).filter(|_| has_maps) {
+            let extents = [cols, rows, batches];
+            *map = device.tensor_map(&TensorBoxes {
+                address,
+                element_bytes,
+                extents,
+                stride_bytes,
+                box_lines,
+                is_streamed: false,
+            })?;
+        }
+        Ok(description)
+    }
 }
 
 /// A batch of row-major matrices in a buffer, for a kernel's `wavemma::tensor<T>` parameter. It carries
@@ -39,7 +86,7 @@ struct Description {
 /// ```
 pub struct Tensor<'a> {
     buffer: Argument<'a>,
-    description: Description,
+    description: TensorDescription,
 }
 
 impl<'a> Tensor<'a> {
@@ -69,11 +116,8 @@ impl<'a> Tensor<'a> {
             return refuse(format!("an extent is at most {MOST_EXTENT}; split it"));
         }
         let ([batches, rows, cols], element_bytes) = (shape, number.bits() / 8);
-        let is_empty = shape.contains(&0);
-        // A stride that is never taken must not cost the tensor its alignment.
-        let [batch_stride, stride] = [(batches, strides[0]), (rows, strides[1])]
-            .map(|(count, stride)| if count > 1 && !is_empty { stride } else { 0 });
-        if !is_empty {
+        let [batch_stride, stride] = taken_strides(shape, strides);
+        if !shape.contains(&0) {
             let span = |count: usize, stride: usize| (count - 1) as u128 * stride as u128;
             let needed = span(batches, batch_stride) + span(rows, stride) + cols as u128;
             let held = memory.size_bytes() / element_bytes;
@@ -83,34 +127,13 @@ impl<'a> Tensor<'a> {
                 ));
             }
         }
-
-        let (device, stride_bytes) =
-            (memory.device(), [stride, batch_stride].map(|it| it * element_bytes));
-        let has_maps = device.target().and_then(|it| it.compute_capability()) >= Some(90)
-            && !is_empty
-            && (memory.address() as usize | stride_bytes[0] | stride_bytes[1])
-                .is_multiple_of(TensorBoxes::ALIGNMENT);
-        let mut description = Description {
-            address: memory.address(),
-            stride: stride as u64,
-            batch_stride: batch_stride as u64,
-            rows: rows as u32,
-            cols: cols as u32,
-            batches: batches as u32,
-            has_maps: has_maps.into(),
-            ..Zeroable::zeroed()
-        };
-        for (map, box_lines) in description.maps.iter_mut().zip(BOX_LINES).filter(|_| has_maps) {
-            let (address, extents) = (description.address, [cols, rows, batches]);
-            *map = device.tensor_map(&TensorBoxes {
-                address,
-                element_bytes,
-                extents,
-                stride_bytes,
-                box_lines,
-                is_streamed: false,
-            })?;
-        }
+        let description = TensorDescription::new(
+            memory.device(),
+            memory.address(),
+            element_bytes,
+            shape,
+            strides,
+        )?;
         Ok(Self { buffer, description })
     }
 }

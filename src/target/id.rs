@@ -148,6 +148,22 @@ impl Target {
         self.name().strip_prefix("sm_")?.trim_end_matches(['a', 'f']).parse().ok()
     }
 
+    /// Whether its pipelines load by TMA. A producer wave must hand its registers to the others, which code for a
+    /// plain `sm_90` or `sm_120` cannot do.
+    pub(crate) fn has_producer_waves(self) -> bool {
+        self.compute_capability().is_some() && self.name().ends_with(['a', 'f'])
+    }
+
+    /// Whether it has `tcgen05`: Blackwell's processors for data centres.
+    pub(crate) fn has_tensor_memory(self) -> bool {
+        self.has_producer_waves() && matches!(self.compute_capability(), Some(100..120))
+    }
+
+    /// Whether that multiplies integers too.
+    pub(crate) fn has_integer_tcgen05(self) -> bool {
+        matches!(self.name(), "sm_100a" | "sm_101a" | "sm_110a")
+    }
+
     /// The target of a device that calls itself `id`. A feature that no build can set is dropped.
     pub(crate) fn of_device(id: &str) -> Result<Self> {
         let mut words = id.split(':');

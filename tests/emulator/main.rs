@@ -19,6 +19,7 @@ mod pipelines;
 #[cfg(feature = "cli")]
 mod programs;
 mod sources;
+mod tensor_memory;
 mod tiled;
 
 /// The number of the line of `text` whose comment is `mark`.

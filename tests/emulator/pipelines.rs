@@ -14,9 +14,15 @@ fn small(index: usize, seed: usize) -> f64 {
 
 /// Rows are `gap` further apart than they need be. An input's gaps hold what would show in D, and
 /// D's must stay as they were.
-fn check<T: Element, Sum: Element>(device: &Device, input: &str, is_row_major: [bool; 2]) {
+fn check<T: Element, Sum: Element>(
+    device: &Device,
+    input: &str,
+    is_row_major: [bool; 2],
+    whole_loop: bool,
+) {
     let layout = |side: usize| if is_row_major[side] { "row_major" } else { "col_major" };
     let source = Source::new("pipeline.hip", PRODUCT)
+        .define("WHOLE_LOOP", u8::from(whole_loop))
         .define("INPUT", input)
         .define("ACCUMULATOR", if Sum::TYPE == ElementType::I32 { "int" } else { "float" })
         .define("LAYOUT_A", layout(0))
@@ -83,31 +89,42 @@ fn check<T: Element, Sum: Element>(device: &Device, input: &str, is_row_major: [
     }
 }
 
-fn check_kinds(device: &Device) {
-    check::<bf16, f32>(device, "bf16", [true, false]);
-    check::<f16, f32>(device, "f16", [false, true]);
-    check::<i8, i32>(device, "signed char", [true, true]);
+fn check_kinds(device: &Device, whole_loop: bool) {
+    check::<bf16, f32>(device, "bf16", [true, false], whole_loop);
+    check::<f16, f32>(device, "f16", [false, true], whole_loop);
+    check::<i8, i32>(device, "signed char", [true, true], whole_loop);
 }
 
 #[test]
 fn a_pipeline_multiplies_any_tensors_on_amd() {
     ["gfx942", "gfx950", "gfx1100", "gfx1201"]
         .iter()
-        .for_each(|name| check_kinds(&checked_emulator(name)));
+        .for_each(|name| check_kinds(&checked_emulator(name), false));
 }
 
 #[test]
 fn a_pipeline_multiplies_any_tensors_on_nvidia() {
-    ["sm_80", "sm_90a"].iter().for_each(|name| check_kinds(&checked_emulator(name)));
+    ["sm_80", "sm_90a", "sm_120a"]
+        .iter()
+        .for_each(|name| check_kinds(&checked_emulator(name), false));
+}
+
+#[test]
+fn a_product_pipeline_multiplies_any_tensors() {
+    check_kinds(&checked_emulator("sm_100a"), true);
+    for name in ["gfx942", "gfx1201", "sm_90a"] {
+        check::<bf16, f32>(&checked_emulator(name), "bf16", [true, false], true);
+    }
 }
 
 #[test]
 #[ignore = "needs a GPU"]
 fn a_pipeline_multiplies_any_tensors_on_the_gpu() {
     let device = crate::common::gpu();
-    check_kinds(&device);
+    check_kinds(&device, false);
+    check_kinds(&device, true);
     check_gather(&device);
-    check::<i8, i32>(&device, "signed char", [true, false]);
+    check::<i8, i32>(&device, "signed char", [true, false], false);
 }
 
 fn check_gather(device: &Device) {

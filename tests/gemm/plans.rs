@@ -260,6 +260,27 @@ fn hoppers_clusters_are_exact_on_the_gpu() {
     check_hopper_kernels(&gpu());
 }
 
+/// Each kind of instruction, layout, width and way of storing, on the emulator's target for it.
+fn blackwell_kernels() -> [(&'static str, &'static str, Kind); 8] {
+    [
+        ("blackwell_128x256x64_tcgen05", "sm_100a", kind(Bf16, Bf16, "rcr", false, 8)),
+        ("blackwell_128x192x64_tcgen05_split4", "sm_100a", kind(F16, F32, "crr", true, 8)),
+        ("blackwell_128x64x32_tcgen05", "sm_103a", kind(Tf32, F32, "rrc", true, 1)),
+        ("blackwell_128x128x128_tcgen05", "sm_100f", kind(E5M2, F16, "rcr", true, 16)),
+        ("blackwell_128x64x128_tcgen05", "sm_110a", kind(I8, I32, "ccr", false, 16)),
+        ("blackwell_128x64x128_mma", "sm_103a", kind(U8, I32, "rcr", true, 16)),
+        ("blackwell_128x256x64_mma", "sm_120a", kind(F16, F16, "crr", true, 8)),
+        ("blackwell_128x128x128_mma_split2", "sm_120f", kind(E4M3, Bf16, "rcr", false, 4)),
+    ]
+}
+
+#[test]
+fn blackwells_kernels_are_exact_and_race_free_on_the_emulator() {
+    blackwell_kernels().into_par_iter().for_each(|(name, target, kind)| {
+        check(&checked_emulator(target), Some(name), kind, (133, 264, 330, 2, 1)).unwrap();
+    });
+}
+
 /// Each width of load and type of sum, with K within one turn of the waves, beyond it, and split. The second
 /// of each is the emulator's target.
 fn small_kernels() -> [(&'static str, &'static str, Kind); 11] {

@@ -11,45 +11,49 @@
 #include "tile/tensor_access.hpp"
 #include "tile/tile_schedule.hpp"
 
-#if defined(__CUDA_ARCH_FEAT_SM90_ALL)
+#if WAVEMMA_TARGET_PRODUCER_WAVES
 #include "tile/tma_pipeline.hpp"
-#else
+#endif
+#if !defined(__CUDA_ARCH_FEAT_SM90_ALL)
 #include "tile/copy_pipeline.hpp"
+#endif
+#if WAVEMMA_TARGET_TENSOR_MEMORY
+#include "tile/tensor_memory_pipeline.hpp"
 #endif
 
 namespace wavemma {
-
-// What a kernel must be launched with.
-struct launch_shape {
-    unsigned threads, shared_bytes;
-};
 
 // `Waves` waves multiply, while the next tiles of `Inputs`, each a `staged`, are on their way. It
 // has as many stages as fit, and takes the workgroup's dynamic shared memory.
 template <int Waves, class... Inputs>
 class pipeline {
-    static constexpr int stage_bytes =
-        (detail::round_up(int(sizeof(typename Inputs::tile)), WAVEMMA_WARP_GROUPS ? 1024 : 16) +
-         ...);
-    // Hopper's also holds mbarriers, and what each wave is storing.
-    static constexpr int room =
-        target::is_host ? stage_bytes
-                        : target::shared_bytes - (WAVEMMA_WARP_GROUPS ? 1024 + 4096 * Waves : 0);
+    // Hopper has no other. On Blackwell, cp.async serves what TMA would serve badly.
+    static constexpr bool has_producer =
+        WAVEMMA_WARP_GROUPS ||
+        (WAVEMMA_TARGET_PRODUCER_WAVES && Waves % 4 == 0 && Waves <= 16 &&
+         (detail::has_boxes<Inputs> && ...) && detail::tma_stages<Waves, Inputs...> > 1);
+    // AMD's waits cannot tell one stage's loads from the next, so it has no use for a third.
+    static constexpr int fitting =
+        target::is_host ? 1
+        : has_producer
+            ? detail::tma_stages<Waves, Inputs...>
+            : detail::least(target::is_amd ? 2 : 4,
+                            target::shared_bytes /
+                                (detail::round_up(int(sizeof(typename Inputs::tile)), 16) + ...));
     static_assert(
-        stage_bytes <= room,
+        fitting > 0,
         "wavemma: one stage of this pipeline needs more shared memory than " WAVEMMA_TARGET_NAME
         " gives a workgroup, which is target::shared_bytes. Use smaller tiles.");
 
 public:
-    // AMD's waits cannot tell one stage's loads from the next, so it has no use for a third.
-    static constexpr int stages =
-        detail::greatest(1, detail::least(room / stage_bytes, WAVEMMA_WARP_GROUPS ? 8
-                                                              : target::is_amd    ? 2
-                                                                                  : 4));
+    static constexpr int stages = detail::greatest(1, fitting);
 
 private:
 #if WAVEMMA_WARP_GROUPS
     using own = detail::tma_pipeline<Waves, stages, Inputs...>;
+#elif WAVEMMA_TARGET_PRODUCER_WAVES
+    using own = detail::conditional_t<has_producer, detail::tma_pipeline<Waves, stages, Inputs...>,
+                                      detail::copy_pipeline<Waves, stages, Inputs...>>;
 #else
     using own = detail::copy_pipeline<Waves, stages, Inputs...>;
 #endif
@@ -61,14 +65,68 @@ public:
     // Every thread calls it, once. It calls body(stages), whose parameter is `auto&`.
     template <class Body>
     WAVEMMA_DEVICE static void run(const Body& body) {
-#if defined(WAVEMMA_EMULATOR)
-        if (blockDim.x != threads || blockDim.y * blockDim.z != 1)
-            wavemma_emulator::fail(
-                "the launch's block is not the pipeline's `threads`, along x. Launch it as the kernel declares");
-#endif
+        detail::check_block<threads>();
         own::run(body);
     }
 };
+
+namespace detail {
+
+// A product_pipeline whose waves keep the sums in their registers.
+template <int Waves, class A, class B>
+struct register_pipeline : pipeline<Waves, A, B> {
+    template <class Stages>
+    struct role {
+        Stages& stages;
+
+        template <class Finish>
+        WAVEMMA_DEVICE void multiply(const typename A::walk& a, const typename B::walk& b,
+                                     const Finish& finish) {
+            using Wave = wave_grid<A::tile::rows, B::tile::cols, Waves>;
+            if (!stages.start(a, b)) return;
+            const int row = Wave::row(), col = Wave::col(), steps = steps_in(a, b);
+            register_tile<Wave::rows, Wave::cols, sum_of<A>> total{};
+            for (int step = 0; step < steps; ++step) {
+                stages.next([&](const auto& left, const auto& right) WAVEMMA_INLINE {
+                    mma(total, left.from(row, 0), right.from(0, col));
+                    wait_for_mma(total);
+                });
+            }
+            // An epilogue on the whole tile would need as many registers again.
+            static_for<Wave::rows / 16>([&](auto band) WAVEMMA_INLINE {
+                finish(slice<16, Wave::cols, 16 * band.value, 0>(total), row + 16 * band.value,
+                       col);
+            });
+        }
+
+        template <class Place, class Tile>
+        WAVEMMA_DEVICE void store(const Place& to, const Tile& tile) {
+            stages.store(to, tile);
+        }
+    };
+
+    template <class Body>
+    WAVEMMA_DEVICE static void run(const Body& body) {
+        pipeline<Waves, A, B>::run([&](auto& stages) WAVEMMA_INLINE {
+            role<decltype(stages)> own{stages};
+            body(own);
+        });
+    }
+};
+
+}  // namespace detail
+
+// A pipeline that also runs the loop along K, and so may keep the sums in tensor memory. Its stages
+// have multiply(walk of A, walk of B, finish), which calls finish(sums, row, col) for each piece of
+// the product that falls to this wave; and store.
+template <int Waves, class A, class B>
+#if WAVEMMA_TARGET_TENSOR_MEMORY
+using product_pipeline = detail::conditional_t<detail::suits_tensor_memory<Waves, A, B>,
+                                               detail::tensor_memory_pipeline<Waves, A, B>,
+                                               detail::register_pipeline<Waves, A, B>>;
+#else
+using product_pipeline = detail::register_pipeline<Waves, A, B>;
+#endif
 
 }  // namespace wavemma
 

@@ -84,6 +84,9 @@ fn define(text: &mut String, name: &str, known: bool, types: &str, like: Target)
     emit!(text, "#define WAVEMMA_TARGET_KNOWN {}", u8::from(known));
     emit!(text, "#define WAVEMMA_TARGET_RDNA {}", u8::from(like.is_rdna()));
     emit!(text, "#define WAVEMMA_TARGET_MATRIX_CORES {}", u8::from(like.has_matrix_cores()));
+    emit!(text, "#define WAVEMMA_TARGET_PRODUCER_WAVES {}", u8::from(like.has_producer_waves()));
+    emit!(text, "#define WAVEMMA_TARGET_TENSOR_MEMORY {}", u8::from(like.has_tensor_memory()));
+    emit!(text, "#define WAVEMMA_TARGET_INTEGER_TCGEN05 {}", u8::from(like.has_integer_tcgen05()));
     emit!(text, "#define WAVEMMA_TARGET_SHARED_BYTES {}", like.shared_bytes());
     emit!(text, "#define WAVEMMA_TARGET_TYPES \"{types}\"");
     let tables =

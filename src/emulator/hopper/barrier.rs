@@ -121,6 +121,18 @@ impl Cluster<'_> {
         Ok(())
     }
 
+    /// An arrival in the block's own memory, which an engine makes when it has done its `work`.
+    pub(super) fn arrive_after(
+        &mut self,
+        at: At,
+        offset: usize,
+        work: Stamp,
+    ) -> Result<(), String> {
+        let block = self.waves[at.wave].block;
+        self.barrier(at, block, offset)?.arriving.include(work);
+        self.arrive(at, block, offset, 0)
+    }
+
     /// Whether a lane that waits at a barrier may go on. This is when copies land.
     pub(in crate::emulator) fn barrier_is_open(&mut self, at: At) -> Result<bool, Fault> {
         self.try_wait(at).map_err(|message| self.fault(at, message))

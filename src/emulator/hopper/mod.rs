@@ -1,10 +1,13 @@
-//! Hopper's asynchronous engines: barriers in shared memory, tensor copies and warp-group multiplies.
+//! The asynchronous engines from Hopper on: barriers in shared memory, tensor copies, warp-group multiplies, and
+//! Blackwell's tensor memory.
 //!
-//! Each does its work as late as it may, when it is waited for, so that a missing wait shows.
+//! Each of Hopper's does its work as late as it may, when it is waited for, so that a missing wait shows.
 
 mod barrier;
 mod copy;
 mod multiply;
+mod operand;
+mod tensor_memory;
 
 use std::collections::BTreeMap;
 
@@ -30,6 +33,8 @@ pub(super) struct Hopper {
     stores: BTreeMap<(usize, usize), Queue<copy::Transfer>>,
     /// By wave.
     multiplies: BTreeMap<usize, multiply::Multiplies>,
+    /// By block.
+    tensor_memories: BTreeMap<usize, tensor_memory::TensorMemory>,
 }
 
 impl Cluster<'_> {
@@ -50,6 +55,9 @@ impl Cluster<'_> {
             Operation::BarrierArrive => {
                 self.arrive(at, request.mask as usize, index, value).map(|()| 0)
             }
+            Operation::TensorMultiply | Operation::TensorCommit => {
+                return self.serve_tensor_memory(at, request);
+            }
             _ => return self.serve_copy(at, request),
         };
         let answer = answer.map_err(|message| self.fault(at, message))?;
@@ -59,7 +67,7 @@ impl Cluster<'_> {
 
     /// The block's shared memory, and its registers, go to another when it ends.
     pub(super) fn check_nothing_is_pending(&self) -> Result<(), Fault> {
-        let Hopper { barriers, stores, multiplies } = &self.hopper;
+        let Hopper { barriers, stores, multiplies, tensor_memories } = &self.hopper;
         let loads = barriers.values().filter_map(barrier::Barrier::first_unawaited);
         let stores = stores
             .iter()
@@ -69,6 +77,9 @@ impl Cluster<'_> {
             .filter_map(|(&wave, it)| Some((At { wave, lane: 0 }, it.queue.first_site()?)));
         let message = "the block ends with no wait for this asynchronous operation; wait for its stage, drain its queue, or wait_for its sum";
         let first = loads.chain(stores).chain(multiplies).next();
-        first.map_or(Ok(()), |(at, site)| Err(Fault { at, site, message: message.to_owned() }))
+        let unawaited = first.map(|(at, site)| Fault { at, site, message: message.to_owned() });
+        unawaited
+            .or_else(|| tensor_memories.values().find_map(|it| it.first_leak()))
+            .map_or(Ok(()), Err)
     }
 }

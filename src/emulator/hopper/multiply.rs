@@ -3,8 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Queue, swizzled};
-use crate::catalogue::{Executor, WARP_GROUP_ROWS};
+use super::Queue;
+use super::operand::{
+    DEPTH_BYTES, EDGE, LANES, Operand, TYPES, accumulator_code, accumulator_place,
+    accumulator_value, add_product,
+};
+use crate::catalogue::WARP_GROUP_ROWS;
 use crate::emulator::abi::{GroupProduct, Operation, Request};
 use crate::emulator::cluster::Cluster;
 use crate::emulator::faults::Fault;
@@ -12,102 +16,9 @@ use crate::emulator::memory::Memory;
 use crate::emulator::order::At;
 use crate::emulator::profile::Access;
 use crate::emulator::trace::Site;
-use crate::numeric::ElementType::{self, *};
-use crate::numeric::packing;
 
-/// In the order of `type_number` in the prelude.
-const TYPES: [ElementType; 7] = [F16, Bf16, Tf32, E4M3, E5M2, I8, U8];
 const GROUP_WAVES: usize = 4;
-const LANES: usize = 32;
-/// Accumulators are kept, and B is read, in blocks of this many rows and columns.
-const EDGE: usize = 16;
-const DEPTH_BYTES: usize = 32;
-const LINE_BYTES: usize = 128;
-const CHUNK_BYTES: usize = 16;
 const NO_SWIZZLE: u64 = 0;
-const SWIZZLE_128: u64 = 1;
-
-/// One wave's part of A, or all of B.
-#[derive(Clone, Copy)]
-struct Operand {
-    element: ElementType,
-    descriptor: u64,
-    /// Its lines run along M or N, and not along K.
-    transposed: bool,
-    /// Along M or N.
-    first: usize,
-    count: usize,
-    /// Its stored elements along K.
-    depth: usize,
-}
-
-impl Operand {
-    fn is_swizzled(&self) -> bool {
-        self.descriptor >> 62 == SWIZZLE_128
-    }
-
-    /// Each 16 bytes of it: their offset in shared memory, and their first element's place along M
-    /// or N and along K.
-    fn chunks(self) -> impl Iterator<Item = (usize, usize, usize)> {
-        let field = |shift: u32| (self.descriptor >> shift & 0x3FFF) as usize * CHUNK_BYTES;
-        let (start, next_box, next_lines) = (field(0), field(16), field(32));
-        let size = self.element.bits() / 8;
-        let (lines, length) =
-            if self.transposed { (self.depth, self.count) } else { (self.count, self.depth) };
-        let starts = (0..lines).flat_map(move |line| {
-            (0..length).step_by(CHUNK_BYTES / size).map(move |at| (line, at))
-        });
-        starts.map(move |(line, at)| {
-            let (outer, depth) = if self.transposed { (at, line) } else { (line, at) };
-            let (line, byte) = if self.transposed {
-                (line, (self.first + at) * size)
-            } else {
-                (self.first + line, at * size)
-            };
-            let width = if self.is_swizzled() { LINE_BYTES } else { CHUNK_BYTES };
-            let offset = start
-                + line / 8 * next_lines
-                + line % 8 * width
-                + byte / width * next_box
-                + byte % width;
-            (if self.is_swizzled() { swizzled(offset) } else { offset }, outer, depth)
-        })
-    }
-
-    /// Its values, each at `place(outer, depth)`.
-    fn read(
-        self,
-        memory: &mut Memory,
-        place: impl Fn(usize, usize) -> usize,
-    ) -> Result<Vec<f64>, String> {
-        let (bits, decode) = (self.element.bits(), Executor::decoder(self.element));
-        let mut values = vec![0.0; self.count * self.depth];
-        for (offset, outer, depth) in self.chunks() {
-            let chunk = memory.shared(offset, CHUNK_BYTES)?;
-            for index in 0..8 * CHUNK_BYTES / bits {
-                let at = if self.transposed {
-                    place(outer + index, depth)
-                } else {
-                    place(outer, depth + index)
-                };
-                values[at] = decode(packing::read(chunk, bits, index));
-            }
-        }
-        Ok(values)
-    }
-
-    /// The values of an A, row by row, from each lane's four registers.
-    fn gather(self, lanes: [[u8; 16]; LANES]) -> Vec<f64> {
-        let (bits, decode) = (self.element.bits(), Executor::decoder(self.element));
-        let value = |index: usize| {
-            let (row, k) = (index / self.depth, index % self.depth);
-            let (word, within) = (k * bits / 32, k % (32 / bits));
-            let (lane, register) = (row % 8 * 4 + word % 4, row / 8 + word / 4 * 2);
-            decode(packing::read(&lanes[lane][4 * register..], bits, within))
-        };
-        (0..EDGE * self.depth).map(value).collect()
-    }
-}
 
 pub(super) struct Product {
     operands: [Operand; 2],
@@ -129,11 +40,11 @@ impl Product {
         EDGE * self.operands[1].count
     }
 
-    /// Each register, with its place among blocks of 16 x 16. A lane holds pairs along a row.
+    /// Each register, with its place among blocks of 16 x 16.
     fn slots(&self) -> impl Iterator<Item = (*mut u32, usize)> {
         (0..self.accumulator_count()).map(|index| {
             let (lane, slot) = (index % LANES, index / LANES);
-            let (row, col) = (lane / 4 + slot / 2 % 2 * 8, slot / 4 * 8 + lane % 4 * 2 + slot % 2);
+            let (row, col) = accumulator_place(lane, slot);
             (self.registers[lane].wrapping_add(slot), (col / EDGE * EDGE + row) * EDGE + col % EDGE)
         })
     }
@@ -147,19 +58,10 @@ impl Product {
             let stored = std::mem::replace(&mut left, vec![0.0; EDGE * depth]);
             places.iter().zip(stored).for_each(|(place, value)| left[*place] = value);
         }
-        let right = b.read(memory, |col, k| (col / EDGE * depth + k) * EDGE + col % EDGE)?;
         if !self.accumulates {
             accumulators.fill(0.0);
         }
-        for (block, accumulators) in
-            right.chunks(depth * EDGE).zip(accumulators.chunks_mut(EDGE * EDGE))
-        {
-            Executor::add_product::<EDGE>(&left, block, accumulators);
-        }
-        match self.is_integer() {
-            true => accumulators.iter_mut().for_each(|sum| *sum = f64::from(*sum as i64 as i32)),
-            false => accumulators.iter_mut().for_each(|sum| *sum = f64::from(*sum as f32)),
-        }
+        add_product(&left, &b.read_blocks(memory)?, accumulators, self.is_integer());
         Ok(())
     }
 }
@@ -198,11 +100,7 @@ impl Multiplies {
                 for (register, place) in product.slots() {
                     // SAFETY: the lane passed this many accumulators, and is stopped.
                     let code = unsafe { register.replace(u32::MAX) };
-                    accumulators[place] = if product.is_integer() {
-                        f64::from(code as i32)
-                    } else {
-                        f32::from_bits(code).into()
-                    };
+                    accumulators[place] = accumulator_value(code, product.is_integer());
                 }
                 accumulators
             });
@@ -222,11 +120,7 @@ impl Multiplies {
             }
             let Some(accumulators) = self.accumulators.remove(&key(product)) else { continue };
             for (register, place) in product.slots() {
-                let code = if product.is_integer() {
-                    accumulators[place] as i32 as u32
-                } else {
-                    (accumulators[place] as f32).to_bits()
-                };
+                let code = accumulator_code(accumulators[place], product.is_integer());
                 // SAFETY: the accumulators are on the stack of a lane that is stopped.
                 unsafe { register.write(code) };
             }
@@ -306,22 +200,7 @@ impl Cluster<'_> {
                         indices would be overwritten; wait for it first";
             return Err(self.fault(at, rule));
         }
-        if self.function.is_checked {
-            for (offset, ..) in in_shared.iter().flat_map(|it| it.chunks()) {
-                self.memory.shared(offset, CHUNK_BYTES).map_err(|message| Fault {
-                    at,
-                    site,
-                    message,
-                })?;
-                self.watch(
-                    at,
-                    self.waves[at.wave].block,
-                    offset..offset + CHUNK_BYTES,
-                    false,
-                    stamp,
-                );
-            }
-        }
+        self.watch_operands(at, in_shared, stamp)?;
         if let Some(costs) = self.costs.as_mut().filter(|_| in_block.is_multiple_of(GROUP_WAVES)) {
             let [a, b] = operands;
             costs.instruction(format!(

@@ -1,4 +1,5 @@
-// D += A * B over parts of K, for any INPUT and either layout of each operand.
+// D += A * B over parts of K, for any INPUT and either layout of each operand: with a loop of its
+// own, or with the WHOLE_LOOP left to the pipeline.
 #include <wavemma/pipeline.hpp>
 
 using namespace wavemma;
@@ -6,9 +7,6 @@ using namespace wavemma;
 using Input = INPUT;
 using Sum = ACCUMULATOR;
 constexpr int rows = 64, cols = 64, depth = 128 / sizeof(Input);
-using Pipeline = pipeline<4, staged<matrix_a, rows, depth, Input, LAYOUT_A>,
-                          staged<matrix_b, depth, cols, Input, LAYOUT_B>>;
-using Wave = wave_grid<rows, cols, 4>;
 
 __device__ auto place(row_major, const tensor<const Input>& of, int row, int col, int batch) {
     return of.at(row, col, batch);
@@ -16,6 +14,11 @@ __device__ auto place(row_major, const tensor<const Input>& of, int row, int col
 __device__ auto place(col_major, const tensor<const Input>& of, int row, int col, int batch) {
     return of.transposed_at(row, col, batch);
 }
+
+#if !WHOLE_LOOP
+using Pipeline = pipeline<4, staged<matrix_a, rows, depth, Input, LAYOUT_A>,
+                          staged<matrix_b, depth, cols, Input, LAYOUT_B>>;
+using Wave = wave_grid<rows, cols, 4>;
 
 extern "C" __global__ void __launch_bounds__(Pipeline::threads)
     product(const __grid_constant__ tensor<const Input> a,
@@ -48,3 +51,26 @@ extern "C" __global__ void __launch_bounds__(Pipeline::threads)
     });
 }
 WAVEMMA_DECLARE_LAUNCH(product, Pipeline::launch)
+#else
+using Product = product_pipeline<4, staged<matrix_a, 128, depth, Input, LAYOUT_A>,
+                                 staged<matrix_b, depth, cols, Input, LAYOUT_B>>;
+
+extern "C" __global__ void __launch_bounds__(Product::threads)
+    product(const __grid_constant__ tensor<const Input> a,
+            const __grid_constant__ tensor<const Input> b, const __grid_constant__ tensor<Sum> d,
+            int k, int parts) {
+    const tile_schedule<128, cols, depth> jobs{d.rows, d.cols, k, d.batches, parts};
+    Product::run([&](auto& stages) {
+        for (const int index : persistent{jobs.count()}) {
+            const tile_job job = jobs[index];
+            stages.multiply(place(LAYOUT_A{}, a, job.row, job.first_k, job.batch).across(job.steps),
+                            place(LAYOUT_B{}, b, job.first_k, job.col, job.batch).down(job.steps),
+                            [&](const auto& sums, int row, int col) {
+                                store_atomic_add(d.at(job.row + row, job.col + col, job.batch),
+                                                 sums);
+                            });
+        }
+    });
+}
+WAVEMMA_DECLARE_LAUNCH(product, Product::launch)
+#endif

@@ -7,6 +7,13 @@
 
 #include "../detail/config.hpp"
 
+// sm_120 has no fast copy into a cluster's memory, even into the block's own part of it.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1200
+#define WAVEMMA_OWN_SHARED "shared::cta"
+#else
+#define WAVEMMA_OWN_SHARED "shared::cluster"
+#endif
+
 namespace wavemma::detail::hopper {
 
 WAVEMMA_DEVICE word shared_address(const void* pointer) {
@@ -89,11 +96,11 @@ WAVEMMA_DEVICE unsigned long long l2_policy(bool evict_first) {
 
 WAVEMMA_DEVICE void load_box(word to, const void* map, int x, int y, int z, word barrier,
                              unsigned long long policy) {
-    asm volatile(
-        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
-        " [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(to),
-        "l"(map), "r"(x), "r"(y), "r"(z), "r"(barrier), "l"(policy)
-        : "memory");
+    asm volatile("cp.async.bulk.tensor.3d." WAVEMMA_OWN_SHARED
+                 ".global.mbarrier::complete_tx::bytes.L2::cache_hint"
+                 " [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(to),
+                 "l"(map), "r"(x), "r"(y), "r"(z), "r"(barrier), "l"(policy)
+                 : "memory");
 }
 
 // Lands at the same offset, and signals the same barrier, in each block of `blocks`.
@@ -117,11 +124,11 @@ WAVEMMA_DEVICE void load_bytes(word to, const void* from, int bytes, word barrie
             "l"(from), "r"(bytes), "r"(barrier), "h"(blocks), "l"(policy)
             : "memory");
     else
-        asm volatile(
-            "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint"
-            " [%0], [%1], %2, [%3], %4;" ::"r"(to),
-            "l"(from), "r"(bytes), "r"(barrier), "l"(policy)
-            : "memory");
+        asm volatile("cp.async.bulk." WAVEMMA_OWN_SHARED
+                     ".global.mbarrier::complete_tx::bytes.L2::cache_hint"
+                     " [%0], [%1], %2, [%3], %4;" ::"r"(to),
+                     "l"(from), "r"(bytes), "r"(barrier), "l"(policy)
+                     : "memory");
 }
 
 WAVEMMA_DEVICE void store_box(const void* map, int x, int y, int z, word from) {

@@ -6,6 +6,7 @@
 #include "../mma.hpp"
 #include "register_tile.hpp"
 #include "schedule.hpp"
+#include "shared_tile.hpp"
 
 #if defined(__CUDA_ARCH_FEAT_SM90_ALL)
 #define WAVEMMA_WARP_GROUPS 1
@@ -122,11 +123,11 @@ inline constexpr bool is_boxed =
     tile_places<Tile>::box_bytes == 128 && tile_places<Tile>::lines % 8 == 0 &&
     !tile_places<Tile>::by_elements;
 
-#if WAVEMMA_WARP_GROUPS
 template <class Tile>
 using as_shared_tile =
     shared_tile<Tile::rows, Tile::cols, typename Tile::element_type, typename Tile::layout>;
 
+#if WAVEMMA_WARP_GROUPS
 template <class Tile>
 inline constexpr bool suits_wgmma =
     is_boxed<Tile> && element<typename Tile::element_type>::id != kind::f32 &&

@@ -11,6 +11,10 @@ namespace wavemma {
 // issue that lane's copies from uniform registers. Every lane calls it.
 WAVEMMA_DEVICE bool elect_one() { return detail::hopper::elect(); }
 
+// Lets TMA, wgmma and tcgen05 see this thread's ordinary writes to shared memory. A barrier
+// follows.
+WAVEMMA_DEVICE void fence_for_async_reads() { detail::hopper::fence_for_async_reads(); }
+
 // Completes when the bytes that it expects have landed. Copies take it, to report theirs.
 struct arrival {
     detail::word barrier;
@@ -65,6 +69,9 @@ public:
 
     // What copies into the stage report to, in any block of the team.
     WAVEMMA_DEVICE arrival landing(position at) const { return {address(full[at.stage])}; }
+
+    // What tcgen05 commits to, once it has read the stage, in the place of one consumer wave.
+    WAVEMMA_DEVICE arrival vacating(position at) const { return {address(empty[at.stage])}; }
 
     // The producer calls it last. It keeps the block alive while the team may still signal it.
     WAVEMMA_DEVICE void drain(position at) {

@@ -1,4 +1,4 @@
-// What a stage of a pipeline holds, whatever fills it.
+// What all pipelines share: what a stage holds, whatever fills it, and how they are launched.
 #pragma once
 
 #include "../detail/hide_macros.hpp"
@@ -7,6 +7,11 @@
 #include "tensor.hpp"
 
 namespace wavemma {
+
+// What a kernel must be launched with.
+struct launch_shape {
+    unsigned threads, shared_bytes;
+};
 
 // One of a stage's tiles: `Rows` x `Cols` of a product's A or B, from a matrix in `Layout`.
 template <class Role, int Rows, int Cols, class Type, class Layout = detail::along_k<Role>>
@@ -17,6 +22,27 @@ struct staged {
 };
 
 namespace detail {
+
+// The type of a product's sums.
+template <class Input, class Type = typename Input::tile::element_type>
+using sum_of = conditional_t<is_integer(element<Type>::id), int,
+                             conditional_t<sizeof(Type) == 8, double, float>>;
+
+// Whether TMA can fill its tile.
+template <class Input>
+inline constexpr bool has_boxes =
+    is_boxed<typename Input::tile> &&
+    is_same<typename Input::layout, typename Input::tile::layout> &&
+    tile_places<typename Input::tile>::lines % tensor<char>::load_lines == 0;
+
+// Where shared memory is as small as sm_120's, another stage is worth more than stores by TMA.
+inline constexpr bool has_store_queues = WAVEMMA_TARGET_SHARED_BYTES > 128 << 10;
+
+// The stages that fit beside a TMA pipeline's mbarriers, and what each of its waves is storing.
+template <int Waves, class... Inputs>
+inline constexpr int tma_stages =
+    least(8, (WAVEMMA_TARGET_SHARED_BYTES - 1024 - (has_store_queues ? 4096 * Waves : 0)) /
+                 (round_up(int(sizeof(typename Inputs::tile)), 1024) + ...));
 
 // A struct with one member of each type.
 template <int Index, class Type>
@@ -43,6 +69,15 @@ using bundle = members<typename first<sizeof...(Types)>::type, Types...>;
 template <int Index, class Type>
 WAVEMMA_DEVICE Type& member_at(member<Index, Type>& all) {
     return all.value;
+}
+
+template <int Threads>
+WAVEMMA_DEVICE void check_block() {
+#if defined(WAVEMMA_EMULATOR)
+    if (blockDim.x != Threads || blockDim.y * blockDim.z != 1)
+        wavemma_emulator::fail(
+            "the launch's block is not the pipeline's `threads`, along x. Launch it as the kernel declares");
+#endif
 }
 
 template <class... Walks>

@@ -43,9 +43,11 @@ WAVEMMA_DEVICE auto in_long_runs(const Tile& tile) {
             WAVEMMA_UNROLL
             for (int swap = 0; swap < 4; ++swap) {
                 const int bit = 1 + swap / 2, low = swap % 2 * (3 - bit);
-                const word got = shuffle(lane & bit ? pairs[low] : pairs[low + bit], lane ^ bit);
-                pairs[low] = lane & bit ? got : pairs[low];
-                pairs[low + bit] = lane & bit ? pairs[low + bit] : got;
+                // Copies: a choice between two places in the array would put it in local memory.
+                const word first = pairs[low], second = pairs[low + bit];
+                const word got = shuffle(lane & bit ? first : second, lane ^ bit);
+                pairs[low] = lane & bit ? got : first;
+                pairs[low + bit] = lane & bit ? second : got;
             }
             copy_bytes<sizeof(pairs)>(wide.x + 8 * run, pairs);
         }

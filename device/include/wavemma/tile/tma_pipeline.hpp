@@ -1,12 +1,11 @@
-// Hopper's pipeline: a producer wave fills the stages by TMA, and mbarriers hand them over.
+// The pipeline from Hopper on: a producer wave fills the stages by TMA, and mbarriers hand them
+// over.
 #pragma once
 
 #include "../detail/hide_macros.hpp"
 
-#include "ring.hpp"
-#include "stage.hpp"
-#include "tensor_access.hpp"
-#include "tensor_copy.hpp"
+#include "tma_transfers.hpp"
+#include "warp_group_roles.hpp"
 
 namespace wavemma::detail {
 
@@ -18,17 +17,11 @@ struct tma_pipeline {
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", a pipeline has 4, 8, 12 or 16 waves, since four multiply together.");
 
-    // The swizzle goes by the address.
-    template <class Tile>
-    struct alignas(1024) slot {
-        Tile tile;
-    };
-    using stage = bundle<slot<typename Inputs::tile>...>;
+    using loader = tma_loader<Stages, Inputs...>;
 
     struct memory {
-        stage stages[Stages];
-        // Its size is the same for every type.
-        store_queue<float> outputs[Waves];
+        typename loader::stage stages[Stages];
+        conditional_t<has_store_queues, store_queue<float>, char> outputs[Waves];
         ring<Stages> barriers;
         ring<1> turns[groups];
     };
@@ -39,58 +32,9 @@ struct tma_pipeline {
     };
 
     struct producer : role {
-        template <class Input>
-        static constexpr bool has_boxes =
-            is_boxed<typename Input::tile> &&
-            is_same<typename Input::layout, typename Input::tile::layout> &&
-            tile_places<typename Input::tile>::lines % tensor<char>::load_lines == 0;
-
-        template <class Tile, class Place>
-        WAVEMMA_DEVICE static void start_boxes(Tile& tile, const Place& from, arrival done) {
-            using places = tile_places<Tile>;
-            constexpr int lines = tensor<char>::load_lines, length = 128 / places::bytes;
-            const word first = hopper::shared_address(tile.data);
-            WAVEMMA_UNROLL
-            for (int box = 0; box < places::length / length * (places::lines / lines); ++box)
-                hopper::load_box(first + box * lines * 128, from.whole.load_map,
-                                 from.position() + box / (places::lines / lines) * length,
-                                 from.line() + box % (places::lines / lines) * lines, from.batch,
-                                 done.barrier, hopper::l2_policy(false));
-        }
-
         WAVEMMA_DEVICE bool start(const typename Inputs::walk&... walks) {
-            const int steps = steps_in(walks...);
-            const bool by_tma = ((has_boxes<Inputs> && walks.first.has_maps()) && ...);
-            _Pragma("unroll 1") for (int step = 0; step < steps; ++step, this->position.advance()) {
-                this->shared.barriers.acquire(this->position);
-                fill(typename first<sizeof...(Inputs)>::type{}, step, by_tma, walks...);
-            }
+            loader::load(this->shared.stages, this->shared.barriers, this->position, walks...);
             return false;
-        }
-
-        template <int... Indices>
-        WAVEMMA_DEVICE void fill(sequence<Indices...>, int step, bool by_tma,
-                                 const typename Inputs::walk&... walks) {
-            stage& to = this->shared.stages[this->position.stage];
-            if (!by_tma) {
-                ((walks.has(step) ? copy_by_elements<32>(
-                                        member_at<Indices>(to).tile,
-                                        walks.template at<typename Inputs::tile>(step), lane_id())
-                                  : void()),
-                 ...);
-                hopper::fence_for_async_reads();
-                synchronize_wave();
-            }
-            if (!elect_one()) return;
-            const int bytes =
-                ((by_tma && walks.has(step) ? int(sizeof(typename Inputs::tile)) : 0) + ...);
-            const arrival done = this->shared.barriers.expect(this->position, bytes);
-            if constexpr ((has_boxes<Inputs> && ...))
-                ((by_tma && walks.has(step)
-                      ? start_boxes(member_at<Indices>(to).tile,
-                                    walks.template at<typename Inputs::tile>(step), done)
-                      : void()),
-                 ...);
         }
 
         template <class Use>
@@ -129,25 +73,11 @@ struct tma_pipeline {
 
         template <class Type, class Layout, class Tile>
         WAVEMMA_DEVICE void store(tensor_place<Type, Layout> to, const Tile& tile) {
-            constexpr int cols = 128 / sizeof(Type);
-            if constexpr (is_same<Layout, row_major> && sizeof(Type) > 1 &&
-                          !is_same<Type, const Type> && Tile::rows == 16 &&
-                          Tile::cols % cols == 0 &&
-                          is_same<typename Tile::map,
-                                  typename register_tile<16, Tile::cols>::map>) {
-                // TMA writes whole 16 bytes, past a row's end too.
-                if (to.has_maps() && to.whole.cols * sizeof(Type) % 16 == 0) {
-                    auto& queue = reinterpret_cast<store_queue<Type>&>(
-                        this->shared.outputs[group * warp_group::waves + warp_group::wave()]);
-                    static_for<Tile::cols / cols>([&](auto i) WAVEMMA_INLINE {
-                        queue.store(reinterpret_cast<const tensor_map&>(to.whole.store_map),
-                                    convert<Type>(slice<16, cols, 0, i.value * cols>(tile)),
-                                    {to.row, to.col + i.value * cols, to.batch}, pieces++ & 1);
-                    });
-                    return;
-                }
-            }
-            wavemma::store(to, tile);
+            if constexpr (has_store_queues)
+                store_through(this->shared.outputs[group * warp_group::waves + warp_group::wave()],
+                              pieces, to, tile);
+            else
+                wavemma::store(to, tile);
         }
     };
 
@@ -170,7 +100,7 @@ struct tma_pipeline {
                 warp_group::raise_registers<groups == 2 ? 232 : groups == 3 ? 160 : 112>();
             consumer stages{{shared, {}}, group};
             body(stages);
-            store_queue<float>::drain();
+            if constexpr (has_store_queues) store_queue<float>::drain();
         }
     }
 };

@@ -3,43 +3,15 @@
 
 #include "../detail/hide_macros.hpp"
 
-#include "hopper.hpp"
+#include "descriptor.hpp"
 #include "shared_tile.hpp"
 #include "sparse_tile.hpp"
+#include "warp_group_roles.hpp"
 
 namespace wavemma::detail {
 
 template <kind KindA, kind KindB, int Width>
 struct warp_group_instruction;
-
-// Where row `outer` of A, or that column of B, starts in its tile.
-template <bool AlongK, class Tile>
-WAVEMMA_DEVICE constexpr word bytes_before(int outer) {
-    return AlongK ? outer * 128 : outer / Tile::box_length * Tile::lines * 128;
-}
-
-// Tells the tensor cores where an operand is. Addresses and distances count 16 bytes.
-template <bool AlongK, class Tile>
-WAVEMMA_DEVICE unsigned long long descriptor(const Tile& tile, int outer) {
-    constexpr unsigned long long swizzle_128 = 1, eight_lines = 1024 / 16;
-    constexpr unsigned long long next_box = AlongK ? 1 : Tile::lines * 128 / 16;
-    const word skipped = bytes_before<AlongK, Tile>(outer);
-    const word start = (hopper::shared_address(tile.data) + skipped) % (1 << 18) / 16;
-    return swizzle_128 << 62 | eight_lines << 32 | next_box << 16 | start;
-}
-
-// What to add to a descriptor to go `depth` elements along K.
-template <bool AlongK, class Tile>
-WAVEMMA_DEVICE constexpr int descriptor_step(int depth) {
-    if (!AlongK) return depth * 128 / 16;
-    const int within = depth % Tile::box_length * int(sizeof(typename Tile::element_type));
-    return (depth / Tile::box_length * Tile::lines * 128 + within) / 16;
-}
-
-// Nothing carries into the upper half, which so stays a constant.
-WAVEMMA_DEVICE unsigned long long moved_by(unsigned long long from, word distance) {
-    return from >> 32 << 32 | (word(from) + distance);
-}
 
 }  // namespace wavemma::detail
 
@@ -49,30 +21,11 @@ WAVEMMA_DEVICE unsigned long long moved_by(unsigned long long from, word distanc
 
 namespace wavemma::warp_group {
 
-inline constexpr int waves = 4, threads = 128, rows = 64;
+inline constexpr int rows = 64;
 
 // One wave's 16 rows of the group's sum: an ordinary accumulator.
 template <int Cols, class Type = float>
 using sum = fragment<accumulator, 16, Cols, 16, Type>;
-
-// The group's index in a one-dimensional workgroup. The shuffle tells the compiler that all the
-// lanes agree, which keeps descriptors in uniform registers.
-WAVEMMA_DEVICE int index() { return shuffle(int(threadIdx.x / 32), 0) / waves; }
-
-// The wave's index in its group. It holds the 16 rows from 16 * wave() on.
-WAVEMMA_DEVICE int wave() { return shuffle(int(threadIdx.x / 32), 0) % waves; }
-
-// Hands registers back, or takes more, as the first step of a group's role. The counts of all the
-// groups may not exceed what the kernel was launched with.
-template <int Count>
-WAVEMMA_DEVICE void lower_registers() {
-    detail::hopper::lower_registers<Count>();
-}
-
-template <int Count>
-WAVEMMA_DEVICE void raise_registers() {
-    detail::hopper::raise_registers<Count>();
-}
 
 // Starts total = (accumulate ? total : 0) + (64 rows of `a` from `row`) * (the first columns of
 // `b`). Leave `total`, and both tiles, alone until `wait` says that it is done. With `later_bytes`,

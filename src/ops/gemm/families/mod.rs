@@ -1,5 +1,6 @@
 //! The GEMM's families of kernels.
 
+mod blackwell;
 pub(crate) mod cpu;
 #[cfg(test)]
 mod fitting;
@@ -17,6 +18,7 @@ use crate::engine::Listing;
 
 pub(super) const ALL: &[Listing<Plan>] = &[
     Listing::of::<Kernels<hopper::Hopper>>(),
+    Listing::of::<Kernels<blackwell::Blackwell>>(),
     Listing::of::<Kernels<tiled::Tiled>>(),
     Listing::of::<Kernels<tiled::SparseTiled>>(),
     Listing::of::<Kernels<skinny::Skinny>>(),
