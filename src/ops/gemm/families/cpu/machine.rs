@@ -35,6 +35,8 @@ pub(crate) struct Machine {
     /// Sums of two bf16 products, at the level's width.
     pub bf16: bool,
     pub amx: bool,
+    /// Whether it adds vectors of integers at least twice as fast as it multiplies them, as Zen does.
+    pub has_spare_adders: bool,
     /// A thread's share of the second cache.
     pub l2_bytes: usize,
     pub leads: Leads,
@@ -55,6 +57,7 @@ impl Machine {
         byte_dots: false,
         bf16: false,
         amx: false,
+        has_spare_adders: false,
         l2_bytes: 512 << 10,
         leads: Leads { line_bytes: 1024, panel_bytes: 4096 },
     };
@@ -105,11 +108,12 @@ mod x86 {
             let bytes = cache.associativity() * cache.coherency_line_size() * cache.sets();
             portable.l2_bytes = (bytes / cache.max_cores_for_cache()).max(128 << 10);
         }
-        // Further ahead, requests hinder Zen's own prefetcher.
         if CpuId::new().get_vendor_info().is_some_and(|it| it.as_str() == "AuthenticAMD") {
             const ZEN_5: u8 = 0x1A;
             let is_recent =
                 CpuId::new().get_feature_info().is_some_and(|it| it.family_id() >= ZEN_5);
+            portable.has_spare_adders = true;
+            // Further ahead, requests hinder Zen's own prefetcher.
             portable.leads =
                 Leads { line_bytes: if is_recent { 512 } else { 256 }, panel_bytes: 0 };
         }

@@ -35,8 +35,9 @@ fn on_every_machine(check: impl Fn(Machine)) {
     let models = [];
     let bare =
         found.map(|machine| Machine { byte_dots: false, bf16: false, amx: false, ..machine });
+    let other_make = Machine { has_spare_adders: !bare[1].has_spare_adders, ..bare[1] };
     let mut seen = Vec::new();
-    for machine in bare.into_iter().chain(*found).chain(models) {
+    for machine in bare.into_iter().chain([other_make]).chain(*found).chain(models) {
         if !seen.contains(&machine) {
             println!("{machine:?}");
             FORCED.set(Some(machine));

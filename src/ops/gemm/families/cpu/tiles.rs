@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::job::Job;
-use super::kernel::{Ahead, LINE_BYTES, STEP_WORDS, Tile};
+use super::kernel::{Ahead, Kernel, LINE_BYTES, STEP_WORDS, Surplus, Tile};
 use super::memory::{carve, padded_stride};
 use super::pack::{BAND, Block};
 use super::strategy::pieces;
@@ -22,6 +22,22 @@ struct Right<'a> {
     /// The depth that a kernel goes through.
     words: usize,
     panels: usize,
+    /// Of each column, if the kernel has one.
+    surplus: &'a [i32],
+}
+
+impl<'a> Right<'a> {
+    /// A kernel that has one only ever gets panels that were packed for it.
+    fn with_surplus(self, kernel: &Kernel, room: &'a mut [i32]) -> Self {
+        let Some(surplus) = kernel.surplus else { return self };
+        for (panel, sums) in room.chunks_mut(kernel.cols).enumerate() {
+            surplus.of_panel(
+                &self.bytes[panel * self.panel_stride..][..self.words * self.stride],
+                sums,
+            );
+        }
+        Self { surplus: room, ..self }
+    }
 }
 
 /// Some rows of the left operand over one block of the depth, and where their accumulators stand.
@@ -53,10 +69,11 @@ impl Job<'_> {
         };
         let stages =
             [left.stage_bytes(BAND, step), right.stage_bytes(width, step), self.finish_bytes()];
-        let [panels, lines, accumulators, corrections, stage] = carve(
+        let [panels, surplus, lines, accumulators, corrections, stage] = carve(
             scratch,
             [
                 if self.panels.is_some() { 0 } else { width * words * word },
+                kernel.surplus.map_or(0, |_| width * word),
                 band * left_stride,
                 accumulator_rows * accumulator_stride,
                 self.corrections_bytes(),
@@ -71,7 +88,9 @@ impl Job<'_> {
 
         for depth in pieces(self.depth.clone(), step) {
             let is_last = depth.end == self.depth.end;
-            let right = self.right_block(&depth, panels, stage);
+            let right = self
+                .right_block(&depth, panels, stage)
+                .with_surplus(kernel, bytemuck::cast_slice_mut(surplus));
             self.note(&mut corrections, 1, cols, &depth);
             for band in pieces(rows.clone(), band) {
                 let block = Block { lines: band.clone(), depth: depth.clone() };
@@ -136,8 +155,14 @@ impl Job<'_> {
         let words = depth.len().div_ceil(right.format.per_word());
         let (words, panels) =
             (words.next_multiple_of(kernel.depth_words), cols.len().div_ceil(kernel.cols));
-        let found =
-            |bytes, panel_stride, stride| Right { bytes, panel_stride, stride, words, panels };
+        let found = |bytes, panel_stride, stride| Right {
+            bytes,
+            panel_stride,
+            stride,
+            words,
+            panels,
+            surplus: &[],
+        };
         if let Some(panels) = &self.panels {
             let first_word = depth.start / right.format.per_word();
             let start = cols.start / kernel.cols * panels.stride + first_word * stride;
@@ -196,6 +221,13 @@ impl Job<'_> {
             if words == 0 { 0 } else { (lines - 1) * stride + bytes }
         };
         let mut tile = kernel.tile(strip.rows.len(), kernel.cols);
+        let mut of_rows = [0; Surplus::MOST_ROWS];
+        if let Some(surplus) = kernel.surplus {
+            let bytes = words.next_multiple_of(STEP_WORDS) * word;
+            for (row, sum) in of_rows[..tile.rows].iter_mut().enumerate() {
+                *sum = surplus.of_line(&strip.left[row * strip.left_stride..][..bytes]);
+            }
+        }
         let mut arguments = Tile {
             words,
             left: strip.left[..span(tile.rows, strip.left_stride, words * word)].as_ptr(),
@@ -208,6 +240,7 @@ impl Job<'_> {
             to_stride: 0,
             ahead: next_block,
             lead_bytes: self.leads.panel_bytes,
+            surplus: [of_rows.as_ptr(), right.surplus.as_ptr()],
         };
         let mut written = 0;
         for panel in 0..panels {
@@ -228,8 +261,9 @@ impl Job<'_> {
                 (arguments.to, arguments.to_stride) = (d.wrapping_add(first * word), d_stride);
                 written = first + cols;
             }
+            arguments.surplus[1] = right.surplus.as_ptr().wrapping_add(first);
             arguments.ahead.start = next_block.start.wrapping_add(panel * right.panel_stride);
-            // SAFETY: the operands and the accumulators were just sliced to the tile's size. A final tile
+            // SAFETY: the operands and the accumulators were just sliced to the tile's size, and a surplus has whole panels. A final tile
             // is exactly a part of this task's rectangle of D, whose elements are words.
             unsafe { (tile.run)(&arguments) };
         }

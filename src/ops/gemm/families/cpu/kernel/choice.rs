@@ -21,6 +21,14 @@ impl Kernel {
                 #[cfg(target_arch = "aarch64")]
                 Level::Neon => on_neon(machine, types, kept),
                 #[cfg(target_arch = "x86_64")]
+                Level::Avx2
+                    if machine.has_spare_adders
+                        && !machine.byte_dots
+                        && types.iter().all(|it| it.is_integer()) =>
+                {
+                    super::winograd::kernel()
+                }
+                #[cfg(target_arch = "x86_64")]
                 Level::Avx2 => x86::with_vnni::<super::avx2::Avx2>(machine, types, kept),
                 #[cfg(target_arch = "x86_64")]
                 Level::Avx512 => {
@@ -62,6 +70,7 @@ unsafe fn on_vectors<P: Product>() -> Kernel {
             const { &[widths::<P, 6>()] }
         },
         dots: dot::find::<P>,
+        surplus: None,
         bracket: None,
     }
 }
@@ -176,6 +185,7 @@ mod x86 {
             moves: unsafe { Moves::of::<S>() },
             tiles: const { &[(SIDE, widths::<U, F, false>()), (2 * SIDE, widths::<U, F, true>())] },
             dots: |_, _, _| None,
+            surplus: None,
             bracket: Some([U::configure, U::release]),
         }
     }

@@ -22,6 +22,8 @@ mod product;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(crate) mod simd;
 mod tile;
+#[cfg(target_arch = "x86_64")]
+mod winograd;
 
 pub(crate) use dot::{DOT_LINES, DOT_ROWS, DotFunction, Dots};
 pub(crate) use moves::Moves;
@@ -102,8 +104,32 @@ pub(crate) struct Kernel {
     /// By rising height, the tiles of one, two and four vectors' width, as far as `cols` goes.
     tiles: &'static [(usize, [TileFunction; 3])],
     dots: fn(Conversion, bool, usize) -> Option<DotFunction>,
+    /// For a kernel whose sums are too large by a number for each line of each operand.
+    pub surplus: Option<Surplus>,
     /// What a thread calls before and after its tiles.
     bracket: Option<[unsafe fn(); 2]>,
+}
+
+/// How to find such numbers, for a block of the depth.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Surplus {
+    of_line: unsafe fn(&[u8]) -> i32,
+    of_panel: unsafe fn(&[u8], &mut [i32]),
+}
+
+impl Surplus {
+    /// Of such a kernel's tiles.
+    pub(crate) const MOST_ROWS: usize = 4;
+
+    pub(crate) fn of_line(self, packed: &[u8]) -> i32 {
+        // SAFETY: it is part of a kernel, whose instructions the processor has.
+        unsafe { (self.of_line)(packed) }
+    }
+
+    pub(crate) fn of_panel(self, packed: &[u8], sums: &mut [i32]) {
+        // SAFETY: as above.
+        unsafe { (self.of_panel)(packed, sums) }
+    }
 }
 
 /// One micro-kernel.

@@ -27,6 +27,8 @@ pub(crate) struct Tile {
     pub ahead: Ahead,
     /// How far down the right operand a short tile asks ahead.
     pub lead_bytes: usize,
+    /// If the kernel has a [`Surplus`](super::Surplus): those of the rows, and of the columns.
+    pub surplus: [*const i32; 2],
 }
 
 /// Memory that a later call needs. For each `STEP_WORDS` of its depth, a kernel asks for the next
