@@ -266,21 +266,23 @@ fn report_grouped(target: Target, units: usize, kind: &str, limit: f64) -> Outco
     })
 }
 
-/// As [`report`], for bf16 by weights of that `format`.
+/// As [`report`], for bf16 by weights of that `format`, which may end in ` by ` and a dynamic type.
 fn report_quantized(target: Target, units: usize, format: &str) -> Outcome<bool> {
     let device =
         Device::emulator(target, Options::default().compute_units(units).checks(Checks::All))?;
-    let of = |shape| {
-        format.parse().map(|it| quantized::Problem::new(problem(shape, ElementType::Bf16), it))
-    };
-    let large = quantized::Plan::new(&device, of(LARGE)?)?;
+    let (weights, dynamic) =
+        format.split_once(" by ").map_or((format, None), |(weights, it)| (weights, Some(it)));
+    let (stored, dynamic) = (weights.parse()?, dynamic.map(str::parse).transpose()?);
+    let of =
+        |shape| quantized::Problem::new(problem(shape, ElementType::Bf16), stored).dynamic(dynamic);
+    let large = quantized::Plan::new(&device, of(LARGE))?;
     let (name, text) = (large.kernel_name(), String::from_utf8(large.compile(Emit::Assembly)?)?);
     let [short, long] = [256, 512].map(|k| -> Outcome<_> {
         let plan =
-            quantized::Plan::builder(&device, of(Shape::new(128, 64, k))?).kernel(&name).build()?;
+            quantized::Plan::builder(&device, of(Shape::new(136, 64, k))).kernel(&name).build()?;
         let ones = Matrix::from_slice(64, k, &vec![1f32; 64 * k])?;
-        let weights = quantized::Weights::quantize(&ones, format.parse()?)?.pack(&device)?;
-        let (a, mut d) = (device.zeros(ElementType::Bf16, 128 * k)?, plan.output_buffer()?);
+        let weights = quantized::Weights::quantize(&ones, stored)?.pack(&device)?;
+        let (a, mut d) = (device.zeros(ElementType::Bf16, 136 * k)?, plan.output_buffer()?);
         Ok(device
             .profile(|stream| plan.run(stream, quantized::Inputs::new(&a, &weights), &mut d))?
             .total())
@@ -403,7 +405,8 @@ fn main() -> Outcome<()> {
     }
     println!("\n| target | weights | tile, waves | {} |\n|{}", Figures::HEADER, "---|".repeat(10));
     for (name, cards, _) in &TARGETS[1..5] {
-        for format in ["int4", "uint4", "int8", "fp8", "mxfp4"] {
+        let scaled = ["mxfp4 by mxfp8", "mxfp4 by mxfp4"].into_iter().filter(|_| *name == "gfx950");
+        for format in ["int4", "uint4", "int8", "fp8", "mxfp4"].into_iter().chain(scaled) {
             let report = || report_quantized(name.parse()?, cards[cards.len() - 1], format);
             judge(&mut missed, format!("{format} weights on {name}"), report)?;
         }

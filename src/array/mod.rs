@@ -27,6 +27,7 @@ mod copy;
 pub mod grouped;
 mod job;
 mod launch;
+pub mod list;
 mod lowering;
 mod matmul;
 mod quantize;

@@ -8,7 +8,7 @@ use super::{Array, Matmul};
 use crate::error::{Error, Result};
 use crate::matrix::quantized::saved::Header;
 use crate::numeric::ElementType::U8;
-use crate::ops::quantized::{Weights, order_on};
+use crate::ops::quantized::{Dynamic, Weights, order_on};
 use crate::runtime::{Device, Stream};
 
 /// Writes `weights` to `out`, a new vector of their [size](Weights::size_bytes), in the order that `device` reads. It
@@ -36,20 +36,15 @@ pub struct QuantizedMatmul<'a> {
     pub product: Matmul<'a>,
     /// With this, the weights are a stack, and x has two axes.
     pub routed: Option<Routed<'a>>,
-    /// See [`Problem::dynamic_int8`](crate::quantized::Problem::dynamic_int8).
-    pub dynamic_int8: bool,
+    /// See [`Problem::dynamic`](crate::quantized::Problem::dynamic).
+    pub dynamic: Option<Dynamic>,
     header: Header,
 }
 
 impl<'a> QuantizedMatmul<'a> {
     /// `header` is what [`pack`] gave.
     pub fn new(product: Matmul<'a>, header: &str) -> Result<Self> {
-        Ok(Self {
-            product,
-            routed: None,
-            dynamic_int8: false,
-            header: Header::parse(header.as_bytes())?,
-        })
+        Ok(Self { product, routed: None, dynamic: None, header: Header::parse(header.as_bytes())? })
     }
 
     /// The result's shape.
@@ -91,7 +86,7 @@ impl<'a> QuantizedMatmul<'a> {
                 format!("they were not packed for {}; pack them again", device.name()),
             ));
         }
-        let weights = Some((self.header.storage, self.dynamic_int8));
+        let weights = Some((self.header.storage, self.dynamic));
         lowering::lower(
             Lowering { product: &self.product, routed: self.routed.as_ref(), weights },
             out,

@@ -36,9 +36,9 @@ pub(super) struct Bench {
     #[arg(long, value_name = "FORMAT", conflicts_with_all = ["b_dtype", "packed", "sparse", "scales"])]
     weights: Option<quantized::Format>,
 
-    /// With --weights: round each row of A to 8 bits within the product
-    #[arg(long, requires = "weights")]
-    dynamic_int8: bool,
+    /// With --weights: round each row of A to int8, mxfp8 or mxfp4 within the product
+    #[arg(long, requires = "weights", value_name = "TYPE")]
+    dynamic: Option<crate::quantized::Dynamic>,
 
     /// Pack B beforehand, on cpu, and let the peers do so too
     #[arg(long)]
@@ -110,7 +110,7 @@ impl Bench {
             let own = grouped(it).map_or(quantized::Problem::new(product, format), |it| {
                 quantized::Problem::grouped(it, format)
             });
-            Some(own.dynamic_int8(self.dynamic_int8))
+            Some(own.dynamic(self.dynamic))
         };
         shapes.iter().try_for_each(|it| match (quantized(it), grouped(it)) {
             (Some(quantized), _) => quantized.check(),

@@ -1,4 +1,4 @@
-//! `wavemma gemm --offsets`, and `wavemma bench` on grouped shapes.
+//! `wavemma gemm --offsets` and `--also`, and `wavemma bench` on grouped shapes.
 
 use crate::common::{Folder, assert_mentions, f32_bytes, npy};
 
@@ -70,4 +70,26 @@ fn a_list_with_experts_and_rows_is_measured_in_groups() {
     folder
         .run("tune --shapes shapes.csv --device emu:gfx942 --db db.jsonl")
         .failed(2, &["not tuned"]);
+}
+
+#[test]
+fn a_list_writes_each_product_to_its_own_file() {
+    let folder = experts();
+    folder.save("row.npy", 2, &[1.0f32, -1.0]);
+    folder.save("long.npy", 3, &[1.0f32, 2.0, 3.0]);
+    let run = |rest: &str| {
+        folder.run(&format!("gemm x.npy row.npy -o d.npy --transpose-b --alpha 2 --also {rest}"))
+    };
+    for device in ["cpu", "emu:gfx942"] {
+        let report = run(&format!(
+            "long.npy long.npy e.npy --also row.npy x.npy f.npy --verify --device {device}"
+        ));
+        assert_mentions(&report.succeeded(), &["3x1x2", "1x1x3", "verified, written to f.npy"]);
+        assert_eq!(
+            ["d.npy", "e.npy", "f.npy"].map(|it| folder.values(it)),
+            [&[-2.0; 3][..], &[28.0], &[-2.0; 3]]
+        );
+    }
+    run("long.npy row.npy e.npy").failed(2, &["long.npy and row.npy", "as many columns"]);
+    run("row.npy row.npy d.npy").failed(2, &["d.npy is written twice"]);
 }

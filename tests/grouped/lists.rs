@@ -34,6 +34,10 @@ fn check(device: &Device, sizes: &[[usize; 3]]) {
         };
         assert!(download(d) == Vec::from_iter((0..m * n).map(element)), "{m}x{n}x{k} on {device}");
     }
+    let operands = Vec::from_iter(buffers.iter().map(<[_; 2]>::each_ref));
+    plan.verify(&operands, &results).unwrap();
+    results[1].fill_bytes(0x40).unwrap();
+    assert_mentions(&plan.verify(&operands, &results).unwrap_err(), &["product 1 of the list"]);
 }
 
 fn check_all(device: &Device) {

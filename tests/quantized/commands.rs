@@ -53,8 +53,8 @@ fn what_cannot_be_multiplied_is_refused_and_nothing_is_written() {
         ("x.npy m.safetensors:experts --transpose-b", &["--offsets"]),
         ("doubles.npy m.safetensors:up --transpose-b", &["f64", "--dtype"]),
         ("wide.npy m.safetensors:up --transpose-b", &["1 x 3", "2 x 2"]),
-        ("x.npy m.safetensors:up --transpose-b --dynamic-int8", &["dynamic int8", "fp8"]),
-        ("x.npy m.safetensors:head --transpose-b --dynamic-int8", &["--dynamic-int8", "quantised"]),
+        ("x.npy m.safetensors:up --transpose-b --dynamic int8", &["dynamic int8", "fp8"]),
+        ("x.npy m.safetensors:head --transpose-b --dynamic int8", &["--dynamic", "quantised"]),
     ];
     for (line, words) in cases {
         folder.run(&format!("gemm {line} -o d.npy --device cpu")).failed(2, words);
@@ -64,7 +64,7 @@ fn what_cannot_be_multiplied_is_refused_and_nothing_is_written() {
 
 #[test]
 fn a_benchmark_names_its_weights() {
-    let line = "bench --size 2x70x256 --dtype bf16 --weights i8 --dynamic-int8 --device cpu --json";
+    let line = "bench --size 2x70x256 --dtype bf16 --weights i8 --dynamic int8 --device cpu --json";
     let report: serde_json::Value =
         serde_json::from_str(&Folder::new().run(line).succeeded()).unwrap();
     assert_eq!((&report["weights"], &report["verified"]), (&"int8".into(), &true.into()));

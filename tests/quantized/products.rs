@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use rayon::prelude::*;
 use wavemma::ElementType::{self, *};
-use wavemma::quantized::{Inputs, Plan, Problem, Weights};
+use wavemma::quantized::{Dynamic, Inputs, Plan, Problem, Weights};
 use wavemma::toolchain::Emit;
 use wavemma::{Activation, Data, Device, Matrix, Shape, bf16, grouped};
 
@@ -50,13 +50,14 @@ proptest! {
     #[test]
     fn any_product_is_right_on_the_cpu(
         m in prop_oneof![0..7usize, 0..70usize, 280..310usize, 600..620usize], n in 1..300usize, k in prop_oneof![1..300usize, 1000..1200usize],
-        name in select(&FORMATS[..]), input in select(&[F16, Bf16, F32][..]), (gap, is_fused, is_dynamic) in (0..3usize, any::<bool>(), any::<bool>()),
+        name in select(&FORMATS[..]), input in select(&[F16, Bf16, F32][..]), (gap, is_fused, turn) in (0..3usize, any::<bool>(), 0..4usize),
     ) {
         let shape = Shape::new(m, n, k);
         let product = if is_fused { with_every_step(shape, input) } else { wavemma::Problem::new(shape, input) };
         let problem = Problem::new(product.strides([k + gap, 0, n + gap]), format(name));
-        let is_dynamic = is_dynamic && problem.dynamic_int8(true).check().is_ok();
-        check(&Device::open("cpu").unwrap(), problem.dynamic_int8(is_dynamic));
+        let mut kinds = [[Dynamic::Mxfp8, Dynamic::Mxfp4][turn % 2], Dynamic::Int8].into_iter();
+        let dynamic = kinds.find(|it| turn < 2 && problem.dynamic(Some(*it)).check().is_ok());
+        check(&Device::open("cpu").unwrap(), problem.dynamic(dynamic));
     }
 }
 
@@ -98,7 +99,7 @@ fn each_other_arrangement_of_lanes_is_right() {
         [("uint4:16", Bf16), ("q6_k", F16)]
             .into_iter()
             .for_each(|(name, input)| check(&device, plain(RAGGED, input, name)));
-        check(&device, plain(RAGGED, F16, "int4:32").dynamic_int8(true));
+        check(&device, plain(RAGGED, F16, "int4:32").dynamic(Some(Dynamic::Int8)));
     });
 }
 
@@ -106,7 +107,7 @@ fn other_activations(device: &Device) {
     check(device, plain(RAGGED, F32, "uint4"));
     INTEGERS
         .par_iter()
-        .for_each(|name| check(device, plain(RAGGED, Bf16, name).dynamic_int8(true)));
+        .for_each(|name| check(device, plain(RAGGED, Bf16, name).dynamic(Some(Dynamic::Int8))));
 }
 
 #[test]
@@ -114,6 +115,75 @@ fn f32_loses_nothing_and_dynamic_int8_rounds_as_it_says() {
     ["sm_90a", "gfx942"]
         .into_iter()
         .for_each(|target| other_activations(&checked_emulator(target)));
+}
+
+/// Both MX types: through every epilogue in groups, and on numbers at the edges of their rounding.
+fn mx_activations(device: &Device, kind: &str) {
+    [(Dynamic::Mxfp8, F16), (Dynamic::Mxfp4, Bf16)].into_par_iter().for_each(|(dynamic, input)| {
+        let groups = grouped::Problem::new(with_every_step(Shape::new(40, 72, 300), input), 3);
+        let plan =
+            Plan::new(device, Problem::grouped(groups, format("mxfp4")).dynamic(Some(dynamic)))
+                .unwrap();
+        assert!(plan.kernel_name().contains(kind), "{}", plan.kernel_name());
+        check_plan(&plan);
+
+        // Each row is a block's largest number, and one that is rounded beside it. The weights pick that one.
+        let (top, pairs) = match dynamic {
+            Dynamic::Mxfp8 => {
+                (448.0, [[17.0, 16.0], [19.0, 20.0], [-0.003, -0.00390625], [447.0, 448.0]])
+            }
+            _ => (6.0, [[2.5, 2.0], [3.5, 4.0], [-0.26, -0.5], [0.25, 0.0]]),
+        };
+        let far = [2f32.powi(-100), 2f32.powi(100)]
+            .map(|it| [top * it, pairs[1][0] * it, pairs[1][1] * it]);
+        let cases =
+            Vec::from_iter(pairs.map(|[from, to]| [top, from, to]).into_iter().chain(far).chain([
+                [top.next_up(), 2.0 * pairs[1][0], 2.0 * pairs[1][1]],
+                [top.next_up(), top / 448.0 / 600.0, 0.0],
+                [0.0; 3],
+                [f32::INFINITY, 1.0, f32::NAN],
+            ]));
+        let picker = Matrix::from_slice(1, 2, &[0f32, 1.0]).unwrap();
+        let packed = Weights::quantize(&picker, format("mxfp4")).unwrap().pack(device).unwrap();
+        let plan = Plan::new(
+            device,
+            plain(Shape::new(cases.len(), 1, 2), F32, "mxfp4").dynamic(Some(dynamic)),
+        )
+        .unwrap();
+        let x = device.upload(&Vec::from_iter(cases.iter().flat_map(|it| [it[0], it[1]]))).unwrap();
+        let mut d = plan.output_buffer().unwrap();
+        plan.run(&device.stream().unwrap(), Inputs::new(&x, &packed), &mut d).unwrap();
+        for (found, case) in d.to_vec::<f32>().unwrap().into_iter().zip(cases) {
+            assert!(
+                found == case[2] || found.is_nan() && case[2].is_nan(),
+                "{found} for {case:?} in {dynamic} on {device}"
+            );
+        }
+    });
+}
+
+#[test]
+fn mx_activations_round_alike_with_scaled_instructions_and_without() {
+    mx_activations(&Device::open("cpu").unwrap(), "quantized");
+    mx_activations(&emulator("sm_90a"), "hopper");
+    mx_activations(&checked_emulator("gfx950"), "scaled");
+}
+
+#[test]
+fn scaled_instructions_take_each_arrangement_of_lanes() {
+    let kernels = [
+        ("gfx950", Dynamic::Mxfp8, "scaled_quantized_256x256_8_split2"),
+        ("gfx1250", Dynamic::Mxfp8, "scaled_quantized_32x128_4"),
+        ("gfx1250", Dynamic::Mxfp4, "scaled_quantized_16x64_4"),
+        ("sm_120a", Dynamic::Mxfp8, "scaled_quantized_16x64_4"),
+        ("sm_120a", Dynamic::Mxfp4, "scaled_quantized_64x128_4_split2"),
+    ];
+    kernels.into_par_iter().for_each(|(target, dynamic, kernel)| {
+        let problem = plain(Shape::new(133, 100, 300), Bf16, "mxfp4").dynamic(Some(dynamic));
+        let plan = Plan::builder(&emulator(target), problem).kernel(kernel).build().unwrap();
+        check_plan(&plan);
+        assert!(plan.compile(Emit::Object).unwrap().starts_with(b"\x7fELF"));
+    });
 }
 
 const KERNELS: [(&str, &[&str]); 2] = [
@@ -161,7 +231,8 @@ fn sums_of(device: &Device, x: &[f32], is_dynamic: bool) -> Vec<f32> {
             .unwrap();
     let plan = Plan::new(
         device,
-        plain(Shape::new(x.len() / 2, 1, 2), F32, "uint4").dynamic_int8(is_dynamic),
+        plain(Shape::new(x.len() / 2, 1, 2), F32, "uint4")
+            .dynamic(is_dynamic.then_some(Dynamic::Int8)),
     )
     .unwrap();
     let (x, packed, mut d) =
@@ -193,8 +264,12 @@ fn what_does_not_fit_is_refused_by_name() {
     let refusal = |problem| Plan::new(&cpu, problem).unwrap_err();
     assert_mentions(&refusal(plain(shape, F64, "int4")), &["A", "f16, bf16 or f32"]);
     assert_mentions(
-        &refusal(plain(shape, Bf16, "mxfp4").dynamic_int8(true)),
+        &refusal(plain(shape, Bf16, "mxfp4").dynamic(Some(Dynamic::Int8))),
         &["dynamic int8", "mxfp4"],
+    );
+    assert_mentions(
+        &refusal(plain(shape, Bf16, "nvfp4").dynamic(Some(Dynamic::Mxfp4))),
+        &["needs mxfp4 weights", "nvfp4"],
     );
     assert_mentions(&refusal(plain(Shape::new(2, 0, 128), Bf16, "int4")), &["weights", "0 x 128"]);
 
@@ -216,6 +291,7 @@ fn the_main_kinds_are_exact_on_a_gpu() {
     let device = gpu();
     every_format(&device, [Bf16, F16]);
     other_activations(&device);
+    mx_activations(&device, "quantized");
 }
 
 #[test]
@@ -246,7 +322,8 @@ fn every_kernel_is_right_on_a_gpu() {
         [("uint4", false), ("nvfp4", false), ("q4_k", false), ("q6_k", false), ("uint4", true)]
     {
         for m in [20, 300] {
-            let problem = plain(Shape::new(m, 328, 1152), Bf16, name).dynamic_int8(is_dynamic);
+            let problem = plain(Shape::new(m, 328, 1152), Bf16, name)
+                .dynamic(is_dynamic.then_some(Dynamic::Int8));
             let is_sampled = |kernel: &String| {
                 !kernel.contains("split") || name == "uint4" && kernel.ends_with(['3', '8'])
             };

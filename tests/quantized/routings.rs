@@ -1,7 +1,7 @@
 //! Stacks of weights in a grouped product, against loops.
 
 use wavemma::ElementType::*;
-use wavemma::quantized::{Inputs, Plan, Problem, Weights};
+use wavemma::quantized::{Dynamic, Inputs, Plan, Problem, Weights};
 use wavemma::{Activation, Data, Device, Matrix, Shape, f16, grouped};
 
 use crate::common::{assert_mentions, checked_emulator, gpu};
@@ -75,8 +75,8 @@ fn check(device: &Device) {
 
     let product =
         wavemma::Problem::new(Shape::new(70, 72, 256), Bf16).output(Bf16).bias(true).residual(true);
-    let problem =
-        Problem::grouped(grouped::Problem::new(product, 40), format("uint4")).dynamic_int8(true);
+    let problem = Problem::grouped(grouped::Problem::new(product, 40), format("uint4"))
+        .dynamic(Some(Dynamic::Int8));
     Plan::new(device, problem).unwrap().self_test(Data::SmallIntegers).unwrap();
 }
 

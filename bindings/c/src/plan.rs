@@ -67,9 +67,12 @@ impl wavemma_plan {
                 })
             }};
         }
+        // SAFETY: passed on from the caller.
+        let dynamic =
+            unsafe { optional_text("dynamic", stated.dynamic) }?.map(str::parse).transpose()?;
         match (format, groups) {
-            (None, _) if stated.is_dynamic_int8 != 0 => {
-                Err(invalid("is_dynamic_int8", "it needs quantised `weights`"))
+            (None, _) if dynamic.is_some() => {
+                Err(invalid("dynamic", "it needs quantised `weights`"))
             }
             (None, None) if stated.fewest_rows > 0 => {
                 built!(Gemm, Plan::builder(device, product).rows_from(stated.fewest_rows))
@@ -84,13 +87,7 @@ impl wavemma_plan {
                 let problem = groups.map_or(quantized::Problem::new(product, format), |it| {
                     quantized::Problem::grouped(it, format)
                 });
-                built!(
-                    Quantized,
-                    quantized::Plan::builder(
-                        device,
-                        problem.dynamic_int8(stated.is_dynamic_int8 != 0)
-                    )
-                )
+                built!(Quantized, quantized::Plan::builder(device, problem.dynamic(dynamic)))
             }
         }
     }

@@ -143,8 +143,8 @@ pub struct wavemma_problem {
     /// The groups cut K, and each has a matrix of D: the gradient of the weights.
     pub groups_cut_k: u8,
 
-    /// Rounds each row of A to 8 bits within a quantised product.
-    pub is_dynamic_int8: u8,
+    /// What a quantised product rounds each row of A to: "int8", "mxfp8" or "mxfp4".
+    pub dynamic: *const c_char,
     /// Quantised weights make it a product with weights of their format, in B's place.
     pub weights: *const wavemma_weights,
 

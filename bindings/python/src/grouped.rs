@@ -1,13 +1,13 @@
-//! Grouped products, and quantising their operands.
+//! Grouped products and lists, and quantising their operands.
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wavemma::Scales;
-use wavemma::array::Quantization;
 use wavemma::array::grouped::{GroupedMatmul, Job, Recipe, Routed};
+use wavemma::array::{Quantization, list};
 
 use crate::arrays::{Held, Library};
-use crate::errors::{Outcome, extract};
+use crate::errors::{Outcome, extract, wrong_value};
 use crate::matmul::{Call, planned};
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -63,6 +63,48 @@ pub(crate) fn grouped_matmul<'py>(
             };
             run(library, &grouped.job(&out.array)?, out)
         })
+    })
+}
+
+#[pyfunction]
+pub(crate) fn matmul_list<'py>(
+    library: &Library,
+    pairs: Vec<(Object<'py>, Object<'py>)>,
+    options: &Bound<'py, PyDict>,
+) -> Outcome<Vec<Object<'py>>> {
+    let Some((a, b)) = pairs.first() else { return Ok(Vec::new()) };
+    let read = |(a, b): &(Object<'py>, Object<'py>)| {
+        Ok([library.read_matrix("a", a)?, library.read_matrix("b", b)?])
+    };
+    let held = pairs.iter().map(read).collect::<Outcome<Vec<_>>>()?;
+    Call { library, a, b, options }.with_product(|first, like, out| {
+        if out.is_some() {
+            return Err(wrong_value("out", "a list makes its own results; leave it out"));
+        }
+        let products = Vec::from_iter(held.iter().map(|[a, b]| {
+            let mut own = first.clone();
+            (own.a, own.b) = (&a.array, &b.array);
+            own
+        }));
+        let empty = |(index, it): (usize, &wavemma::array::Matmul<'_>)| {
+            let shape = it
+                .shape()
+                .map_err(|error| wrong_value(&format!("pair {index}"), error.to_string()))?;
+            library.empty(like, &shape, it.result_type()?)
+        };
+        let results = products.iter().enumerate().map(empty).collect::<Outcome<Vec<_>>>()?;
+        let job = list::Job::new(&Vec::from_iter(
+            products.into_iter().zip(results.iter().map(|it| &it.array)),
+        ))?;
+        let recipe = job.recipe();
+        let plan =
+            planned(a.py(), (recipe, recipe.device()), recipe.known_plan(), list::Recipe::plan)?;
+        library.run_with_workspace(
+            recipe.device(),
+            (like, job.workspace_bytes()),
+            |stream, workspace| job.run(&plan, stream, workspace),
+        )?;
+        Ok(results.iter().map(|it| it.object.clone()).collect())
     })
 }
 

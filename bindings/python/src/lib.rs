@@ -47,7 +47,7 @@ mod _native {
     #[pymodule_export]
     use super::errors::{CompileError, KernelFault};
     #[pymodule_export]
-    use super::grouped::{grouped_matmul, quantize};
+    use super::grouped::{grouped_matmul, matmul_list, quantize};
     #[pymodule_export]
     use super::kernel::Kernel;
     #[pymodule_export]

@@ -46,8 +46,7 @@ fn set<'a>(
         "a_block" => product.blocks[0] = Some(extract(name, value)?),
         "b_block" => product.blocks[1] = Some(extract(name, value)?),
         "zero_points" => product.zero_points = extract(name, value)?,
-        "dynamic_int8" if !extract::<bool>(name, value)? => {}
-        "dynamic_int8" => {
+        "dynamic" => {
             return Err(wrong_value(name, "it is for `Weights`; quantise the array first"));
         }
         "tf32" => product.allows_tf32 = extract(name, value)?,

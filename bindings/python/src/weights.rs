@@ -186,13 +186,13 @@ pub(crate) fn quantized_matmul<'py>(
     x: &Object<'py>,
     weights: (Object<'py>, String),
     routing: Option<Routing<'py>>,
-    dynamic_int8: bool,
+    dynamic: Option<&str>,
     options: &Bound<'py, PyDict>,
 ) -> Outcome<Object<'py>> {
     let multiply = |routed: Option<Routed<'_>>| {
         Call { library, a: x, b: &weights.0, options }.with_product(|product, like, out| {
             let mut quantized = QuantizedMatmul::new(product, &weights.1)?;
-            (quantized.routed, quantized.dynamic_int8) = (routed, dynamic_int8);
+            (quantized.routed, quantized.dynamic) = (routed, dynamic.map(str::parse).transpose()?);
             let out = match out {
                 Some(out) => out,
                 None => {

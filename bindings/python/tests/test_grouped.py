@@ -181,3 +181,37 @@ def test_one_captured_graph_serves_any_routing_and_a_wrong_one_is_reported():
         assert torch.equal(result.double(), looped(x, w, ends))
     with pytest.raises(ValueError, match="offsets"):
         wavemma.grouped_matmul(x, w, offsets.flip(0), check=True)
+
+
+def test_a_list_takes_matrices_in_any_strides(device):
+    def pair(seed, m, n, k):
+        return [torch.from_numpy(integers(*shape, seed=seed)).half().to(device) for shape in [(m, k), (k, n)]]
+
+    sizes = [(70, 136, 72), (0, 8, 8), (3, 5, 0), (1, 7, 33), (17, 40, 264), (9, 9, 20)]
+    pairs = [pair(seed, *size) for seed, size in enumerate(sizes)]
+    pairs[4][1] = pairs[4][1].T.contiguous().T
+    pairs[5] = [pairs[5][0][:, 1::2], pairs[5][1][5:15]]
+    on_host = [[it.cpu() for it in own] for own in pairs]
+    expected = [(2 * a.double() @ b.double()).relu().tolist() for a, b in on_host]
+    options = {"alpha": 2, "activation": "relu"}
+    for found in [
+        wavemma.matmul_list(pairs, **options),
+        wavemma.matmul_list([[it.numpy() for it in own] for own in on_host], device="emu:gfx942", **options),
+        wavemma.matmul_list([(a.requires_grad_(), b) for a, b in pairs], **options),
+    ]:
+        assert [it.tolist() for it in found] == expected
+    assert all(it.requires_grad for it in found) and wavemma.matmul_list([]) == []
+
+
+@pytest.mark.parametrize(
+    ("second", "options", "words"),
+    [
+        ((integers(2, 3), integers(4, 2)), {}, "pair 1.*as many columns"),
+        ((integers(2, 2, 3), integers(3, 2)), {}, "pair 1.*two axes"),
+        ((integers(2, 3).astype("float64"), integers(3, 2).astype("float64")), {}, "problem 1.*types"),
+        ((integers(2, 3), integers(3, 2)), {"bias": integers(2)}, "bias.*by itself"),
+    ],
+)
+def test_a_list_names_what_it_cannot_take(second, options, words):
+    with pytest.raises(ValueError, match=words):
+        wavemma.matmul_list([(integers(2, 3), integers(3, 2)), second], **options)

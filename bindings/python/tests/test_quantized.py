@@ -73,7 +73,19 @@ def test_dynamic_int8_rounds_each_row(device):
     weights, x = wavemma.quantize_weights(torch.randn(64, 256), "int8"), torch.randn(7, 256, device=device)
     scales = x.abs().amax(1, keepdim=True) / 127
     expected = ((x * scales.reciprocal()).round() * scales).double() @ weights.decode(x).double().T
-    torch.testing.assert_close(wavemma.linear(x, weights, dynamic_int8=True), expected.float(), atol=1e-4, rtol=0)
+    torch.testing.assert_close(wavemma.linear(x, weights, dynamic="int8"), expected.float(), atol=1e-4, rtol=0)
+
+
+def test_dynamic_mxfp8_rounds_each_block(device):
+    torch.manual_seed(0)
+    weights, x = wavemma.quantize_weights(torch.randn(64, 256), "mxfp4"), torch.randn(7, 8, 32, device=device)
+    scales = (x.abs().amax(2, keepdim=True) / 448).log2().ceil().exp2()
+    rounded, x = ((x / scales).to(torch.float8_e4m3fn).float() * scales).flatten(1), x.flatten(1)
+    expected = (rounded.double() @ weights.decode(x).double().T).float()
+    layer = wavemma.torch.QuantizedLinear(weights, device=device, dynamic="mxfp8")
+    native = wavemma.linear(x.cpu(), weights, dynamic="mxfp8", device="emu:gfx950").to(device)
+    for found in [native, layer(x), layer(x.requires_grad_())]:
+        torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
 
 
 def test_the_emulator_and_a_pickle_keep_the_weights():
@@ -88,8 +100,9 @@ def test_the_emulator_and_a_pickle_keep_the_weights():
         (lambda w: wavemma.linear(small((2, 63)), w), "63.*64|64.*63"),
         (lambda w: wavemma.linear(small((2, 64), numpy.float64), w), "f16, bf16 or f32"),
         (lambda w: wavemma.matmul(small((2, 64)), w), r"\.T"),
-        (lambda w: wavemma.linear(small((2, 64)), w, dynamic_int8=True), "integers of 4 or 8 bits"),
-        (lambda w: wavemma.linear(small((2, 64)), small((4, 64)), dynamic_int8=True), "dynamic_int8"),
+        (lambda w: wavemma.linear(small((2, 64)), w, dynamic="int8"), "integers of 4 or 8 bits"),
+        (lambda w: wavemma.linear(small((2, 64)), small((4, 64)), dynamic="int8"), "dynamic"),
+        (lambda w: wavemma.linear(small((2, 64)), w, dynamic="fp8"), "int8, mxfp8, mxfp4"),
         (lambda w: wavemma.linear(small((2, 64)), wavemma.stack_weights([w, w])), "two axes"),
         (lambda w: wavemma.quantize_weights(small((2, 64)), "int3"), "int4"),
         (lambda w: wavemma.quantize_weights(small((2, 64)), "int4:48"), "group"),

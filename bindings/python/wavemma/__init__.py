@@ -5,7 +5,7 @@
 """
 
 from . import dispatch, sparse
-from ._grouped import grouped_matmul, quantize
+from ._grouped import grouped_matmul, matmul_list, quantize
 from ._kernel import Kernel
 from ._machine import include_dir, probe
 from ._native import VERSION as __version__
@@ -28,6 +28,7 @@ __all__ = [
     "linear",
     "load_weights",
     "matmul",
+    "matmul_list",
     "probe",
     "quantize",
     "quantize_weights",

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native, _weights
 from ._libraries import adapter_of
-from ._products import _with_weights
+from ._products import _with_weights, matmul
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from typing_extensions import Unpack
 
     from ._products import Options
@@ -64,6 +66,20 @@ def grouped_matmul(
         routing = {"indices": indices, "row_weights": row_weights, "gated": gated, "check": check}
         return _grouped_ops.grouped_matmul(x, w, offsets, {**routing, **options})
     return adapter_of("x", x).grouped_matmul(x, w, (offsets, indices, row_weights, gated, check), options)
+
+
+def matmul_list(pairs: Iterable[tuple[Any, Any]], **options: Unpack[Options]) -> list[Any]:
+    """`[a @ b for a, b in pairs]` in one launch, for up to 4,096 pairs of matrices of any sizes and the same types.
+
+    Of the `Options` it takes `alpha`, `activation`, `out_dtype`, `tf32` and `device`. On a GPU, the first call with
+    these sizes waits for the device. Under PyTorch's autograd, autocast or compiler, it multiplies pair by pair.
+    """
+    listed = [(a, b) for a, b in pairs]
+    if not listed:
+        return []
+    if _is_watched(*(array for pair in listed for array in pair)):
+        return [matmul(a, b, **options) for a, b in listed]
+    return _native.matmul_list(adapter_of("a", listed[0][0]).native, listed, options)
 
 
 def quantize(

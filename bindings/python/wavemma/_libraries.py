@@ -64,8 +64,8 @@ class Adapter:
     def grouped_matmul(self, x: Any, w: Any, routing: Any, options: Any) -> Any:
         return _native.grouped_matmul(self.native, x, w, routing, options)
 
-    def quantized_matmul(self, x: Any, packed: tuple[Any, str], routing: Any, is_dynamic: bool, options: Any) -> Any:
-        return _native.quantized_matmul(self.native, x, packed, routing, is_dynamic, options)
+    def quantized_matmul(self, x: Any, packed: tuple[Any, str], routing: Any, dynamic: str | None, options: Any) -> Any:
+        return _native.quantized_matmul(self.native, x, packed, routing, dynamic, options)
 
 
 class _NumPy(Adapter):
@@ -203,8 +203,8 @@ class _Torch(Adapter):
     def grouped_matmul(self, x: Any, w: Any, routing: Any, options: Any) -> Any:
         return self._written(super().grouped_matmul(x, w, routing, self._with_tf32(x, options)), options)
 
-    def quantized_matmul(self, x: Any, packed: tuple[Any, str], routing: Any, is_dynamic: bool, options: Any) -> Any:
-        return self._written(super().quantized_matmul(x, packed, routing, is_dynamic, options), options)
+    def quantized_matmul(self, x: Any, packed: tuple[Any, str], routing: Any, dynamic: str | None, options: Any) -> Any:
+        return self._written(super().quantized_matmul(x, packed, routing, dynamic, options), options)
 
 
 _LIBRARIES: dict[str, tuple[Any, tuple[str, ...]]] = {

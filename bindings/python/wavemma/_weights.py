@@ -129,10 +129,10 @@ def stack_weights(experts: Iterable[Weights]) -> Weights:
 
 def multiply(x: Any, weights: Weights, routing: Any, options: dict[str, Any], dense: Any) -> Any:
     """`x @ weights.T`, with `grouped_matmul`'s `routing` if there is one. `dense(x, w, **options)` takes plain ones."""
-    is_dynamic, adapter = bool(options.pop("dynamic_int8", False)), adapter_of("x", x)
+    dynamic, adapter = options.pop("dynamic", None), adapter_of("x", x)
     if operands := weights._plain_operands(x):
-        if is_dynamic:
-            raise ValueError(f"dynamic_int8: the weights are {weights.format}; quantise them to int8 or int4")
+        if dynamic:
+            raise ValueError(f"dynamic: the weights are {weights.format}; quantise them first")
         if operands[0] is not x and options.get("out_dtype") is None and options.get("out") is None:
             options["out_dtype"] = x.dtype
         return dense(*operands, **options)
@@ -140,5 +140,5 @@ def multiply(x: Any, weights: Weights, routing: Any, options: dict[str, Any], de
     if adapter.is_watched(x, *(routing or ()), *options.values()):
         from .torch import _quantized_ops
 
-        return _quantized_ops.multiply(x, packed, routing, is_dynamic, options)
-    return adapter.quantized_matmul(x, packed, routing, is_dynamic, options)
+        return _quantized_ops.multiply(x, packed, routing, dynamic, options)
+    return adapter.quantized_matmul(x, packed, routing, dynamic, options)

@@ -5,7 +5,7 @@
 #include "wavemma-internal/kernels/gemm/tiled/epilogues.hpp"
 #include "wavemma-internal/kernels/gemm/tiled/pipelines.hpp"
 
-// src/ops/grouped/list.rs declares the same structs.
+// src/ops/grouped/list/kernel.rs declares the same structs.
 struct entry {
     size_t stride_a, stride_b, stride_d;
     unsigned m, n, k, first_tile;

@@ -1,7 +1,8 @@
 // Copies x to the form that the quantised product reads: gathered, in the weights' order of K, and
 // in whole steps. An f32 becomes TERMS bf16 that add up to it, in steps that follow one another.
 // For a product of integers each row is quantised, and each 32 columns are in the ORDER of the
-// widened codes.
+// widened codes. An MX_TYPE rounds each 32 columns; its elements are either multiplied out, or
+// kept in that order with their scales, as scaled_step.hpp reads them.
 //
 // Launch: a block of `threads` for each row.
 #include <wavemma/detail/dependent_launch.hpp>
@@ -11,9 +12,11 @@
 using From = FROM_TYPE;
 using To = TO_TYPE;
 
-constexpr bool quantises = sizeof(To) == 1;
+using Mx = MX_TYPE;
+
+constexpr bool is_mx = sizeof(Mx) == 1, quantises = sizeof(To) == 1 && !is_mx;
 // A thread takes a run of the row at a time.
-constexpr int threads = 512, step_depth = 128, run = quantises ? 32 : 8;
+constexpr int threads = 512, step_depth = 128, run = quantises || is_mx ? 32 : 8;
 
 // src/ops/quantized/families/prepare.rs declares the same struct.
 struct job {
@@ -61,6 +64,50 @@ __device__ __forceinline__ float largest_in(const From* row, const job& work, si
     return __uint_as_float(largest);
 }
 
+// Rounds a run to MX elements, and gives the code of their scale: the least power of two that
+// covers them, or NaN.
+__device__ __forceinline__ unsigned round_block(Mx (&to)[run], const float (&values)[run]) {
+    constexpr int largest_element =
+        wavemma::detail::element<Mx>::bits == 4 ? 0x40C00000 : 0x43E00000;  // 6, 448
+    int most = 0;
+#pragma unroll
+    for (const float value : values) most = max(most, __float_as_int(value) & 0x7FFFFFFF);
+    const int exponent = max((most - largest_element + 0x7FFFFF) >> 23, LEAST_MX_EXPONENT);
+    const bool is_finite = most < 0x7F800000;
+#pragma unroll
+    for (int i = 0; i < run; ++i)
+        to[i] = convert<Mx>(is_finite ? values[i] * __int_as_float((127 - exponent) << 23) : 0);
+    return is_finite ? 127 + exponent : 0xFF;
+}
+
+// Writes the run that starts at column `first` of a `row` of the copy.
+__device__ __forceinline__ void write_block(const float (&values)[run], const job& work, size_t row,
+                                            size_t first) {
+    Mx rounded[run];
+    const unsigned scale = round_block(rounded, values);
+    if constexpr (sizeof(To) == 1) {
+        constexpr int bits = wavemma::detail::element<Mx>::bits, step_bytes = step_depth * bits / 8;
+        struct alignas(16) {
+            unsigned words[run * bits / 32];
+        } packed{};
+#pragma unroll
+        for (int i = 0; i < run; ++i)
+            packed.words[i * bits / 32] |=
+                unsigned(wavemma::detail::read_as<unsigned char>(rounded + i)) << i * bits % 32;
+        auto* const line =
+            reinterpret_cast<unsigned char*>(work.to) + row * work.steps * (step_bytes + 16);
+        *reinterpret_cast<decltype(packed)*>(line + first * bits / 8) = packed;
+        line[work.steps * step_bytes + first / step_depth * 16 + first % step_depth / run] = scale;
+    } else {
+        elements<To> made;
+#pragma unroll
+        for (int i = 0; i < run; ++i)
+            made.of[i] =
+                convert<To>(convert<float>(rounded[i]) * convert<float>(e8m0::from_bits(scale)));
+        *reinterpret_cast<elements<To>*>(work.to + row * work.steps * step_depth + first) = made;
+    }
+}
+
 extern "C" __global__ void __launch_bounds__(threads) prepare(const job work, const routing route) {
     wavemma::detail::take_over_stream();
     const size_t row = blockIdx.x;
@@ -83,7 +130,12 @@ extern "C" __global__ void __launch_bounds__(threads) prepare(const job work, co
         const elements<From> read = load(from, work, depth, first);
         float values[run];
 #pragma unroll
-        for (int i = 0; i < run; ++i) values[i] = convert<float>(read.of[quantises ? order[i] : i]);
+        for (int i = 0; i < run; ++i)
+            values[i] = convert<float>(read.of[sizeof(To) == 1 ? order[i] : i]);
+        if constexpr (is_mx) {
+            write_block(values, work, row, first);
+            continue;
+        }
 #pragma unroll
         for (int term = 0; term < TERMS; ++term) {
             elements<To> made;

@@ -27,7 +27,8 @@ constexpr bool promotes = scale_kind != scaling::channel && scale_kind != scalin
 // For each channel, Slots numbers of so many Bytes, from Start on in a block.
 template <int Start, int Slots, int Bytes>
 struct plane {
-    static constexpr int line_bytes = Slots * Bytes, piece = wavemma::detail::least(line_bytes, 16);
+    static constexpr int start = Start, line_bytes = Slots * Bytes,
+                         piece = wavemma::detail::least(line_bytes, 16);
     word words[line_bytes / 4 + 1];
 
     __device__ __forceinline__ void load(const wavemma::detail::window& block, int channel) {
@@ -59,7 +60,7 @@ constexpr bool in_bf16 =
 constexpr auto pair_kind = in_bf16 ? wavemma::detail::kind::bf16 : wavemma::detail::kind::f16;
 // What folded scales leave the sums short by.
 constexpr float shortfall =
-    kind_of_x == wavemma::detail::kind::bf16 && scale_kind == scaling::folded ? 0x1p14f : 1;
+    kind_of_x != wavemma::detail::kind::f16 && scale_kind == scaling::folded ? 0x1p14f : 1;
 
 // The last step of widening, which gives a pair of x's type.
 template <bool Adds>

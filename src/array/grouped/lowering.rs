@@ -19,7 +19,7 @@ pub(in crate::array) struct Lowering<'a, 'b> {
     pub product: &'b Matmul<'a>,
     pub routed: Option<&'b Routed<'a>>,
     /// What `b` holds, if it is packed; and whether `a` is rounded to 8 bits.
-    pub weights: Option<(Storage, bool)>,
+    pub weights: Option<(Storage, Option<quantized::Dynamic>)>,
 }
 
 /// How an array is seen by the product, if it can be.
@@ -251,8 +251,8 @@ pub(in crate::array) fn lower<'a>(
     if routing.indices.is_some() {
         problem = problem.gathering_from(source_rows);
     }
-    let quantized = weights.map(|(storage, is_dynamic)| {
-        quantized::Problem::grouped(problem, storage.format).dynamic_int8(is_dynamic)
+    let quantized = weights.map(|(storage, dynamic)| {
+        quantized::Problem::grouped(problem, storage.format).dynamic(dynamic)
     });
     quantized.map_or_else(|| problem.lengths().map(drop), |it| it.check())?;
     let [kernel, expression] = [product.kernel, product.expression].map(|it| it.map(str::to_owned));

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::matrix::random::Data;
 use crate::numeric::ElementType::{I8, U8};
 use crate::ops::gemm::{self, problem::Problem};
-use crate::ops::quantized::{Plan, Trial};
+use crate::ops::quantized::{Dynamic, Plan, Trial};
 
 /// It calls from a thread of rayon's pool, as [`measure`](super::measure) does.
 pub(in crate::bench) fn measure_quantized(
@@ -27,12 +27,12 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     trial.check(plan, &[(&kernel, &d)])?;
 
     let has_peers = has_peers && product.operations() > 0.0;
+    let is_int8 = plan.problem().dynamic == Some(Dynamic::Int8);
     let of_bytes =
         Problem::new(product.shape(), U8).b_type(I8).layouts(product.views().map(|it| it.layout));
-    let dense =
-        gemm::Plan::new(device, if plan.problem().is_dynamic { of_bytes } else { product })?;
+    let dense = gemm::Plan::new(device, if is_int8 { of_bytes } else { product })?;
     // Without VNNI the peers saturate on large integers.
-    let data = if plan.problem().is_dynamic { Data::SmallIntegers } else { Data::Random };
+    let data = if is_int8 { Data::SmallIntegers } else { Data::Random };
     let mut theirs = has_peers
         .then(|| gemm::Trial::new(&dense, data).and_then(|it| Ok((it, dense.output_buffer()?))))
         .transpose()?;
@@ -41,7 +41,7 @@ fn measure_here(name: &str, plan: &Plan, has_peers: bool) -> Result<Measurement>
     let mut rounded = device.zeros(U8, product.lengths()?[0])?;
     if let Some((trial, d)) = &mut theirs {
         let (element, mut unquantized) = (product.input_type(), None);
-        if plan.problem().is_dynamic {
+        if is_int8 {
             let bytes = trial.a.whole().bytes(0..trial.a.size_bytes())?.into_owned();
             floats.extend(bytes.into_iter().flat_map(|it| {
                 element.encode(it.into()).to_le_bytes().into_iter().take(element.bits() / 8)

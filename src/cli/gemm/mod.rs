@@ -1,4 +1,5 @@
 mod grouped;
+mod list;
 mod quantized;
 
 use crate::quantized::{Format, Loaded, Weights};
@@ -19,6 +20,7 @@ const EXAMPLES: &str = "Examples:
   wavemma gemm x.npy model.safetensors:mlp.up_proj --transpose-b -o d.npy
   wavemma gemm x.npy model.gguf:blk.0.ffn_up.weight --transpose-b -o d.npy
   wavemma gemm x.npy experts.npy --offsets ends.npy -o d.npy
+  wavemma gemm a.npy b.npy -o d.npy --also a2.npy b2.npy d2.npy
   wavemma gemm --size 256x256x256 --dtype bf16 --device emu:gfx942";
 
 /// Compute D = activation(alpha * A * B + beta * C + bias)
@@ -49,13 +51,17 @@ pub(super) struct Gemm {
     #[arg(long, value_name = "ENDS", conflicts_with_all = ["size", "bias_per_row"])]
     offsets: Option<MatrixFile>,
 
+    /// One more product, of any size, in the same launch. It may be given many times
+    #[arg(long, num_args = 3, value_names = ["A", "B", "D"], requires = "output", conflicts_with_all = ["offsets", "weights", "dynamic", "c", "beta", "bias", "kernel"])]
+    also: Vec<MatrixFile>,
+
     /// Round B, a linear layer's floats, to this format first: int4, uint4, i8, fp8, mxfp4 or nvfp4
     #[arg(long, value_name = "FORMAT", conflicts_with_all = ["size", "offsets"])]
     weights: Option<Format>,
 
-    /// With quantised weights: round each row of A to 8 bits within the product
-    #[arg(long, conflicts_with = "size")]
-    dynamic_int8: bool,
+    /// With quantised weights: round each row of A to int8, mxfp8 or mxfp4 within the product
+    #[arg(long, conflicts_with = "size", value_name = "TYPE")]
+    dynamic: Option<crate::quantized::Dynamic>,
 
     /// A matrix of D's shape to add
     #[arg(long)]
@@ -178,10 +184,21 @@ impl Gemm {
             name.as_ref().map(|name| element_type(name, device.target())).transpose()
         };
         let (input, output) = (named(&self.dtype)?, named(&self.out_dtype)?);
+        if let (Some(a), Some(b), Some(d), false) =
+            (&self.a, &self.b, &self.output, self.also.is_empty())
+        {
+            let others = self.also.as_chunks().0.iter().map(<[_; 3]>::each_ref);
+            return self.in_list(
+                &device,
+                &Vec::from_iter([[a, b, d]].into_iter().chain(others)),
+                input,
+                output,
+            );
+        }
         if let Some((weights, a)) = self.quantized_b()?.zip(self.a.as_ref()) {
             return self.by_weights(device, (a, weights), input, output);
         }
-        refuse_flags([("--dynamic-int8", self.dynamic_int8)], "quantised weights")?;
+        refuse_flags([("--dynamic", self.dynamic.is_some())], "quantised weights")?;
         if let (Some(a), Some(b), Some(offsets)) = (&self.a, &self.b, &self.offsets) {
             return self.in_groups(device, [a, b, offsets], input, output);
         }
@@ -310,7 +327,11 @@ impl Gemm {
         let compressed = self.sparse_operand(device, compressed_a, compressed_b);
         let problem = compressed.as_ref().map_or(problem, |(operand, _)| problem.sparse(*operand));
         let plan = self.placement.plan(device, problem)?;
-        if self.verify {
+        // A plain product of integers is checked bit for bit on its own data.
+        let is_exact = problem
+            .canonical()
+            .is_ok_and(|it| !it.has_epilogue() && it.d.element == ElementType::I32);
+        if self.verify && !is_exact {
             plan.self_test(Data::SmallIntegers)?;
         }
         // Each matrix is dropped as soon as it is on the device, which may be host memory too.
@@ -380,13 +401,24 @@ impl Gemm {
         &self,
         device: &Device,
         problem: &Problem,
+        kind: (Option<usize>, Option<Format>),
+        kernel: &str,
+    ) {
+        self.report_into(self.output.as_ref(), device, problem, kind, kernel);
+    }
+
+    fn report_into(
+        &self,
+        file: Option<&MatrixFile>,
+        device: &Device,
+        problem: &Problem,
         (groups, weights): (Option<usize>, Option<Format>),
         kernel: &str,
     ) {
         let (device, shape) = (device.to_string(), problem.shape());
         let (input, output) = (problem.input_type(), problem.output_type());
         let (verified, file) =
-            (self.verify || self.size.is_some(), self.output.as_ref().map(MatrixFile::to_string));
+            (self.verify || self.size.is_some(), file.map(MatrixFile::to_string));
         if self.json {
             return terminal::json(&json!({
                 "m": shape.m, "n": shape.n, "k": shape.k, "batch": self.batch.unwrap_or(1), "dtype": input,

@@ -49,8 +49,7 @@ impl Gemm {
             Some(_) => quantized::Problem::grouped(grouped::Problem::new(product, groups), format),
             None => quantized::Problem::new(product, format),
         };
-        let plan =
-            self.placement.quantized_plan(&device, problem.dynamic_int8(self.dynamic_int8))?;
+        let plan = self.placement.quantized_plan(&device, problem.dynamic(self.dynamic))?;
         let bias = self.bias.as_ref().map(|file| load_bias(file, groups, product)).transpose()?;
         if self.verify {
             plan.self_test(Data::SmallIntegers)?;

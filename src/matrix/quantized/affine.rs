@@ -115,7 +115,9 @@ impl<C: Fn(usize, usize) -> u8 + Sync> Affine<C> {
         self.check(depth)?;
         self.zeros.take_if(|all| all.iter().all(|it| *it == codes.middle()));
         let has_short_scales = codes == Codes::Fp4 && self.scale_type.bits() == 8 && !is_whole;
-        let shifts = has_short_scales
+        let is_power =
+            |scale: &f32| scale.to_bits() << 9 == 0 || scale.abs().to_bits().is_power_of_two();
+        let shifts = (has_short_scales && (depth != 32 || self.scales.iter().all(is_power)))
             .then(|| {
                 threads::run(|| {
                     (0..matrices * n)

@@ -36,6 +36,9 @@ impl Weights {
                     line.offsets[group] = codes[usize::from(generator.random::<u8>())].into();
                     line.scales[group] = match (format.scaling, format.scaling.float()) {
                         (_, Some(element)) => element.encode(scale(&mut generator)) as u32,
+                        (Scaling::Folded, _) if format.depth == 32 => {
+                            F16.encode(scale(&mut generator)) as u32 >> 10 << 3
+                        }
                         (Scaling::Folded, _) => F16.encode(scale(&mut generator)) as u32 >> 7,
                         _ => generator.random_range(if is_small { -2..3i8 } else { -60..61 }) as u8
                             as u32,

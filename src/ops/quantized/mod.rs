@@ -16,12 +16,14 @@
 //! # Ok::<(), wavemma::Error>(())
 //! ```
 
+mod dynamic;
 mod families;
 mod inputs;
 mod plan;
 mod problem;
 mod trial;
 
+pub use dynamic::Dynamic;
 pub(crate) use inputs::order_on;
 pub use inputs::{Inputs, Packed};
 pub use plan::{Plan, PlanBuilder};
@@ -44,7 +46,7 @@ impl Operator for Plan {
     const FAMILIES: &'static [Listing<Self>] = families::ALL;
 
     fn tuning_key(problem: &Checked) -> String {
-        let activations = if problem.is_dynamic { " dynamic_int8" } else { "" };
+        let activations = problem.dynamic.map(|it| format!(" dynamic_{it}")).unwrap_or_default();
         format!(
             "quantized [{}]{activations} {}",
             problem.storage.format,

@@ -1,10 +1,11 @@
 //! What a quantised product is.
 
-use super::Format;
+use super::dynamic::MX_BLOCK;
+use super::{Dynamic, Format};
 use crate::error::{Error, Result};
 use crate::layout::Layout::ColMajor;
 use crate::matrix::quantized::format::{Codes, Storage};
-use crate::numeric::ElementType::*;
+use crate::numeric::ElementType::{self, *};
 use crate::ops::gemm::problem::{self as gemm, View};
 use crate::ops::grouped::{self, Routed};
 
@@ -19,7 +20,7 @@ const DEEPEST_DYNAMIC: usize = 1 << 16;
 pub struct Problem {
     pub(crate) groups: grouped::Problem,
     format: Format,
-    pub(crate) is_dynamic: bool,
+    pub(crate) dynamic: Option<Dynamic>,
 }
 
 impl Problem {
@@ -30,13 +31,12 @@ impl Problem {
 
     /// With a [stack](super::Weights::stack) of weights, one for each group of rows.
     pub const fn grouped(groups: grouped::Problem, format: Format) -> Self {
-        Self { groups, format, is_dynamic: false }
+        Self { groups, format, dynamic: None }
     }
 
-    /// Whether each row of A is first rounded to integers from -127 to 127, with a scale that takes its largest
-    /// magnitude to 127. That is faster for many rows, and less exact. A row that has an infinity becomes NaN.
-    pub const fn dynamic_int8(self, is_dynamic: bool) -> Self {
-        Self { is_dynamic, ..self }
+    /// What each row of A is first rounded to, if anything.
+    pub const fn dynamic(self, dynamic: Option<Dynamic>) -> Self {
+        Self { dynamic, ..self }
     }
 
     /// The GEMM that it was made from.
@@ -58,6 +58,8 @@ impl Problem {
         let (mut groups, format) = (self.groups, self.format);
         let ([a, b, d], shape) = (groups.product.views(), groups.product.shape());
         let is_integers = matches!(format.codes, Codes::Int4 | Codes::Int8) && format.depth >= 32;
+        let is_mx = format.codes == Codes::Fp4 && format.depth == MX_BLOCK && !format.is_permuted;
+        let is_int8 = self.dynamic == Some(Dynamic::Int8);
         let features = groups.product.features;
         let (subject, rule) = if !matches!(a.element, F16 | Bf16 | F32) {
             (
@@ -74,14 +76,19 @@ impl Problem {
             )
         } else if d.element == F64 {
             ("D", "a quantised product sums in f32; ask for that, or a narrower type".to_owned())
-        } else if self.is_dynamic && !is_integers {
+        } else if is_int8 && !is_integers {
             (
                 "dynamic int8",
                 format!(
                     "it needs integers of 4 or 8 bits in groups of 32 or more, not {format}; leave it out"
                 ),
             )
-        } else if self.is_dynamic && shape.k > DEEPEST_DYNAMIC {
+        } else if self.dynamic.is_some() && !is_int8 && !is_mx {
+            (
+                "dynamic mxfp8 or mxfp4",
+                format!("it needs mxfp4 weights, not {format}; leave it out"),
+            )
+        } else if is_int8 && shape.k > DEEPEST_DYNAMIC {
             ("dynamic int8", format!("K is at most {DEEPEST_DYNAMIC}; leave it out"))
         } else {
             let layouts = [a.layout, ColMajor, d.layout];
@@ -91,7 +98,7 @@ impl Problem {
             routed.stored_b =
                 View { start_alignment: View::ALIGNED, ..View::row_major(U8, 1, storage.bytes()) };
             routed.stored_b.stride = storage.bytes().next_multiple_of(View::ALIGNED);
-            return Ok(Checked { routed, storage, is_dynamic: self.is_dynamic });
+            return Ok(Checked { routed, storage, dynamic: self.dynamic, is_scaled: false });
         };
         Err(Error::invalid(subject, rule))
     }
@@ -103,7 +110,21 @@ pub(crate) struct Checked {
     /// Its B is that of the decoded weights, in A's type.
     pub routed: Routed,
     pub storage: Storage,
-    pub is_dynamic: bool,
+    pub dynamic: Option<Dynamic>,
+    /// A kernel sets this if its instructions take MX elements and their scales as they are. For any other they are
+    /// multiplied out, which bf16 holds exactly.
+    pub is_scaled: bool,
+}
+
+impl Checked {
+    pub(super) fn is_int8(&self) -> bool {
+        self.dynamic == Some(Dynamic::Int8)
+    }
+
+    /// The MX elements that A is rounded to.
+    pub(super) fn mx_type(&self) -> Option<ElementType> {
+        self.dynamic?.float()
+    }
 }
 
 impl AsRef<Routed> for Checked {

@@ -1,28 +1,43 @@
 //! Checking a result against the product with the decoded weights; and seeded inputs to check it on.
 
-use super::{Inputs, Packed, Plan, Weights};
+use super::dynamic::{LEAST_MX_EXPONENT, MX_BLOCK};
+use super::{Dynamic, Inputs, Packed, Plan, Weights};
 use crate::error::{Error, Result};
 use crate::matrix::random::Data;
-use crate::numeric::ElementType::F32;
+use crate::numeric::ElementType::{self, F32};
 use crate::ops::gemm::inputs::fitted;
 use crate::ops::gemm::problem::View;
 use crate::ops::grouped;
 use crate::runtime::{Buffer, Memory, Slice};
 
-/// What dynamic int8 makes of each row of `a`, as f32 that lie as `view` says.
-fn rounded_rows(a: Slice<'_>, view: View) -> Result<Buffer> {
+/// The least power of two at which no magnitude of `values` passes the largest `element`.
+fn mx_scale(values: &[f32], element: ElementType) -> f64 {
+    let largest = element.decode(element.encode_saturating(f64::MAX));
+    let covers = |scale: &f64| values.iter().all(|it| f64::from(it.abs()) <= largest * scale);
+    let wanted = values.iter().fold(0.0, |most, it| f64::from(it.abs()).max(most)) / largest;
+    let near = libm::ilogb(wanted).clamp(LEAST_MX_EXPONENT, 127);
+    [near, near + 1].map(|it| 2f64.powi(it)).into_iter().find(covers).unwrap_or(f64::NAN)
+}
+
+/// What `dynamic` makes of each row of `a`, as f32 that lie as `view` says.
+fn rounded_rows(a: Slice<'_>, view: View, dynamic: Dynamic) -> Result<Buffer> {
     let (bytes, mut rounded) = (a.bytes(0..a.size_bytes())?, vec![0.0; view.span() as usize]);
     for row in 0..view.rows {
-        let values =
-            Vec::from_iter((0..view.cols).map(|col| view.value(&bytes, 0, row, col) as f32));
-        let largest = values.iter().fold(0.0, |largest, it| it.abs().max(largest));
-        let scale = if values.iter().all(|it| it.is_finite()) {
-            (largest / 127.0).max(f32::MIN_POSITIVE)
+        let own = &mut rounded[view.offset(0, row, 0)..][..view.cols];
+        own.iter_mut().zip(0..).for_each(|(to, col)| *to = view.value(&bytes, 0, row, col) as f32);
+        if !own.iter().all(|it| it.is_finite()) {
+            own.fill(f32::NAN);
+        } else if let Some(element) = dynamic.float() {
+            for block in own.chunks_mut(MX_BLOCK) {
+                let scale = mx_scale(block, element);
+                block
+                    .iter_mut()
+                    .for_each(|it| *it = (element.round(f64::from(*it) / scale) * scale) as f32);
+            }
         } else {
-            f32::NAN
-        };
-        for (to, value) in rounded[view.offset(0, row, 0)..].iter_mut().zip(values) {
-            *to = (value * scale.recip()).round_ties_even() * scale;
+            let largest = own.iter().fold(0.0, |largest, it| it.abs().max(largest));
+            let scale = (largest / 127.0).max(f32::MIN_POSITIVE);
+            own.iter_mut().for_each(|it| *it = (*it * scale.recip()).round_ties_even() * scale);
         }
     }
     a.device().upload(&rounded)
@@ -75,8 +90,8 @@ impl Plan {
             inputs.operands.a.lend(self.runner.borrower("A", None))?,
         );
         self.problem()
-            .is_dynamic
-            .then(|| rounded_rows(fitted("A", a.slice, view)?, view))
+            .dynamic
+            .map(|dynamic| rounded_rows(fitted("A", a.slice, view)?, view, dynamic))
             .transpose()
     }
 }
@@ -93,7 +108,7 @@ impl Trial {
         let (device, problem) = (plan.device(), &plan.runner.problem);
         let mut others = grouped::Trial::new(device, &problem.routed, data)?;
         // A row whose largest is 127 has a scale of 1, and so stays as it is.
-        if problem.is_dynamic && data == Data::SmallIntegers {
+        if problem.is_int8() && data == Data::SmallIntegers {
             let (view, a) = (problem.routed.canonical.a, &mut others.operands.a);
             let mut bytes = a.whole().bytes(0..a.size_bytes())?.into_owned();
             for row in 0..view.rows {

@@ -145,8 +145,8 @@ typedef struct wavemma_problem {
     uint8_t has_row_weights;
     // The groups cut K, and each has a matrix of D: the gradient of the weights.
     uint8_t groups_cut_k;
-    // Rounds each row of A to 8 bits within a quantised product.
-    uint8_t is_dynamic_int8;
+    // What a quantised product rounds each row of A to: "int8", "mxfp8" or "mxfp4".
+    const char *dynamic;
     // Quantised weights make it a product with weights of their format, in B's place.
     const struct wavemma_weights *weights;
     // The kernel to use, in the place of the library's choice.

@@ -70,7 +70,7 @@ def replace_linears(
     sparse: bool = False,
     quantize: str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    dynamic_int8: bool = False,
+    dynamic: str | None = None,
     skip: Collection[str] = (),
 ) -> Model:
     """Makes each `torch.nn.Linear` of floats in `model` one of ours, in place, and gives `model`.
@@ -82,13 +82,13 @@ def replace_linears(
     quantize: a format of `wavemma.quantize_weights`, such as "int4". The layers become `QuantizedLinear`.
     checkpoint: the same, but each takes the weights and the bias of its name there, as they are. Those that are not
         quantised there become `Linear`.
-    dynamic_int8: the quantised layers round each row of their input to 8 bits.
+    dynamic: what the quantised layers round each row of their input to: "int8", "mxfp8" or "mxfp4".
     skip: layers to leave alone, by the ends of their names, such as "lm_head".
     """
     if sparse + (quantize is not None) + (checkpoint is not None) > 1:
         raise ValueError("sparse, quantize and checkpoint: give one of them")
-    if dynamic_int8 and quantize is None and checkpoint is None:
-        raise ValueError("dynamic_int8: it is for quantised layers; give `quantize` or `checkpoint` too")
+    if dynamic and quantize is None and checkpoint is None:
+        raise ValueError("dynamic: it is for quantised layers; give `quantize` or `checkpoint` too")
     endings = tuple(f".{name}" for name in ([skip] if isinstance(skip, str) else skip))
     layers = {
         name: module
@@ -100,9 +100,9 @@ def replace_linears(
     users = Counter(id(it) for _, it in model.named_parameters(remove_duplicate=False))
     for name, layer in layers.items():
         if checkpoint is not None:
-            changes += _from_checkpoint(checkpoint, name, layer, users[id(layer.weight)] > 1, dynamic_int8)
+            changes += _from_checkpoint(checkpoint, name, layer, users[id(layer.weight)] > 1, dynamic)
         elif quantize is not None:
-            changes.append(_quantizing(layer, quantize_weights(layer.weight.detach(), quantize), dynamic_int8))
+            changes.append(_quantizing(layer, quantize_weights(layer.weight.detach(), quantize), dynamic))
     for layer in layers.values():
         layer.__class__ = Linear
         layer._set_sparse(sparse)
@@ -115,17 +115,17 @@ def _like(weight: torch.Tensor) -> torch.Tensor:
     return torch.empty(0, dtype=weight.dtype, device="cpu" if weight.is_meta else weight.device)
 
 
-def _quantizing(layer: Any, weights: Weights, dynamic_int8: bool) -> Callable[[], None]:
+def _quantizing(layer: Any, weights: Weights, dynamic: str | None) -> Callable[[], None]:
     def change() -> None:
         like, activation = _like(layer.weight), layer.activation
         del layer.weight, layer.sparse
         layer.__class__ = QuantizedLinear
-        layer._adopt(weights, like, activation, dynamic_int8)
+        layer._adopt(weights, like, activation, dynamic)
 
     return change
 
 
-def _from_checkpoint(path: Any, name: str, layer: Any, is_tied: bool, dynamic_int8: bool) -> list[Callable[[], None]]:
+def _from_checkpoint(path: Any, name: str, layer: Any, is_tied: bool, dynamic: str | None) -> list[Callable[[], None]]:
     changes: list[Callable[[], None]] = []
     for part, parameter in layer.named_parameters(recurse=False):
         try:
@@ -140,7 +140,7 @@ def _from_checkpoint(path: Any, name: str, layer: Any, is_tied: bool, dynamic_in
                 f"{name}.{part}: it is {loaded.shape} in the checkpoint, and {tuple(parameter.shape)} here"
             )
         if isinstance(loaded._source(), _native.Quantized):
-            changes.append(_quantizing(layer, loaded, dynamic_int8))
+            changes.append(_quantizing(layer, loaded, dynamic))
         else:
             changes.append(functools.partial(_assign, layer, part, loaded))
     return changes

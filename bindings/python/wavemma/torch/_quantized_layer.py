@@ -19,7 +19,7 @@ class QuantizedLinear(torch.nn.Module):  # type: ignore[misc]
     """`activation(x @ weights.T + bias)`, for quantised `Weights`, which do not learn.
 
     Its `state_dict` has the bias, and `quantized_weight`: bytes that load on any device and in any later release.
-    `dynamic_int8` is as in `wavemma.Options`. `dtype` is only that of `weight`.
+    `dynamic` is as in `wavemma.Options`. `dtype` is only that of `weight`.
     """
 
     def __init__(
@@ -30,18 +30,18 @@ class QuantizedLinear(torch.nn.Module):  # type: ignore[misc]
         dtype: Any = None,
         *,
         activation: str | None = None,
-        dynamic_int8: bool = False,
+        dynamic: str | None = None,
     ) -> None:
         super().__init__()
         like = torch.empty(0, device=device or getattr(bias, "device", None), dtype=dtype)
         self.bias = None if bias is None else torch.nn.Parameter(bias.detach().to(like.device), bias.requires_grad)
-        self._adopt(weights, like, activation, dynamic_int8)
+        self._adopt(weights, like, activation, dynamic)
 
-    def _adopt(self, weights: Weights, like: Tensor, activation: str | None, dynamic_int8: bool) -> None:
+    def _adopt(self, weights: Weights, like: Tensor, activation: str | None, dynamic: str | None) -> None:
         if weights.ndim != 2 or weights._is_transposed:
             raise ValueError(f"weights: their shape is {weights.shape}, but a layer's are one matrix, N x K")
         self.out_features, self.in_features = weights.shape
-        self.activation, self.dynamic_int8 = activation, dynamic_int8
+        self.activation, self.dynamic = activation, dynamic
         # PyTorch moves and converts this. The bytes follow it, in the order of its device.
         self.register_buffer("_like", like, persistent=False)
         self._pack(weights._quantized())
@@ -64,9 +64,9 @@ class QuantizedLinear(torch.nn.Module):  # type: ignore[misc]
         self._follow()
         packed, header, bias = self._packed, self._header, self.bias
         if torch.compiler.is_compiling() or _adapter.is_watched(input, bias):
-            return ops.quantized_linear(input, packed, header, bias, self.activation or "none", None, self.dynamic_int8)
+            return ops.quantized_linear(input, packed, header, bias, self.activation or "none", None, self.dynamic)
         options = {"bias": bias, "activation": self.activation}
-        return _adapter.quantized_matmul(input, (packed, header), None, self.dynamic_int8, options)
+        return _adapter.quantized_matmul(input, (packed, header), None, self.dynamic, options)
 
     @property
     def weight(self) -> Tensor:
@@ -74,7 +74,7 @@ class QuantizedLinear(torch.nn.Module):  # type: ignore[misc]
         return ops._decoded(self._packed, self._header, self._like.dtype)
 
     def extra_repr(self) -> str:
-        own = f", activation={self.activation}" * bool(self.activation) + ", dynamic_int8=True" * self.dynamic_int8
+        own = f", activation={self.activation}" * bool(self.activation) + f", dynamic={self.dynamic}" * bool(self.dynamic)
         return f"{self.in_features}, {self.out_features}, format={self.format}, bias={self.bias is not None}{own}"
 
     def __getstate__(self) -> dict[str, Any]:

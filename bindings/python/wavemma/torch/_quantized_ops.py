@@ -30,20 +30,20 @@ def _quantized_linear(
     bias: Tensor | None = None,
     activation: str = "none",
     out_dtype: torch.dtype | None = None,
-    dynamic_int8: bool = False,
+    dynamic: str | None = None,
 ) -> Tensor:
     check_no_tangent(x, bias)
     x = autocast(x)
     if not _adapter.needs_gradient(x, bias):
-        return ops._quantized_product(x, packed, header, bias, activation, out_dtype, dynamic_int8)
-    return activate(ops._quantized_product(x, packed, header, bias, "none", out_dtype, dynamic_int8), activation)
+        return ops._quantized_product(x, packed, header, bias, activation, out_dtype, dynamic)
+    return activate(ops._quantized_product(x, packed, header, bias, "none", out_dtype, dynamic), activation)
 
 
 def _product(
-    x: Tensor, packed: Tensor, header: str, bias: Tensor | None, activation: str, out_dtype: Any, dynamic_int8: bool
+    x: Tensor, packed: Tensor, header: str, bias: Tensor | None, activation: str, out_dtype: Any, dynamic: str | None
 ) -> Tensor:
     options = {"bias": bias, "activation": activation, "out_dtype": out_dtype}
-    return _adapter.quantized_matmul(x, (packed, header), None, dynamic_int8, options)
+    return _adapter.quantized_matmul(x, (packed, header), None, dynamic, options)
 
 
 def _fake_product(x: Tensor, _: Tensor, header: str, __: Any, ___: str, out_dtype: Any, *rest: Any) -> Tensor:
@@ -75,12 +75,12 @@ def _decoded(packed: Tensor, header: str, dtype: torch.dtype) -> Tensor:
 
 composite(
     "quantized_linear(Tensor x, Tensor packed, str header, Tensor? bias=None, str activation='none', "
-    "ScalarType? out_dtype=None, bool dynamic_int8=False) -> Tensor",
+    "ScalarType? out_dtype=None, str? dynamic=None) -> Tensor",
     _quantized_linear,
 )
 primitive(
     "_quantized_product(Tensor x, Tensor packed, str header, Tensor? bias, str activation, ScalarType? out_dtype, "
-    "bool dynamic_int8) -> Tensor",
+    "str? dynamic) -> Tensor",
     _product,
     _fake_product,
     _backward,
@@ -95,17 +95,17 @@ primitive(
 )
 
 
-def multiply(x: Tensor, weights: tuple[Tensor, str], routing: Any, is_dynamic: bool, options: dict[str, Any]) -> Tensor:
+def multiply(x: Tensor, weights: tuple[Tensor, str], routing: Any, dynamic: str | None, options: dict[str, Any]) -> Tensor:
     """A product with `Weights`, where autograd, autocast or a tracer has to see the call."""
     given = {name: value for name, value in options.items() if value is not None}
     others = ["offsets"] * bool(routing) + [name for name in given if name not in ("bias", "activation", "out_dtype")]
     if not others:
         packed, header = weights
         is_kept = packed.is_inference() and _adapter.needs_gradient(x, given.get("bias"))
-        return ops.quantized_linear(x, packed.clone() if is_kept else packed, header, dynamic_int8=is_dynamic, **given)
+        return ops.quantized_linear(x, packed.clone() if is_kept else packed, header, dynamic=dynamic, **given)
     check_no_tangent(x, *given.values())
     if torch.jit.is_tracing() or get_proxy_mode() or _adapter.needs_gradient(x, *(routing or ()), *given.values()):
         raise ValueError(
             f"{others[0]}: with it the product has no gradient and no trace; call it under torch.no_grad()"
         )
-    return _adapter.quantized_matmul(autocast(x), weights, routing, is_dynamic, given)
+    return _adapter.quantized_matmul(autocast(x), weights, routing, dynamic, given)

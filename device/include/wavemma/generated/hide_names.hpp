@@ -3535,6 +3535,8 @@
 #undef num_threads
 #pragma push_macro("number")
 #undef number
+#pragma push_macro("number_in_kind")
+#undef number_in_kind
 #pragma push_macro("numerator")
 #undef numerator
 #pragma push_macro("numeric_limits")

@@ -1767,6 +1767,7 @@
 #pragma pop_macro("num_storage_elements")
 #pragma pop_macro("num_threads")
 #pragma pop_macro("number")
+#pragma pop_macro("number_in_kind")
 #pragma pop_macro("numerator")
 #pragma pop_macro("numeric_limits")
 #pragma pop_macro("nv_half")

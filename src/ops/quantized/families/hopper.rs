@@ -175,7 +175,7 @@ impl Configuration for Hopper {
         let [consumers, bands, width, splits] =
             [self.consumers, self.bands, self.width, self.splits].map(|it| it as f64);
         let widening = match format.codes {
-            _ if problem.is_dynamic => 16.0,
+            _ if problem.is_int8() => 16.0,
             Codes::Int4 => 88.0,
             _ => 140.0,
         };

@@ -52,6 +52,11 @@ pub(super) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
     /// Those that can run the problem.
     fn all(problem: &Checked, target: Target) -> Vec<Self>;
 
+    /// The problem as its kernels take it. The functions below are given this.
+    fn seen(self, problem: &Checked) -> Checked {
+        *problem
+    }
+
     /// Roughly.
     fn microseconds(self, problem: &Checked, device: &Device) -> f64;
 
@@ -78,7 +83,7 @@ pub(super) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
 /// The problem as the main kernel sees it: A is the copy if there is one, with the scales of its rows.
 pub(super) fn product(problem: &Checked) -> Canonical {
     let mut product =
-        problem.routed.canonical.with_a_scales(problem.is_dynamic.then_some(Scales::PER_CHANNEL));
+        problem.routed.canonical.with_a_scales(problem.is_int8().then_some(Scales::PER_CHANNEL));
     product.a = prepare::copy(problem).unwrap_or(product.a);
     product.b.element = product.a.element;
     product
@@ -122,8 +127,7 @@ fn check_limits(problem: &Checked) -> Result<()> {
     let (routed, format) = (&problem.routed, problem.storage.format);
     let (subject, rule) = if routed.is_gated && !routed.canonical.d.cols.is_multiple_of(PANEL) {
         ("gated weights", "on a GPU each half has a multiple of 64 rows; multiply the halves apart")
-    } else if problem.is_dynamic && (format.codes, format.offsets) == (Codes::Int8, Offsets::Zeros)
-    {
+    } else if problem.is_int8() && (format.codes, format.offsets) == (Codes::Int8, Offsets::Zeros) {
         ("dynamic int8", "on a GPU it takes no 8-bit weights with zero points; leave it out")
     } else if problem.storage.depth > DEEPEST || routed.rows() > MOST_ROWS {
         ("a quantised product", "on a GPU K is at most 2^20, and M under 2^23; split it")
@@ -210,22 +214,22 @@ impl<C: Configuration> Family<Plan> for Kernels<C> {
     }
 
     fn microseconds(&self, request: Request<'_, Plan>) -> f64 {
-        self.0.microseconds(request.problem, request.device)
+        self.0.microseconds(&self.0.seen(request.problem), request.device)
     }
 
     fn workspace_bytes(&self, problem: &Checked) -> usize {
-        self.sections(problem).iter().sum()
+        self.sections(&self.0.seen(problem)).iter().sum()
     }
 
     fn source(&self, problem: &Checked, target: Target) -> Option<Source> {
-        Some(self.fusing(problem, target, None))
+        Some(self.fusing(&self.0.seen(problem), target, None))
     }
 
     fn load(
         &self,
         Request { problem, device, fused_text, .. }: Request<'_, Plan>,
     ) -> Result<Box<dyn Executable<Plan>>> {
-        let target = device.kernel_target()?;
+        let (target, problem) = (device.kernel_target()?, &self.0.seen(problem));
         let optional = |source: Option<Source>, name| {
             source.map(|it| shared_kernel(device, it, name)).transpose()
         };
@@ -256,6 +260,7 @@ impl<C: Configuration> Executable<Plan> for Compiled<C> {
         run: Run<'_>,
         mut workspace: u64,
     ) -> Result<()> {
+        let problem = &self.kernels.0.seen(problem);
         let (routed, storage, own) = (&problem.routed, problem.storage, self.kernels.0);
         let [status, copy, scales, parts] = self.kernels.sections(problem).map(|bytes| {
             workspace += bytes as u64;

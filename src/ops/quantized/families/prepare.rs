@@ -6,11 +6,12 @@ use crate::engine::WORKSPACE_ALIGNMENT;
 use crate::error::Result;
 use crate::matrix::quantized::format::STEP;
 use crate::matrix::quantized::order::Order;
-use crate::numeric::ElementType::{Bf16, F32, I8};
+use crate::numeric::ElementType::{Bf16, E2M1, E4M3, F32, I8};
 use crate::ops::gemm::families::kernels::arguments::by_bytes;
 use crate::ops::gemm::problem::View;
 use crate::ops::grouped::families::arguments::{Route, with_routing_macros};
 use crate::ops::quantized::Checked;
+use crate::ops::quantized::dynamic::LEAST_MX_EXPONENT;
 use crate::runtime::{Kernel, Launch, Stream};
 use crate::target::Target;
 use crate::toolchain::{Source, kernel_source};
@@ -21,24 +22,32 @@ const LONGEST_STRIDE: usize = 1 << 21;
 
 /// The numbers of 16 bits that each element of A becomes.
 pub(super) fn terms(problem: &Checked) -> usize {
-    if problem.routed.canonical.a.element == F32 && !problem.is_dynamic { 3 } else { 1 }
+    if problem.routed.canonical.a.element == F32 && problem.dynamic.is_none() { 3 } else { 1 }
+}
+
+/// The copy's elements for each step. MX elements are counted in bytes, with the 16 that hold their scales.
+pub(super) fn step_length(problem: &Checked) -> usize {
+    problem.mx_type().filter(|_| problem.is_scaled).map_or(STEP, |it| it.bytes(STEP) as usize + 16)
 }
 
 /// The copy, if there is one.
 pub(super) fn copy(problem: &Checked) -> Option<View> {
     let (a, routed) = (problem.routed.canonical.a, &problem.routed);
     let element = match a.element {
-        _ if problem.is_dynamic => I8,
+        _ if problem.is_int8() => I8,
+        _ if problem.is_scaled => E4M3,
+        _ if problem.dynamic.is_some() => Bf16,
         F32 => Bf16,
         own => own,
     };
     let is_readable =
         a.alignment() == View::ALIGNED && a.cols.is_multiple_of(8) && a.stride <= LONGEST_STRIDE;
     let is_needed = element != a.element
+        || problem.dynamic.is_some()
         || !is_readable
         || routed.source_rows.is_some()
         || problem.storage.format.is_permuted;
-    let cols = problem.storage.steps() * terms(problem) * STEP;
+    let cols = problem.storage.steps() * terms(problem) * step_length(problem);
     is_needed.then(|| View {
         start_alignment: View::ALIGNED,
         ..View::row_major(element, routed.rows(), cols)
@@ -47,29 +56,38 @@ pub(super) fn copy(problem: &Checked) -> Option<View> {
 
 /// Those of the copy, and of its rows' scales.
 pub(super) fn bytes(problem: &Checked) -> [usize; 2] {
-    let scales = usize::from(problem.is_dynamic) * problem.routed.rows() * size_of::<f32>();
+    let scales = usize::from(problem.is_int8()) * problem.routed.rows() * size_of::<f32>();
     [copy(problem).map_or(0, |it| it.padded_bytes() as usize), scales]
         .map(|it| it.next_multiple_of(WORKSPACE_ALIGNMENT))
 }
 
-/// For each place among 32 of an operand of bytes, the column whose code is widened into it.
-fn order_of_bytes(problem: &Checked, order: Order) -> [u8; 32] {
+/// For each place among 32 of an operand of bytes or of MX elements, the column whose code is made into it.
+fn order_of_places(problem: &Checked, order: Order) -> [u8; 32] {
     let codes = problem.storage.format.codes;
-    let (run, mut columns) = (if order == Order::Nvidia { 4 } else { 8 }, [0; 32]);
+    let run = if order == Order::Nvidia && problem.mx_type() != Some(E2M1) { 4 } else { 8 };
+    let mut columns = [0; 32];
     for (share, element) in (0..4).cartesian_product(0..8) {
         let position = order.position(codes, element);
-        let byte = if codes.bits() == 8 { position } else { position % 2 * 4 + position / 2 };
-        columns[byte / run * 4 * run + share * run + byte % run] =
+        let own = match codes.bits() {
+            // As `gathered` in `scaled_step.hpp` leaves them.
+            _ if problem.is_scaled => element % 2 * 4 + [2, 1, 0, 3][element / 2],
+            8 => position,
+            _ => position % 2 * 4 + position / 2,
+        };
+        columns[own / run * 4 * run + share * run + own % run] =
             order.column(4 * share, element) as u8;
     }
     columns
 }
 
 pub(super) fn source(problem: &Checked, target: Target) -> Option<Source> {
-    let (a, order) = (problem.routed.canonical.a, order_of_bytes(problem, Order::of(Some(target))));
+    let (a, order) =
+        (problem.routed.canonical.a, order_of_places(problem, Order::of(Some(target))));
     let source = with_routing_macros(kernel_source!("quantized/prepare.hip"), &problem.routed)
         .define("FROM_TYPE", a.element.cpp_name())
         .define("TO_TYPE", copy(problem)?.element.cpp_name())
+        .define("MX_TYPE", problem.mx_type().unwrap_or(F32).cpp_name())
+        .define("LEAST_MX_EXPONENT", LEAST_MX_EXPONENT)
         .define("TERMS", terms(problem))
         .define("IS_ALIGNED", a.alignment() == View::ALIGNED)
         .define("IS_PERMUTED", problem.storage.format.is_permuted)

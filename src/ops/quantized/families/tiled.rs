@@ -5,8 +5,10 @@ use std::fmt;
 use itertools::iproduct;
 
 use super::kernels::{Configuration, Launching, product, steps, strips, traffic};
+use super::prepare::step_length;
+use crate::catalogue;
 use crate::error::Result;
-use crate::matrix::quantized::format::{Offsets, PANEL, STEP};
+use crate::matrix::quantized::format::{Offsets, PANEL, STEP, Scaling};
 use crate::ops::gemm::families::kernels::arguments::{Arguments, Operand, by_bytes};
 use crate::ops::gemm::families::kernels::cost::{PER_BYTE_OF_MEMORY, overlapped};
 use crate::ops::grouped::families::tiled::MOST_BLOCKS;
@@ -27,19 +29,29 @@ pub(super) struct Tiled {
     /// The tiles of channels that each wave takes.
     columns: usize,
     splits: usize,
+    /// Whether its instructions take the codes, and both sides' MX scales.
+    is_scaled: bool,
 }
 
 impl fmt::Display for Tiled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rows, waves, columns, splits } = *self;
+        let Self { rows, waves, columns, splits, is_scaled } = *self;
         let split = if splits > 1 { format!("_split{splits}") } else { String::new() };
-        f.pad(&format!("tiled_quantized_{rows}x{}_{waves}{split}", waves * columns * EDGE))
+        let kind = if is_scaled { "scaled" } else { "tiled" };
+        f.pad(&format!("{kind}_quantized_{rows}x{}_{waves}{split}", waves * columns * EDGE))
     }
 }
 
 /// Of a tile in a step. RDNA3's lanes hold copies.
 fn widened_by_a_lane(target: Target) -> usize {
     if target.family() == Family::Rdna3 { STEP } else { EDGE * STEP / target.wave_size() as usize }
+}
+
+/// Whether `target` multiplies the problem's MX elements by its weights' codes.
+fn takes_scaled(problem: &Checked, target: Target) -> bool {
+    problem.mx_type().is_some()
+        && problem.storage.format.scaling == Scaling::Folded
+        && target.instructions().any(|it| it.element_type(catalogue::Operand::ScaleA).is_some())
 }
 
 impl Tiled {
@@ -65,7 +77,7 @@ impl Tiled {
     }
 
     fn shared_bytes(self, problem: &Checked) -> usize {
-        product(problem).a.element.bytes(2 * self.rows * STEP) as usize
+        product(problem).a.element.bytes(2 * self.rows * step_length(problem)) as usize
     }
 
     /// Those of a lane, for its sums, two steps of weights, and a step of x on its way.
@@ -88,22 +100,28 @@ impl Configuration for Tiled {
     fn all(problem: &Checked, target: Target) -> Vec<Self> {
         // The rest are for the operands on their way to an instruction, which RDNA3 holds twice.
         let most_registers = if target.family() == Family::Rdna3 { 142 } else { 170 };
-        let routed = &problem.routed;
+        let is_scaled = takes_scaled(problem, target);
+        let (routed, problem) = (&problem.routed, &Checked { is_scaled, ..*problem });
         let suits = |it: &Self| {
             let is_least = it.rows == EDGE && it.waves == 4;
             (it.rows == EDGE || it.rows < 2 * routed.rows())
                 && (it.splits == 1 || !routed.has_ends && it.splits <= steps(problem) && it.blocks(problem) <= 1 << 12)
                 // Only RDNA has the registers for so many.
                 && (it.waves <= 8 || target.is_rdna() && target.wave_size() == 32)
+                && (it.rows <= 128 || is_scaled)
                 && (it.columns == 2 || !routed.is_gated)
                 && (is_least || it.registers(problem, target) <= most_registers)
                 && it.shared_bytes(problem) <= target.shared_bytes() as usize
                 && it.blocks(problem) <= MOST_BLOCKS
         };
-        iproduct!([16, 32, 64, 96, 128], [4, 8, 16], [1, 2], [1, 2, 4, 8, 16])
-            .map(|(rows, waves, columns, splits)| Self { rows, waves, columns, splits })
+        iproduct!([16, 32, 64, 96, 128, 256], [4, 8, 16], [1, 2], [1, 2, 4, 8, 16])
+            .map(|(rows, waves, columns, splits)| Self { rows, waves, columns, splits, is_scaled })
             .filter(suits)
             .collect()
+    }
+
+    fn seen(self, problem: &Checked) -> Checked {
+        Checked { is_scaled: self.is_scaled, ..*problem }
     }
 
     fn microseconds(self, problem: &Checked, device: &Device) -> f64 {
@@ -146,10 +164,14 @@ impl Configuration for Tiled {
         self.splits
     }
 
-    fn source(self, _: &Checked, target: Target) -> Source {
+    fn source(self, problem: &Checked, target: Target) -> Source {
         // Two waves on each of CDNA's SIMDs keep the sums out of the registers that only MFMA can use.
         let occupancy = if target.wave_size() == 64 { 2 } else { 1 };
-        kernel_source!("quantized/tiled.hip")
+        let source = kernel_source!("quantized/tiled.hip");
+        let scaled = problem.mx_type().filter(|_| self.is_scaled);
+        scaled
+            .into_iter()
+            .fold(source, |source, it| source.define("MX_TYPE", it.cpp_name()))
             .define("TILE_M", self.rows)
             .define("WAVES", self.waves)
             .define("COLUMNS", self.columns)

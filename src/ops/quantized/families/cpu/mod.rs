@@ -75,7 +75,7 @@ impl Cpu {
         // The matrix unit takes 64 of K at a time. Without instructions for bytes, the rounded rows are floats.
         let bytes = [false, problem.storage.format.depth >= 64].map(of_bytes);
         let holds_bytes =
-            problem.is_dynamic && bytes.iter().all(|it| it.formats == [Format::I8, Format::U8]);
+            problem.is_int8() && bytes.iter().all(|it| it.formats == [Format::I8, Format::U8]);
         Ok(Self {
             passes: families::cpu::Cpu::new(&problem.routed)?,
             machine,

@@ -6,9 +6,34 @@ use crate::ops::gemm::families::cpu::kernel::{Conversion, Moves};
 use crate::ops::gemm::families::cpu::machine::Level;
 use crate::ops::gemm::families::cpu::memory::padded_stride;
 use crate::ops::quantized::Checked;
+use crate::ops::quantized::dynamic::{LEAST_MX_EXPONENT, MX_BLOCK};
 
 /// What is converted at a time.
 const PIECE: usize = 8 * STEP;
+
+/// Rounds each block of `values` to e4m3 or e2m1 `element`s times its scale.
+#[inline(always)]
+fn round_mx(values: &mut [f32], element: ElementType) {
+    const ONE: u32 = 1 << 23;
+    let (largest, least_normal, mantissa_bits) =
+        if element == ElementType::E4M3 { (448f32, 1f32 / 64.0, 3) } else { (6.0, 1.0, 1) };
+    for block in values.as_chunks_mut::<MX_BLOCK>().0 {
+        let most = block.iter().fold(0, |most, it| it.abs().to_bits().max(most));
+        let exponent = ((most as i32 - largest.to_bits() as i32 + ONE as i32 - 1) >> 23)
+            .max(LEAST_MX_EXPONENT);
+        let [scale, factor] =
+            [exponent, -exponent].map(|it| f32::from_bits((127 + it) as u32 * ONE));
+        let scale = if f32::from_bits(most).is_finite() { scale } else { f32::NAN };
+        for value in block {
+            // Added to this, a magnitude keeps only the bits that the element has.
+            let scaled = (*value * factor).abs();
+            let rounder = f32::from_bits(
+                (scaled.max(least_normal).to_bits() / ONE + 23 - mantissa_bits) * ONE,
+            );
+            *value = ((scaled + rounder - rounder) * scale).copysign(*value);
+        }
+    }
+}
 
 /// A row is its elements, and then floats: its sum over each group, its scale, and the bits of its whole sum.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +42,9 @@ pub(super) struct Rows {
     depth: usize,
     group_depth: usize,
     groups: usize,
+    /// To int8, and to blocks of MX elements.
     is_rounded: bool,
+    mx_type: Option<ElementType>,
     needs_sums: bool,
     pub holds_bytes: bool,
 }
@@ -31,7 +58,8 @@ impl Rows {
             depth: problem.storage.depth,
             group_depth: format.depth,
             groups: problem.storage.depth.next_multiple_of(STEP) / format.depth,
-            is_rounded: problem.is_dynamic,
+            is_rounded: problem.is_int8(),
+            mx_type: problem.mx_type(),
             needs_sums: format.offsets == Offsets::Minima
                 || holds_bytes && (!is_by_channel || format.codes.bits() == 4),
             holds_bytes,
@@ -150,6 +178,9 @@ impl Rows {
                         } else {
                             *value
                         };
+                    }
+                    if let Some(element) = self.mx_type {
+                        round_mx(own, element);
                     }
                     for (to, group) in sums[first / self.group_depth..]
                         .iter_mut()

@@ -135,6 +135,7 @@ impl Task<'_> {
                 to_stride: WORD_STRIDE,
                 ahead: if offset == 0 { ahead } else { Ahead::NOTHING },
                 lead_bytes: self.machine.leads.panel_bytes,
+                surplus: [std::ptr::null(); 2],
             };
             // SAFETY: the rows and the sums were just sliced to the tile's size, and a panel is whole tiles.
             unsafe { (tile.run)(&arguments) };
