@@ -87,6 +87,22 @@ struct window {
     unsigned long settled;
 };
 
+constexpr unsigned log_entries = 256, log_sites = 1024, logged_store_bytes = 16;
+
+struct access_log {
+    struct entry {
+        unsigned long address;
+        unsigned bytes;
+        unsigned short site;
+        bool writes;
+        unsigned char other_value[logged_store_bytes];
+    } entries[log_entries];
+    struct {
+        bits64 key, site;
+    } sites[log_sites];
+    unsigned count, stores;
+};
+
 constexpr unsigned long page_bytes = 4096, page_entries = 1 << 14;
 constexpr unsigned long stack_entry_bytes = 1 << 19, stack_entries = 1 << 16;
 
@@ -98,6 +114,7 @@ struct lane_state {
     const volatile unsigned long* open_pages;
     unsigned long shared_start, shared_bytes;
     const volatile unsigned* quiet;
+    access_log* log;
     const void* const* arguments;
     mutable unsigned m0;
     void (*suspend)(const void* coroutine, request*);

@@ -1,5 +1,5 @@
 // The test that comes before each access of a checked kernel. It passes most by itself, in a few
-// instructions and with no call, and stops the lane for the emulator to judge the rest.
+// instructions and with no call, and leaves the rest for the emulator to judge.
 #pragma once
 
 #include "abi.hpp"
@@ -81,33 +81,53 @@ const lane_state* volatile* lanes_by_stack;
     return true;
 }
 
-// The same for whole pages, as src/emulator/open_pages.rs lists them.
+// Whether a store of these bytes of shared memory stays within arrays, by the same marks.
+[[gnu::always_inline]] inline bool are_in_use(const volatile unsigned* marks, unsigned long offset,
+                                              unsigned long bytes) {
+    return bytes <= logged_store_bytes && marks[2 + offset / 2] &&
+           marks[2 + (offset + bytes - 1) / 2];
+}
+
+// As `are_settled`, for whole pages, as src/emulator/open_pages.rs lists them.
 [[gnu::always_inline]] inline bool are_open(const volatile unsigned long* pages,
                                             unsigned long address, unsigned long bytes) {
     return bytes <= page_bytes &&
            pages[address / page_bytes % page_entries] == (address + bytes - 1) / page_bytes;
 }
 
-// Whether it is of the lane's own stack, or of memory where it cannot race.
-[[gnu::always_inline]] inline bool is_harmless(const lane_state* self, const void* frame,
-                                               operation what, unsigned long address,
-                                               unsigned long bytes, unsigned alignment) {
+// A `safe` access may race, but does no harm if it is made before it is judged.
+enum class verdict { harmless, safe, unknown };
+
+// It is harmless if it is of the lane's own stack, or of memory where it cannot race.
+[[gnu::always_inline]] inline verdict verdict_on(const lane_state* self, const void* frame,
+                                                 operation what, unsigned long address,
+                                                 unsigned long bytes, unsigned alignment) {
     const bool reads = what == operation::read;
-    if ((address & (alignment - 1)) != 0) return false;
-    if (reads && __builtin_expect(are_open(self->open_pages, address, bytes), true)) return true;
+    const auto harmless_if = [](bool holds, verdict other = verdict::unknown) {
+        return holds ? verdict::harmless : other;
+    };
+    if ((address & (alignment - 1)) != 0) return verdict::unknown;
+    if (reads && __builtin_expect(are_open(self->open_pages, address, bytes), true))
+        return verdict::harmless;
     if (const unsigned long above = address - address_of(frame),
         room = address_of(self) - address_of(frame);
         above < room + sizeof(*self))
-        return bytes <= room + sizeof(*self) - above;
-    if (const unsigned long offset = address - self->shared_start; offset < self->shared_bytes)
-        return reads && are_quiet(self->quiet, offset, bytes);
+        return harmless_if(bytes <= room + sizeof(*self) - above);
+    if (const unsigned long offset = address - self->shared_start; offset < self->shared_bytes) {
+        if (bytes > self->shared_bytes - offset) return verdict::unknown;
+        if (reads) return harmless_if(are_quiet(self->quiet, offset, bytes), verdict::safe);
+        return what == operation::write && are_in_use(self->quiet, offset, bytes)
+                   ? verdict::safe
+                   : verdict::unknown;
+    }
     for (const window* it = self->regions; it->memory.start; ++it) {
         const unsigned long offset = address - it->memory.start;
         if (offset >= it->memory.bytes || bytes > it->memory.bytes - offset) continue;
-        return reads ? !it->settled || are_settled(it->settled, address, bytes)
-                     : !it->settled && it->memory.writable;
+        return reads ? harmless_if(!it->settled || are_settled(it->settled, address, bytes),
+                                   verdict::safe)
+                     : harmless_if(!it->settled && it->memory.writable);
     }
-    return false;
+    return verdict::unknown;
 }
 
 [[gnu::noinline]] void report(const void* frame, operation what, unsigned long address,
@@ -115,9 +135,44 @@ const lane_state* volatile* lanes_by_stack;
     const lane_state* self;
     if (!find_listed(frame, self)) {
         self = list_running(frame);
-        if (!self || is_harmless(self, frame, what, address, bytes, alignment)) return;
+        if (!self || verdict_on(self, frame, what, address, bytes, alignment) == verdict::harmless)
+            return;
     }
     stop_for(self, {what, alignment, address, bytes, nullptr, frame});
+}
+
+// A hash of the calls that led to `frame`. It is never zero.
+[[gnu::always_inline]] inline bits64 key_of(const lane_state* self, const void* frame) {
+    bits64 key = 0;
+    for (unsigned long at = address_of(frame), below = 0; below < at && at < address_of(self);) {
+        const auto* words = reinterpret_cast<const unsigned long*>(at);
+        key = (key ^ words[1]) * 0x9E3779B97F4A7C15, below = at, at = words[0];
+    }
+    return (key ^ key >> 32) | 1ull << 63;
+}
+
+// Leaves a safe access to be judged at the lane's next stop, as src/emulator/access_log.rs tells.
+[[gnu::noinline]] void log_access(const lane_state* self, const void* frame, operation what,
+                                  unsigned long address, unsigned long bytes) {
+    access_log* const log = self->log;
+    const bits64 key = key_of(self, frame);
+    if (!log || log->sites[key % log_sites].key != key || log->count == log_entries ||
+        bytes > page_bytes) {
+        stop_for(self, {what, 1, address, bytes, reinterpret_cast<const void*>(key), frame});
+        return;
+    }
+    access_log::entry& entry = log->entries[log->count++];
+    entry.address = address, entry.bytes = bytes, entry.site = log->sites[key % log_sites].site;
+    entry.writes = what == operation::write;
+    if (!entry.writes) return;
+    ++log->stores;
+    if (bytes == 4) {
+        __builtin_memcpy(entry.other_value, reinterpret_cast<const void*>(address), 4);
+        return;
+    }
+    // A loop of plain bytes could become a call of memcpy, which is checked.
+    const auto* before = reinterpret_cast<const volatile unsigned char*>(address);
+    for (unsigned long byte = 0; byte < bytes; ++byte) entry.other_value[byte] = before[byte];
 }
 
 // The access's site is the call of the function that this is inlined into.
@@ -126,9 +181,12 @@ const lane_state* volatile* lanes_by_stack;
     const void* frame = __builtin_frame_address(0);
     const lane_state* self;
     if (bytes == 0) return;
-    if (find_listed(frame, self) &&
-        is_harmless(self, frame, what, address_of(pointer), bytes, alignment))
-        return;
+    if (find_listed(frame, self)) {
+        const verdict found = verdict_on(self, frame, what, address_of(pointer), bytes, alignment);
+        if (found == verdict::harmless) return;
+        if (found == verdict::safe)
+            return log_access(self, frame, what, address_of(pointer), bytes);
+    }
     report(frame, what, address_of(pointer), bytes, alignment);
 }
 

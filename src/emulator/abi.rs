@@ -1,5 +1,6 @@
 //! How a lane talks to the emulator. `device/emulator/abi.hpp` declares the same structs.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 
 /// What a lane asks for, and which fields of its [`Request`] say more.
@@ -193,6 +194,28 @@ pub(super) struct Window {
     pub settled: usize,
 }
 
+#[derive(bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Logged {
+    pub address: Cell<usize>,
+    pub bytes: Cell<u32>,
+    pub site: Cell<u16>,
+    pub writes: Cell<bool>,
+    /// A store's bytes as they were before it; while it is undone, as it left them.
+    pub other_value: Cell<[u8; 16]>,
+}
+
+/// What `access_log.rs` keeps. Lanes write it.
+#[derive(bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct AccessLog {
+    pub entries: [Logged; 256],
+    /// A hash of a lane's calls, and their site, at the hash's remainder.
+    pub sites: [Cell<[u64; 2]>; 1024],
+    pub count: Cell<u32>,
+    pub stores: Cell<u32>,
+}
+
 pub(super) const PAGE_BYTES: usize = 4096;
 pub(super) const PAGE_ENTRIES: usize = 1 << 14;
 pub(super) const STACK_ENTRIES: usize = 1 << 16;
@@ -216,6 +239,8 @@ pub(super) struct LaneState {
     pub shared_bytes: usize,
     /// What `quiet.rs` keeps.
     pub quiet: *const u32,
+    /// Null if each access must stop the lane.
+    pub log: *const AccessLog,
     pub arguments: *const *const c_void,
     /// AMD's register of that name, which inline assembly sets.
     pub m0: u32,

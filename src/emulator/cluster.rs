@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::ptr;
 
 use super::Check;
-use super::abi::{LaneState, Operation, Request};
+use super::abi::{AccessLog, LaneState, Operation, Request};
 use super::copies::Copies;
 use super::faults::{Fault, Finding};
 use super::grid::{Grid, MOST_PRINTED_BYTES, Shared, count, unflatten};
@@ -50,6 +50,7 @@ pub(super) struct Cluster<'a> {
     /// One for each block, if the kernel is checked.
     pub shadows: Vec<Shadow>,
     pub quiet: Quiet,
+    pub log: Box<AccessLog>,
     pub sites: Sites<'a>,
     pub matrix: MatrixUnit,
     pub copies: Copies,
@@ -89,6 +90,7 @@ impl<'a> Cluster<'a> {
             stacks: Stacks::new(threads * function.cluster_size)?,
             steps: 0,
             quiet: Quiet::new(memory.shared_span()),
+            log: bytemuck::zeroed_box(),
             memory,
             order: Order::new(0),
             shadows: (0..watched_blocks).map(|_| Shadow::default()).collect(),
@@ -154,6 +156,7 @@ impl<'a> Cluster<'a> {
                         shared_start: shared.start,
                         shared_bytes: shared.bytes,
                         quiet: self.quiet.address(),
+                        log: if grid.profiles { ptr::null() } else { &raw const *self.log },
                         m0: 0,
                         arguments: grid.arguments,
                         suspend,
@@ -270,6 +273,10 @@ impl<'a> Cluster<'a> {
             if self.races.awaits_store() {
                 self.store_is_made();
             }
+            if self.log.count.get() != 0 {
+                let accesses = self.judge_log(at)?;
+                self.steps += accesses * STEPS_PER_REQUEST;
+            }
             // SAFETY: the lane is still stopped at it.
             let request = match stop.map(|it| it.map(|request| unsafe { &*request })) {
                 Ok(Some(request)) if (request.what as u32) < BarrierWait as u32 => {
@@ -281,6 +288,9 @@ impl<'a> Cluster<'a> {
                 }
                 // Copying it so soon after the lane wrote it would stall the processor.
                 Ok(Some(request @ Request { what: Read | Write | Atomic | AtomicRead, .. })) => {
+                    if !request.details.is_null() {
+                        self.name_site(at, request);
+                    }
                     self.access(at, request)?;
                     continue;
                 }
@@ -378,7 +388,8 @@ impl<'a> Cluster<'a> {
 
     #[inline]
     pub(super) fn site(&mut self, at: At) -> Site {
-        self.sites.of(&mut self.waves[at.wave].lanes[at.lane])
+        let lane = &mut self.waves[at.wave].lanes[at.lane];
+        lane.site.unwrap_or_else(|| self.sites.of(lane))
     }
 
     /// A fault at the place where the lane is stopped.

@@ -215,7 +215,6 @@ impl Cluster<'_> {
     /// it can do no harm, so that the kernel's later faults are found too.
     pub(super) fn access(&mut self, at: At, request: &Request) -> Result<(), Fault> {
         let (what, address, bytes) = (request.what, request.value as usize, request.mask as usize);
-        let writes = matches!(what, Operation::Write | Operation::Atomic);
         if address.trailing_zeros() < request.index.trailing_zeros() {
             let is_local = self.waves[at.wave].lanes[at.lane].stack.contains(&address);
             self.complain(Check::Alignment, at, |cluster| format!(
@@ -227,7 +226,21 @@ impl Cluster<'_> {
                 return Ok(());
             }
         }
-        let site = self.site(at);
+        if let Some(region) = self.memory.region_of(address, bytes) {
+            self.memory.open_window(region);
+        }
+        self.aligned_access(at, what, address, bytes)
+    }
+
+    #[inline(always)]
+    pub(super) fn aligned_access(
+        &mut self,
+        at: At,
+        what: Operation,
+        address: usize,
+        bytes: usize,
+    ) -> Result<(), Fault> {
+        let (site, writes) = (self.site(at), matches!(what, Operation::Write | Operation::Atomic));
         let offset = self.memory.shared_offset(address, bytes);
         if let Some(offset) = offset {
             let stamp = self.order.stamp(at, site);
@@ -241,7 +254,6 @@ impl Cluster<'_> {
             else {
                 return self.stray(at, address, bytes, writes, region.is_some());
             };
-            self.memory.open_window(region);
             self.watch_global(at, site, region, address..address + bytes, what);
         }
         if matches!(what, Operation::Atomic | Operation::AtomicRead) {
@@ -255,6 +267,7 @@ impl Cluster<'_> {
         Ok(())
     }
 
+    #[cold]
     fn stray(
         &mut self,
         at: At,

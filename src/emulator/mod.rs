@@ -20,6 +20,7 @@
 //! ```
 
 mod abi;
+mod access_log;
 mod banks;
 mod barrier;
 mod buffers;

@@ -1,6 +1,7 @@
 //! The shared memory whose next read tells the checks nothing, so that a lane need not stop for it.
 //!
-//! Each pair of bytes has a mark. It holds while it equals the running wave's, or the block's.
+//! Each pair of bytes has a mark. It holds while it equals the running wave's, or the block's. It is
+//! zero only until the pair's first use, so any other shows that the pair is of an array.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -23,6 +24,8 @@ pub(super) struct Quiet {
 }
 
 const SCOPES: usize = 2;
+/// The mark that never holds.
+const STALE: u32 = 1;
 
 impl Quiet {
     pub(super) fn new(shared: Region) -> Self {
@@ -40,7 +43,7 @@ impl Quiet {
     #[inline]
     pub(super) fn end(&self, scope: Scope) {
         let [of_wave, of_block] = [&self.marks[0], &self.marks[1]];
-        let latest = of_wave.get();
+        let latest = of_wave.get().max(STALE);
         if latest > u32::MAX - 2 {
             self.marks.iter().for_each(|it| it.set(0));
             return self.end(Scope::Block);
@@ -56,7 +59,7 @@ impl Quiet {
         let (start, end) = (address.start - self.start, address.end - self.start);
         let (pairs, mark) = match scope {
             Some(scope) => (start.div_ceil(2)..end / 2, self.marks[scope as usize].get()),
-            None => (start / 2..end.div_ceil(2), 0),
+            None => (start / 2..end.div_ceil(2), STALE),
         };
         self.marks[SCOPES..].get(pairs).unwrap_or_default().iter().for_each(|it| it.set(mark));
     }

@@ -40,6 +40,7 @@ pub(super) fn split<T: Copy>(cells: &[T], halvings: u32) -> Vec<T> {
 }
 
 impl Cell {
+    #[inline(always)]
     fn read(mut self, stamp: Stamp, follows: impl Fn(Stamp) -> bool) -> (Self, Option<Hazard>) {
         let [first, second] = self.reads;
         if follows(first) {
@@ -55,7 +56,8 @@ impl Cell {
     }
 
     /// After a read by `wave`: for whom another can neither find a hazard nor add one.
-    fn quiet_for(self, wave: usize, order: &Order) -> Option<Scope> {
+    #[inline(always)]
+    fn quiet_for(&self, wave: usize, order: &Order) -> Option<Scope> {
         let is_recent = |it: Stamp| it.lane().is_some() && !order.wave_follows(wave, it);
         let [first, second] = self.reads;
         let is_full = is_recent(first) && is_recent(second) && first.lane() != second.lane();
@@ -69,6 +71,7 @@ impl Cell {
         Some(if are_apart && all_follow() { Scope::Block } else { Scope::Wave })
     }
 
+    #[inline(always)]
     fn write(self, stamp: Stamp, follows: impl Fn(Stamp) -> bool) -> (Self, Option<Hazard>) {
         // The lanes of one store may share an address: the hardware keeps one of their values.
         let is_one_store = self.write.site == stamp.site
@@ -107,6 +110,7 @@ impl Shadow {
     }
 
     /// Records an access that `at` makes or starts. Gives its first bad byte, if it has one.
+    #[inline(always)]
     pub(super) fn access(
         &mut self,
         bytes: Range<usize>,

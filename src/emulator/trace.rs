@@ -129,12 +129,8 @@ impl<'a> Sites<'a> {
         Self { module, by_hash: HashMap::default(), traces: vec![Default::default()] }
     }
 
-    /// Where `lane` is stopped.
-    #[inline]
+    /// Where `lane` is stopped. The lane keeps it until it runs on.
     pub(super) fn of(&mut self, lane: &mut Lane) -> Site {
-        if let Some(site) = lane.site {
-            return site;
-        }
         let Some(&Request { frame, .. }) = lane.request() else { return Site::default() };
         // SAFETY: the lane's stack is mapped while the lane is borrowed.
         let hash = unsafe { calls_from(frame, lane.stack.clone()) }.fold(0, mix);

@@ -31,6 +31,8 @@ const FAULTS: &[(&str, Option<u32>, &[&str])] = &[
         &["out of bounds", "byte 512 of shared array `first`, which has 512"],
     ),
     ("dynamic_overrun", Some(127), &["out of bounds", "byte 512 of the dynamic shared memory"]),
+    ("restored_store", Some(64), &["race", "it writes byte 0", "wrote it"]),
+    ("last_read", Some(127), &["nothing has written byte 508"]),
     ("misaligned_vector", Some(0), &["misaligned", "multiple of 16", "byte 4 of"]),
     ("misaligned_store", Some(0), &["misaligned", "multiple of 8"]),
     ("misaligned_fragment", Some(0), &["misaligned", "byte 2 of"]),

@@ -58,6 +58,21 @@ KERNEL(dynamic_overrun) {
     staged[SELF + planted] = in[SELF];  // dynamic_overrun
 }
 
+// The next two are judged only when their lane has run on, since earlier lanes passed their lines.
+KERNEL(restored_store) {
+    extern __shared__ float staged[];
+#pragma unroll 1
+    for (int turn = 0; turn < 2 * in[0]; ++turn)
+        staged[0] = in[turn] + (SELF == 64 && turn == 0) * planted;  // restored_store
+}
+
+KERNEL(last_read) {
+    extern __shared__ float staged[];
+    if (SELF < 128 - planted) staged[SELF] = in[SELF];
+    __syncthreads();
+    out[SELF] = staged[SELF];  // last_read
+}
+
 KERNEL(misaligned_vector) {
     const float4 piece = *reinterpret_cast<const float4*>(in + planted);  // misaligned_vector
     out[SELF] = piece.x + piece.w;

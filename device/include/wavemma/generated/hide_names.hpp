@@ -827,6 +827,8 @@
 #undef abs
 #pragma push_macro("absolute_differences")
 #undef absolute_differences
+#pragma push_macro("access_log")
+#undef access_log
 #pragma push_macro("accumulate")
 #undef accumulate
 #pragma push_macro("accumulates")
@@ -963,6 +965,8 @@
 #undef approximate
 #pragma push_macro("arch")
 #undef arch
+#pragma push_macro("are_in_use")
+#undef are_in_use
 #pragma push_macro("are_integers")
 #undef are_integers
 #pragma push_macro("are_open")
@@ -1727,6 +1731,8 @@
 #undef end
 #pragma push_macro("enter")
 #undef enter
+#pragma push_macro("entries")
+#undef entries
 #pragma push_macro("entry")
 #undef entry
 #pragma push_macro("entry_of")
@@ -2127,6 +2133,10 @@
 #undef handle
 #pragma push_macro("hardware_rows")
 #undef hardware_rows
+#pragma push_macro("harmless")
+#undef harmless
+#pragma push_macro("harmless_if")
+#undef harmless_if
 #pragma push_macro("has")
 #undef has
 #pragma push_macro("has3dGrid")
@@ -2771,8 +2781,6 @@
 #undef is_fp8
 #pragma push_macro("is_fragment")
 #undef is_fragment
-#pragma push_macro("is_harmless")
-#undef is_harmless
 #pragma push_macro("is_host")
 #undef is_host
 #pragma push_macro("is_ieee")
@@ -2953,6 +2961,10 @@
 #undef kernelExecTimeoutEnabled
 #pragma push_macro("kernel_limits")
 #undef kernel_limits
+#pragma push_macro("key")
+#undef key
+#pragma push_macro("key_of")
+#undef key_of
 #pragma push_macro("kind")
 #undef kind
 #pragma push_macro("known")
@@ -3157,12 +3169,20 @@
 #undef log2
 #pragma push_macro("log2f")
 #undef log2f
+#pragma push_macro("log_access")
+#undef log_access
 #pragma push_macro("log_alignment")
 #undef log_alignment
+#pragma push_macro("log_entries")
+#undef log_entries
+#pragma push_macro("log_sites")
+#undef log_sites
 #pragma push_macro("logb")
 #undef logb
 #pragma push_macro("logf")
 #undef logf
+#pragma push_macro("logged_store_bytes")
+#undef logged_store_bytes
 #pragma push_macro("longlong")
 #undef longlong
 #pragma push_macro("looks_unset")
@@ -3659,6 +3679,8 @@
 #undef ostream
 #pragma push_macro("other")
 #undef other
+#pragma push_macro("other_value")
+#undef other_value
 #pragma push_macro("others")
 #undef others
 #pragma push_macro("otherwise")
@@ -4133,6 +4155,8 @@
 #undef s
 #pragma push_macro("sa")
 #undef sa
+#pragma push_macro("safe")
+#undef safe
 #pragma push_macro("safeAtomicAdd")
 #undef safeAtomicAdd
 #pragma push_macro("safeAtomicMax")
@@ -4327,6 +4351,10 @@
 #undef sinpi
 #pragma push_macro("sinpif")
 #undef sinpif
+#pragma push_macro("site")
+#undef site
+#pragma push_macro("sites")
+#undef sites
 #pragma push_macro("size")
 #undef size
 #pragma push_macro("size_t")
@@ -4495,6 +4523,8 @@
 #undef store_through
 #pragma push_macro("store_vector")
 #undef store_vector
+#pragma push_macro("stores")
+#undef stores
 #pragma push_macro("stores_whole_bytes")
 #undef stores_whole_bytes
 #pragma push_macro("straight_pieces")
@@ -4837,6 +4867,8 @@
 #undef unit_bytes
 #pragma push_macro("units")
 #undef units
+#pragma push_macro("unknown")
+#undef unknown
 #pragma push_macro("unpack_one")
 #undef unpack_one
 #pragma push_macro("unpack_two")
@@ -4903,6 +4935,10 @@
 #undef vector_of
 #pragma push_macro("vector_size")
 #undef vector_size
+#pragma push_macro("verdict")
+#undef verdict
+#pragma push_macro("verdict_on")
+#undef verdict_on
 #pragma push_macro("version")
 #undef version
 #pragma push_macro("visibility")
