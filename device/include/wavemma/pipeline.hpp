@@ -73,19 +73,19 @@ public:
 namespace detail {
 
 // A product_pipeline whose waves keep the sums in their registers.
-template <int Waves, class A, class B>
-struct register_pipeline : pipeline<Waves, A, B> {
+template <int Waves, class Left, class Right>
+struct register_pipeline : pipeline<Waves, Left, Right> {
     template <class Stages>
     struct role {
         Stages& stages;
 
         template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename A::walk& a, const typename B::walk& b,
+        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
                                      const Finish& finish) {
-            using Wave = wave_grid<A::tile::rows, B::tile::cols, Waves>;
+            using Wave = wave_grid<Left::tile::rows, Right::tile::cols, Waves>;
             if (!stages.start(a, b)) return;
             const int row = Wave::row(), col = Wave::col(), steps = steps_in(a, b);
-            register_tile<Wave::rows, Wave::cols, sum_of<A>> total{};
+            register_tile<Wave::rows, Wave::cols, sum_of<Left>> total{};
             for (int step = 0; step < steps; ++step) {
                 stages.next([&](const auto& left, const auto& right) WAVEMMA_INLINE {
                     mma(total, left.from(row, 0), right.from(0, col));
@@ -107,7 +107,7 @@ struct register_pipeline : pipeline<Waves, A, B> {
 
     template <class Body>
     WAVEMMA_DEVICE static void run(const Body& body) {
-        pipeline<Waves, A, B>::run([&](auto& stages) WAVEMMA_INLINE {
+        pipeline<Waves, Left, Right>::run([&](auto& stages) WAVEMMA_INLINE {
             role<decltype(stages)> own{stages};
             body(own);
         });
@@ -119,13 +119,13 @@ struct register_pipeline : pipeline<Waves, A, B> {
 // A pipeline that also runs the loop along K, and so may keep the sums in tensor memory. Its stages
 // have multiply(walk of A, walk of B, finish), which calls finish(sums, row, col) for each piece of
 // the product that falls to this wave; and store.
-template <int Waves, class A, class B>
+template <int Waves, class Left, class Right>
 #if WAVEMMA_TARGET_TENSOR_MEMORY
-using product_pipeline = detail::conditional_t<detail::suits_tensor_memory<Waves, A, B>,
-                                               detail::tensor_memory_pipeline<Waves, A, B>,
-                                               detail::register_pipeline<Waves, A, B>>;
+using product_pipeline = detail::conditional_t<detail::suits_tensor_memory<Waves, Left, Right>,
+                                               detail::tensor_memory_pipeline<Waves, Left, Right>,
+                                               detail::register_pipeline<Waves, Left, Right>>;
 #else
-using product_pipeline = detail::register_pipeline<Waves, A, B>;
+using product_pipeline = detail::register_pipeline<Waves, Left, Right>;
 #endif
 
 }  // namespace wavemma

@@ -9,20 +9,23 @@
 
 namespace wavemma::detail {
 
-template <int Waves, class A, class B>
+template <int Waves, class Left, class Right>
 inline constexpr bool suits_tensor_memory =
-    (Waves == 4 || Waves == 8) && has_boxes<A> && has_boxes<B> && tma_stages<Waves, A, B> > 1 &&
-    A::tile::rows == tensor_memory::rows&& B::tile::cols % 64 == 0 && B::tile::cols <= 256 &&
-    tcgen05::multiplies(element<typename A::tile::element_type>::id,
-                        element<typename B::tile::element_type>::id) &&
-    (tile_places<typename A::tile>::bytes == 2 ||
-     (tile_places<typename A::tile>::is_along_k && tile_places<typename B::tile>::is_along_k));
+    (Waves == 4 || Waves == 8) && has_boxes<Left> && has_boxes<Right> &&
+    tma_stages<Waves, Left, Right> > 1 &&
+    Left::tile::rows == tensor_memory::rows&& Right::tile::cols % 64 == 0 &&
+    Right::tile::cols <= 256 &&
+    tcgen05::multiplies(element<typename Left::tile::element_type>::id,
+                        element<typename Right::tile::element_type>::id) &&
+    (tile_places<typename Left::tile>::bytes == 2 ||
+     (tile_places<typename Left::tile>::is_along_k &&
+      tile_places<typename Right::tile>::is_along_k));
 
-template <int Waves, class A, class B>
+template <int Waves, class Left, class Right>
 struct tensor_memory_pipeline {
-    static constexpr int stages = tma_stages<Waves, A, B>, cols = B::tile::cols;
+    static constexpr int stages = tma_stages<Waves, Left, Right>, cols = Right::tile::cols;
     static constexpr int threads = (Waves + 2) * wave_size;
-    using loader = tma_loader<stages, A, B>;
+    using loader = tma_loader<stages, Left, Right>;
 
     struct memory {
         typename loader::stage tiles[stages];
@@ -46,7 +49,7 @@ struct tensor_memory_pipeline {
 
     struct producer : role {
         template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename A::walk& a, const typename B::walk& b,
+        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
                                      const Finish&) {
             loader::load(this->shared.tiles, this->shared.barriers, this->position, a, b);
         }
@@ -54,7 +57,7 @@ struct tensor_memory_pipeline {
 
     struct issuer : role {
         template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename A::walk& a, const typename B::walk& b,
+        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
                                      const Finish&) {
             memory& shared = this->shared;
             const int steps = steps_in(a, b);
@@ -67,8 +70,8 @@ struct tensor_memory_pipeline {
                 tiles.apply([&](const auto& left, const auto& right) {
                     tensor_memory::mma_async(
                         this->first + this->set.stage * cols,
-                        reinterpret_cast<const as_shared_tile<typename A::tile>&>(left.tile),
-                        reinterpret_cast<const as_shared_tile<typename B::tile>&>(right.tile),
+                        reinterpret_cast<const as_shared_tile<typename Left::tile>&>(left.tile),
+                        reinterpret_cast<const as_shared_tile<typename Right::tile>&>(right.tile),
                         step > 0);
                 });
                 tensor_memory::commit(shared.barriers.vacating(this->position));
@@ -82,7 +85,7 @@ struct tensor_memory_pipeline {
         int wave, pieces = 0;
 
         template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename A::walk& a, const typename B::walk& b,
+        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
                                      const Finish& finish) {
             // With eight waves, two share each 32 rows.
             constexpr int share = cols / (Waves / 4), width = least(64, power_of_two_in(share));
@@ -91,7 +94,7 @@ struct tensor_memory_pipeline {
             if (has_sums) this->shared.sums.wait(this->set);
             _Pragma("unroll 1") for (int index = 0; index < 2 * share / width; ++index) {
                 const int row = top + index % 2 * 16, col = left + index / 2 * width;
-                register_tile<16, width, sum_of<A>> piece{};
+                register_tile<16, width, sum_of<Left>> piece{};
                 if (has_sums)
                     tensor_memory::load(piece, this->first + (this->set.stage * cols + col), row);
                 finish(piece, row, col);
