@@ -118,9 +118,6 @@ impl Job<'_> {
         inputs.steps[Step::D_SCALE] = slice(OUT_SCALE)?;
         // SAFETY: the result may be written, and overlaps no input. The plan's problem was stated from these
         // parts, with their types, strides and alignment.
-        unsafe {
-            let d = SliceMut::from_raw(self.device, d.address() as _, d.element_type(), d.len())?;
-            plan.run_fitted(stream, (inputs, self.lowered.factors), d, rest)
-        }
+        unsafe { plan.run_fitted(stream, (inputs, self.lowered.factors), SliceMut::new(d), rest) }
     }
 }

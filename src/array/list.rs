@@ -171,13 +171,7 @@ impl<'a> Job<'a> {
                 unsafe {
                     let [a, b, d] =
                         parts.each_ref().map(|it| it.slice(self.device, start, it.element()));
-                    let d = d?;
-                    results.push(SliceMut::from_raw(
-                        self.device,
-                        d.address() as _,
-                        d.element_type(),
-                        d.len(),
-                    )?);
+                    results.push(SliceMut::new(d?));
                     pairs.push([a?, b?]);
                 }
             }

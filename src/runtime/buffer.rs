@@ -67,6 +67,13 @@ impl Device {
         Ok(buffer)
     }
 
+    /// A buffer with every byte `0xFF`, so that an element that is not written shows.
+    pub(crate) fn poisoned(&self, element: ElementType, len: usize) -> Result<Buffer> {
+        let mut buffer = self.allocate(element, len)?;
+        buffer.fill_bytes(0xFF)?;
+        Ok(buffer)
+    }
+
     /// A buffer of any contents, which takes no wait for the device.
     pub(crate) fn allocate(&self, element: ElementType, len: usize) -> Result<Buffer> {
         let bytes = element.bytes(len);

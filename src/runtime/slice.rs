@@ -196,7 +196,7 @@ impl<'a> SliceMut<'a> {
 
     /// # Safety
     /// Nothing else uses the memory during `'a`.
-    pub(super) unsafe fn new(slice: Slice<'a>) -> Self {
+    pub(crate) unsafe fn new(slice: Slice<'a>) -> Self {
         Self(slice, PhantomData)
     }
 

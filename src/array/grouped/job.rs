@@ -158,9 +158,7 @@ impl Job<'_> {
             }
             let inputs = Inputs { operands: operands.map(any), routing: routing.map(any), c_in_d };
             // SAFETY: the result may be written.
-            let mut d = unsafe {
-                SliceMut::from_raw(self.device, d.address() as _, d.element_type(), d.len())
-            }?;
+            let mut d = unsafe { SliceMut::new(d) };
             runner.run(stream, inputs, &mut d, Some(rest))?;
             if self.checks { runner.check_routing(Some(rest)) } else { Ok(()) }
         })

@@ -18,7 +18,7 @@ use crate::ops::quantized;
 pub(in crate::array) struct Lowering<'a, 'b> {
     pub product: &'b Matmul<'a>,
     pub routed: Option<&'b Routed<'a>>,
-    /// What `b` holds, if it is packed; and whether `a` is rounded to 8 bits.
+    /// What `b` holds, if it is packed; and what `a` is rounded to.
     pub weights: Option<(Storage, Option<quantized::Dynamic>)>,
 }
 

@@ -121,10 +121,7 @@ impl Plan {
 
     /// A buffer for D, with every byte `0xFF`, so that an element that is not written shows.
     pub fn output_buffer(&self) -> Result<Buffer> {
-        let mut buffer =
-            self.device().allocate(self.problem().output_type(), self.problem().lengths()?[2])?;
-        buffer.fill_bytes(0xFF)?;
-        Ok(buffer)
+        self.device().poisoned(self.problem().output_type(), self.problem().lengths()?[2])
     }
 
     /// Queues the GEMM on `stream`, and waits for nothing. It refuses memory that does not fit the

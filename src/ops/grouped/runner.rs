@@ -42,8 +42,7 @@ impl<O: for<'a> Operator<Operands<'a> = Run<'a>, Problem: AsRef<Routed> + Copy>>
 
     pub(crate) fn output_buffer(&self) -> Result<Buffer> {
         let view = self.problem.as_ref().canonical.d;
-        let mut buffer = self.device.allocate(view.element, view.span() as usize)?;
-        buffer.fill_bytes(0xFF).map(|()| buffer)
+        self.device.poisoned(view.element, view.span() as usize)
     }
 
     pub(crate) fn borrower<'a>(

@@ -82,11 +82,10 @@ impl ListPlan {
 
     /// A buffer for each D, with every byte `0xFF`, so that an element that is not written shows.
     pub fn output_buffers(&self) -> Result<Vec<Buffer>> {
-        let poisoned = |Canonical { d, .. }: &Canonical| {
-            let mut buffer = self.device.allocate(d.element, d.span() as usize)?;
-            buffer.fill_bytes(0xFF).map(|()| buffer)
-        };
-        self.problems.iter().map(poisoned).collect()
+        self.problems
+            .iter()
+            .map(|it| self.device.poisoned(it.d.element, it.d.span() as usize))
+            .collect()
     }
 
     /// Checks every element of the `results` of a [run](Self::run), as [`Plan::verify`](crate::Plan::verify) does. It

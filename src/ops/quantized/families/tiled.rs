@@ -167,11 +167,11 @@ impl Configuration for Tiled {
     fn source(self, problem: &Checked, target: Target) -> Source {
         // Two waves on each of CDNA's SIMDs keep the sums out of the registers that only MFMA can use.
         let occupancy = if target.wave_size() == 64 { 2 } else { 1 };
-        let source = kernel_source!("quantized/tiled.hip");
-        let scaled = problem.mx_type().filter(|_| self.is_scaled);
-        scaled
-            .into_iter()
-            .fold(source, |source, it| source.define("MX_TYPE", it.cpp_name()))
+        let mut source = kernel_source!("quantized/tiled.hip");
+        if let Some(element) = problem.mx_type().filter(|_| self.is_scaled) {
+            source = source.define("MX_TYPE", element.cpp_name());
+        }
+        source
             .define("TILE_M", self.rows)
             .define("WAVES", self.waves)
             .define("COLUMNS", self.columns)
