@@ -14,10 +14,10 @@ use wavemma::Layout::{ColMajor, RowMajor};
 use wavemma::dispatch::Instance;
 use wavemma::emulator::{Checks, Options};
 use wavemma::sparse::{self, Operand};
-use wavemma::toolchain::Emit;
+use wavemma::toolchain::{Emit, compile};
 use wavemma::{
-    Activation, Data, Device, ElementType, Inputs, Matrix, Plan, Problem, Scales, Shape, Target,
-    catalogue, grouped, quantized,
+    Activation, Data, Device, ElementType, Inputs, Matrix, Plan, Problem, Scales, Shape, Source,
+    Target, Tensor, catalogue, grouped, quantized,
 };
 
 /// Each with the compute units of real cards, and the most other instructions that it may have for one
@@ -31,7 +31,7 @@ const TARGETS: [(&str, &[usize], f64); 6] = [
     ("gfx1250", &[256], 3.0),
 ];
 const CDNA_LIMIT: f64 = 2.0;
-/// The same where weights or 8-bit floats must be widened, or both operands transposed.
+/// The same where weights or 8-bit floats must be widened, both operands transposed, or a softmax taken.
 const WIDENING_LIMIT: f64 = 6.0;
 const LARGE: Shape = Shape::new(8192, 8192, 8192);
 
@@ -339,6 +339,59 @@ fn sparse_table() -> Outcome<Vec<String>> {
     Ok(missed)
 }
 
+/// As [`report`], for a sample with its default macros.
+fn report_sample(target: Target, sample: &str, limit: f64) -> Outcome<bool> {
+    let source =
+        Source::from_file(format!("{}/samples/{sample}/{sample}.hip", env!("CARGO_MANIFEST_DIR")))?;
+    let device = Device::emulator(target, Options::default().checks(Checks::All))?;
+    // SAFETY: its one global is plain data.
+    let kernel = unsafe { device.kernel(&source, sample) }?;
+    let is_gemm = sample == "pipelined_gemm";
+    let [short, long] = [256, 512].map(|depth| -> Outcome<_> {
+        let [own, walked] =
+            if is_gemm { [[1, 128, depth]; 2] } else { [[1, 128, 128], [1, depth, 128]] };
+        let inputs = device.zeros(ElementType::Bf16, 128 * depth)?;
+        let (mut d, mut weights) =
+            (device.zeros(ElementType::Bf16, 128 * 128)?, device.zeros(ElementType::F32, 128)?);
+        let (a, b) = (Tensor::new(&inputs, own)?, Tensor::new(&inputs, walked)?);
+        let (d, weights) =
+            (Tensor::new(&mut d, [1, 128, 128])?, Tensor::new(&mut weights, [1, 1, 128])?);
+        let arguments = match is_gemm {
+            true => vec![(&a).into(), (&b).into(), (&d).into()],
+            false => vec![
+                (&a).into(),
+                (&b).into(),
+                (&b).into(),
+                (&d).into(),
+                (&weights).into(),
+                1.into(),
+            ],
+        };
+        let launch = kernel.declared_launch(1)?;
+        // SAFETY: these are its parameters, and it stays within its tensors.
+        Ok(device.profile(|stream| unsafe { kernel.launch(stream, launch, &arguments) })?.total())
+    });
+    let text = String::from_utf8(compile(&source, target, Emit::Assembly)?)?;
+    let own = text.split_once("\nmerge:").map_or(&*text, |it| it.0);
+    let figures = Figures::of(own, long?.bank_conflicts - short?.bank_conflicts);
+    println!("| {target} | {sample} | {figures} |");
+    Ok(figures.are_within(limit))
+}
+
+/// Prints the table of the two pipelined samples, and gives those that miss a limit.
+fn sample_table() -> Outcome<Vec<String>> {
+    println!("\n| target | sample | {} |\n|{}", Figures::HEADER, "---|".repeat(9));
+    let mut missed = Vec::new();
+    for (name, _, limit) in &TARGETS[1..5] {
+        for (sample, limit) in [("pipelined_gemm", *limit), ("attention", WIDENING_LIMIT)] {
+            judge(&mut missed, format!("sample {sample} on {name}"), || {
+                report_sample(name.parse()?, sample, limit)
+            })?;
+        }
+    }
+    Ok(missed)
+}
+
 /// Prints the table of products that wait for memory, and gives those that use scratch.
 fn decode_table() -> Outcome<Vec<String>> {
     const SHAPES: [Shape; 3] =
@@ -412,6 +465,7 @@ fn main() -> Outcome<()> {
         }
     }
     missed.extend(sparse_table()?);
+    missed.extend(sample_table()?);
     missed.extend(decode_table()?);
     if missed.is_empty() {
         Ok(())

@@ -1,6 +1,7 @@
 //! Reading clang's assembly for AMD GPUs.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub fn is_matrix(instruction: &str) -> bool {
     ["v_mfma", "v_wmma", "v_smfmac", "v_swmmac"].iter().any(|it| instruction.starts_with(it))
@@ -10,10 +11,12 @@ pub fn matrix_count(instructions: &[&str]) -> usize {
     instructions.iter().filter(|it| is_matrix(it)).count()
 }
 
-/// The instructions of the loop that has most matrix instructions.
+/// The instructions of the loop that has most matrix instructions. Unlikely branches are left out: LLVM puts
+/// those after the first jump back to the loop's header.
 pub fn k_loop(assembly: &str) -> Vec<&str> {
     // LLVM labels each block of a loop with the loop's header.
     let (mut loops, mut label, mut within) = (BTreeMap::<_, Vec<_>>::new(), "", None);
+    let mut closed = BTreeSet::new();
     for line in assembly.lines() {
         if line.starts_with(".LBB") || line.starts_with("; %bb.") {
             (label, within) =
@@ -25,9 +28,17 @@ pub fn k_loop(assembly: &str) -> Vec<&str> {
             within = Some(label);
         }
         let word = line.strip_prefix('\t').filter(|rest| rest.starts_with(char::is_alphabetic));
-        if let Some((instruction, header)) = word.zip(within) {
-            loops.entry(header).or_default().push(instruction);
+        if let Some((instruction, header)) = word.zip(within.filter(|it| !closed.contains(it))) {
+            let body = loops.entry(header).or_default();
+            body.push(instruction);
+            if instruction.ends_with(&format!(".L{header}")) && matrix_count(body) > 0 {
+                closed.insert(header);
+            }
         }
     }
-    loops.into_values().max_by_key(|body| matrix_count(body)).unwrap_or_default()
+    // Of equals, the shortest: a loop over jobs holds the first and last steps of one.
+    loops
+        .into_values()
+        .max_by_key(|body| (matrix_count(body), Reverse(body.len())))
+        .unwrap_or_default()
 }

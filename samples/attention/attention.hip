@@ -27,7 +27,9 @@ using namespace wavemma;
 #define KEYS (target::is_nvidia ? (target::shared_bytes > 200000 ? 128 : 64) : target::wave_size)
 #endif
 
-constexpr int size = HEAD_SIZE, waves = WAVES, queries = 16 * waves, keys = KEYS;
+// A wave of 64 lanes has room for 32 queries, which then share each read of K and V.
+constexpr int rows = SPLIT ? 16 : target::wave_size / 2;
+constexpr int size = HEAD_SIZE, waves = WAVES, queries = rows * waves, keys = KEYS;
 // Scores are scaled by log2(e) too, so that the exponential is the hardware's.
 constexpr float scale = 1.4426950f * (size == 64 ? 0.125f : 0.088388348f);
 static_assert(size == 64 || size == 128, "HEAD_SIZE is 64 or 128.");
@@ -35,9 +37,9 @@ static_assert(size == 64 || size == 128, "HEAD_SIZE is 64 or 128.");
 using Pipeline = pipeline<waves, staged<matrix_b, size, keys, bf16, col_major>,
                           staged<matrix_b, keys, size, bf16, row_major>>;
 using Wave = wave_grid<queries, size, waves, true>;
-using Scores = register_tile<16, keys>;
-using Output = register_tile<16, size>;
-using PerQuery = register_column<16>;
+using Scores = register_tile<rows, keys>;
+using Output = register_tile<rows, size>;
+using PerQuery = register_column<rows>;
 using Input = tensor<const bf16>;
 #if SPLIT
 using Result = tensor<float>;
@@ -50,7 +52,7 @@ using Result = tensor<bf16>;
 struct running_softmax {
     PerQuery highest, fade;
     // Lanes add up what they hold, and meet only at the end.
-    register_tile<16, 16> totals{};
+    register_tile<rows, 16> totals{};
 
     __device__ running_softmax() { fill_fragment(highest, -0x1p127f); }
 
@@ -65,7 +67,7 @@ struct running_softmax {
         };
         scores = transform(weight, scores, broadcast<Scores>(top * -scale));
         totals *= broadcast<decltype(totals)>(fade);
-        unroll<keys / 16>([&](auto i) { totals += slice<16, 16, 0, 16 * i.value>(scores); });
+        unroll<keys / 16>([&](auto i) { totals += slice<rows, 16, 0, 16 * i.value>(scores); });
     }
 };
 
@@ -94,7 +96,7 @@ extern "C" __global__ void __launch_bounds__(Pipeline::threads, 1)
     const persistent jobs{(q.rows + queries - 1) / queries * q.batches * parts};
     if (jobs.count == 0) return;
     Pipeline::run([&](auto& stages) {
-        register_operand<16, size, bf16> query;
+        register_operand<rows, size, bf16> query;
         const auto prepare = [&](int index) {
             const job next(min(index, jobs.count - 1), q, k, parts);
             load(query, q.at(next.row + Wave::row(), 0, next.head));
@@ -117,7 +119,7 @@ extern "C" __global__ void __launch_bounds__(Pipeline::threads, 1)
             Output output{};
             const auto weigh = [&](int key) {
                 const int seen = k.rows - key - (CAUSAL ? q.rows - 1 - row : 0);
-                if (seen < keys) {
+                if (__builtin_expect(seen < keys, false)) {
                     const auto hide = [&](int down, int across, float score) {
                         return across < seen + (CAUSAL ? down : 0) ? score : -INFINITY;
                     };

@@ -7,9 +7,8 @@ using namespace wavemma;
 
 constexpr int rows = 128, cols = 256, depth = 64, waves = 8;
 
-using Pipeline =
-    pipeline<waves, staged<matrix_a, rows, depth, bf16>, staged<matrix_b, depth, cols, bf16>>;
-using Wave = wave_grid<rows, cols, waves>;
+using Pipeline = product_pipeline<waves, staged<matrix_a, rows, depth, bf16>,
+                                  staged<matrix_b, depth, cols, bf16>>;
 
 extern "C" __global__ void __launch_bounds__(Pipeline::threads, 1)
     pipelined_gemm(const __grid_constant__ tensor<const bf16> a,
@@ -19,20 +18,11 @@ extern "C" __global__ void __launch_bounds__(Pipeline::threads, 1)
     Pipeline::run([&](auto& stages) {
         for (const int index : persistent{jobs.count()}) {
             const tile_job job = jobs[index];
-            // A wave that only loads has then done its part of this job.
-            if (!stages.start(a.at(job.row, 0, job.batch).across(job.steps),
-                              b.transposed_at(0, job.col, job.batch).down(job.steps)))
-                continue;
-
-            const int row = Wave::row(), col = Wave::col();
-            register_tile<Wave::rows, Wave::cols> total{};
-            for (int step = 0; step < job.steps; ++step) {
-                stages.next([&](const auto& a_tile, const auto& b_tile) {
-                    mma(total, a_tile.from(row, 0), b_tile.from(0, col));
-                    wait_for_mma(total);
-                });
-            }
-            stages.store(d.at(job.row + row, job.col + col, job.batch), total);
+            stages.multiply(a.at(job.row, 0, job.batch), b.transposed_at(0, job.col, job.batch),
+                            job.steps, [&](const auto& sums, int down, int across) {
+                                stages.store(d.at(job.row + down, job.col + across, job.batch),
+                                             sums);
+                            });
         }
     });
 }

@@ -21,6 +21,7 @@ mod programs;
 mod sources;
 mod tensor_memory;
 mod tiled;
+mod vocabulary;
 
 /// The number of the line of `text` whose comment is `mark`.
 fn marked_line(text: &str, mark: &str) -> u32 {

@@ -8,7 +8,7 @@ use crate::common::{assert_mentions, checked_emulator, emulator, target};
 const PRODUCT: &str = include_str!("kernels/pipeline.hip");
 const BATCHES: usize = 2;
 
-fn small(index: usize, seed: usize) -> f64 {
+pub fn small(index: usize, seed: usize) -> f64 {
     ((index + seed).wrapping_mul(0x9E37_79B9) >> 13 & 3) as f64 - 1.0
 }
 
@@ -112,7 +112,8 @@ fn a_pipeline_multiplies_any_tensors_on_nvidia() {
 #[test]
 fn a_product_pipeline_multiplies_any_tensors() {
     check_kinds(&checked_emulator("sm_100a"), true);
-    for name in ["gfx942", "gfx1201", "sm_90a"] {
+    check_kinds(&checked_emulator("gfx942"), true);
+    for name in ["gfx1201", "sm_80", "sm_90a"] {
         check::<bf16, f32>(&checked_emulator(name), "bf16", [true, false], true);
     }
 }

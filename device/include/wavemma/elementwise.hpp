@@ -111,14 +111,19 @@ WAVEMMA_DEVICE auto transform_indexed(const Function& function, const Fragment& 
 
 template <class To, class Fragment, detail::when<detail::is_fragment<Fragment>> = 0>
 WAVEMMA_DEVICE auto convert(const Fragment& from) {
-#if WAVEMMA_INLINE_PTX && __CUDA_ARCH__ >= 800
-    // One instruction rounds and packs a pair, where ptxas would take three.
+#if WAVEMMA_INLINE_PTX && __CUDA_ARCH__ >= 800 || WAVEMMA_TARGET_AMD && !WAVEMMA_AMD_ROUNDS_BF16
+    // One instruction packs a pair, and on NVIDIA rounds it too. The compilers would take three.
     if constexpr (detail::is_same<typename Fragment::element_type, float> &&
                   Fragment::num_elements % 2 == 0 &&
-                  (detail::is_same<To, bf16> || detail::is_same<To, f16>)) {
+                  (detail::is_same<To, bf16> ||
+                   (WAVEMMA_TARGET_NVIDIA && detail::is_same<To, f16>))) {
         auto to = detail::transform<false>([](float) WAVEMMA_INLINE { return To{}; }, from);
         WAVEMMA_UNROLL
         for (int slot = 0; slot < Fragment::num_elements; slot += 2) {
+#if WAVEMMA_TARGET_AMD
+            const detail::word pair = detail::halves_of<true>(
+                detail::with_bf16_on_top(from.x[slot]), detail::with_bf16_on_top(from.x[slot + 1]));
+#else
             detail::word pair;
             if constexpr (detail::is_same<To, bf16>)
                 asm("cvt.rn.bf16x2.f32 %0, %2, %1;"
@@ -128,6 +133,7 @@ WAVEMMA_DEVICE auto convert(const Fragment& from) {
                 asm("cvt.rn.f16x2.f32 %0, %2, %1;"
                     : "=r"(pair)
                     : "f"(from.x[slot]), "f"(from.x[slot + 1]));
+#endif
             detail::copy_bytes<4>(to.x + slot, &pair);
         }
         return to;

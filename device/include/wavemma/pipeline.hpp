@@ -8,11 +8,12 @@
 #include "approximate.hpp"
 #include "reduce.hpp"
 #include "target.hpp"
-#include "tile/tensor_access.hpp"
-#include "tile/tile_schedule.hpp"
+#include "tile/copying_product.hpp"
+#include "tile/grouped_schedule.hpp"
+#include "tile/shared_access.hpp"
 
 #if WAVEMMA_TARGET_PRODUCER_WAVES
-#include "tile/tma_pipeline.hpp"
+#include "tile/tma_product.hpp"
 #endif
 #if !defined(__CUDA_ARCH_FEAT_SM90_ALL)
 #include "tile/copy_pipeline.hpp"
@@ -22,16 +23,31 @@
 #endif
 
 namespace wavemma {
+namespace detail {
+
+// Hopper has no other kind. On Blackwell, cp.async serves what TMA would serve badly.
+template <int Waves, class... Inputs>
+inline constexpr bool has_producer =
+    WAVEMMA_WARP_GROUPS || (WAVEMMA_TARGET_PRODUCER_WAVES && Waves % 4 == 0 && Waves <= 16 &&
+                            (has_boxes<Inputs> && ...) && tma_stages<Waves, Inputs...> > 1);
+
+#if WAVEMMA_TARGET_PRODUCER_WAVES
+template <int Waves, class Left, class Right>
+using register_product =
+    conditional_t<has_producer<Waves, Left, Right>, tma_product<Waves, Left, Right>,
+                  copying_product<Waves, Left, Right>>;
+#else
+template <int Waves, class Left, class Right>
+using register_product = copying_product<Waves, Left, Right>;
+#endif
+
+}  // namespace detail
 
 // `Waves` waves multiply, while the next tiles of `Inputs`, each a `staged`, are on their way. It
 // has as many stages as fit, and takes the workgroup's dynamic shared memory.
 template <int Waves, class... Inputs>
 class pipeline {
-    // Hopper has no other. On Blackwell, cp.async serves what TMA would serve badly.
-    static constexpr bool has_producer =
-        WAVEMMA_WARP_GROUPS ||
-        (WAVEMMA_TARGET_PRODUCER_WAVES && Waves % 4 == 0 && Waves <= 16 &&
-         (detail::has_boxes<Inputs> && ...) && detail::tma_stages<Waves, Inputs...> > 1);
+    static constexpr bool has_producer = detail::has_producer<Waves, Inputs...>;
     // AMD's waits cannot tell one stage's loads from the next, so it has no use for a third.
     static constexpr int fitting =
         target::is_host ? 1
@@ -70,62 +86,16 @@ public:
     }
 };
 
-namespace detail {
-
-// A product_pipeline whose waves keep the sums in their registers.
-template <int Waves, class Left, class Right>
-struct register_pipeline : pipeline<Waves, Left, Right> {
-    template <class Stages>
-    struct role {
-        Stages& stages;
-
-        template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
-                                     const Finish& finish) {
-            using Wave = wave_grid<Left::tile::rows, Right::tile::cols, Waves>;
-            if (!stages.start(a, b)) return;
-            const int row = Wave::row(), col = Wave::col(), steps = steps_in(a, b);
-            register_tile<Wave::rows, Wave::cols, sum_of<Left>> total{};
-            for (int step = 0; step < steps; ++step) {
-                stages.next([&](const auto& left, const auto& right) WAVEMMA_INLINE {
-                    mma(total, left.from(row, 0), right.from(0, col));
-                    wait_for_mma(total);
-                });
-            }
-            // An epilogue on the whole tile would need as many registers again.
-            static_for<Wave::rows / 16>([&](auto band) WAVEMMA_INLINE {
-                finish(slice<16, Wave::cols, 16 * band.value, 0>(total), row + 16 * band.value,
-                       col);
-            });
-        }
-
-        template <class Place, class Tile>
-        WAVEMMA_DEVICE void store(const Place& to, const Tile& tile) {
-            stages.store(to, tile);
-        }
-    };
-
-    template <class Body>
-    WAVEMMA_DEVICE static void run(const Body& body) {
-        pipeline<Waves, Left, Right>::run([&](auto& stages) WAVEMMA_INLINE {
-            role<decltype(stages)> own{stages};
-            body(own);
-        });
-    }
-};
-
-}  // namespace detail
-
-// A pipeline that also runs the loop along K, and so may keep the sums in tensor memory. Its stages
-// have multiply(walk of A, walk of B, finish), which calls finish(sums, row, col) for each piece of
-// the product that falls to this wave; and store.
+// A pipeline that also runs the main loop, and so may keep the sums in tensor memory. Its stages
+// have multiply(place of A, place of B, steps, finish), which calls finish(sums, row, col) for each
+// piece of the product that falls to this wave; and store.
 template <int Waves, class Left, class Right>
 #if WAVEMMA_TARGET_TENSOR_MEMORY
 using product_pipeline = detail::conditional_t<detail::suits_tensor_memory<Waves, Left, Right>,
                                                detail::tensor_memory_pipeline<Waves, Left, Right>,
-                                               detail::register_pipeline<Waves, Left, Right>>;
+                                               detail::register_product<Waves, Left, Right>>;
 #else
-using product_pipeline = detail::register_pipeline<Waves, Left, Right>;
+using product_pipeline = detail::register_product<Waves, Left, Right>;
 #endif
 
 }  // namespace wavemma

@@ -3,27 +3,21 @@
 // and then (D * gate + residual) * d_scale.
 #pragma once
 
-#include <wavemma/approximate.hpp>
+#include <wavemma/detail/logistic.hpp>
 
 #include "scales.hpp"
 
-constexpr double log2_e = 1.4426950408889634;
+struct double_math {
+    using scalar = double;
+    __device__ static double logistic(double x) {
+        return 1 / (1 + exp(x / wavemma::detail::log2_e));
+    }
+    __device__ static double bounded_below(double x) { return fmax(x, -0x1.fffffffffffffp1023); }
+};
 
-// 1 / (1 + 2^x). The rounding of x costs 2^x about |x| units in the last place, where the slope is
-// 2^-|x|.
-__device__ __forceinline__ float logistic(float x) {
-    return approximate::reciprocal(1 + approximate::exp2(x));
-}
-__device__ __forceinline__ double logistic(double x) { return 1 / (1 + exp(x / log2_e)); }
-
-// For the factor that a gate multiplies: at minus infinity the gate is zero, and so is the limit. A
-// NaN passes through the gate.
-__device__ __forceinline__ float bounded_below(float x) { return fmaxf(x, -0x1.fffffep127f); }
-__device__ __forceinline__ double bounded_below(double x) {
-    return fmax(x, -0x1.fffffffffffffp1023);
-}
-
-struct activation {
+struct activation
+    : wavemma::detail::gates<wavemma::detail::conditional_t<sizeof(Scalar) == 8, double_math,
+                                                            wavemma::detail::float_math>> {
     Scalar first, second;
 
     __device__ static Scalar none(Scalar x) { return x; }
@@ -38,17 +32,8 @@ struct activation {
         return passed > second ? second : passed;
     }
 
-    __device__ static Scalar sigmoid(Scalar x) { return logistic(x * Scalar(-log2_e)); }
-    __device__ static Scalar silu(Scalar x) { return bounded_below(x) * sigmoid(x); }
     __device__ static Scalar tanh(Scalar x) { return ::tanh(x); }
     __device__ Scalar scaled_tanh(Scalar x) const { return second * tanh(first * x); }
-
-    // (1 + tanh(u)) / 2 is sigmoid(2u), which keeps its precision in the negative tail.
-    __device__ static Scalar gelu(Scalar x) {
-        constexpr double slope = -1.5957691216057308 * log2_e;
-        return bounded_below(x) *
-               logistic(x * (Scalar(slope) + Scalar(0.044715 * slope) * (x * x)));
-    }
 
     __device__ Scalar scaled_gelu(Scalar x) const { return first * gelu(x); }
 
@@ -129,7 +114,7 @@ __device__ __forceinline__ auto affine(const F& sum, const Problem& p, size_t ba
 template <class F>
 __device__ __forceinline__ auto apply_activation(const F& x, const problem& p, size_t batch,
                                                  size_t row, size_t col) {
-    const activation functions{Scalar(p.activation[0]), Scalar(p.activation[1])};
+    const activation functions{{}, Scalar(p.activation[0]), Scalar(p.activation[1])};
     const auto last = [&](int down, int across, Scalar value) {
         const size_t i = row + down, j = col + across;
         return expression(functions.ACTIVATION(value), batch, TRANSPOSED ? j : i,

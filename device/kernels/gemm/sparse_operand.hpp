@@ -2,6 +2,7 @@
 #pragma once
 
 #include "packed_order.hpp"
+#include "problem.hpp"
 
 // One of its matrices.
 struct packed_a : packed_order<Input> {

@@ -1,9 +1,8 @@
 // Unrelated products in one launch, on the tiled family's main loop.
 //
-// Launch: `threads` along x, SHARED_BYTES, and a block for each tile of each of the `count`
+// Launch: `threads` along x, Config::shared_bytes, and a block for each tile of each of the `count`
 // products.
 #include "wavemma-internal/kernels/gemm/tiled/epilogues.hpp"
-#include "wavemma-internal/kernels/gemm/tiled/pipelines.hpp"
 
 // src/ops/grouped/list/kernel.rs declares the same structs.
 struct entry {
@@ -18,7 +17,7 @@ struct addresses {
     } of[MOST_PRODUCTS];
 };
 
-extern "C" __global__ void __launch_bounds__(threads, OCCUPANCY)
+extern "C" __global__ void __launch_bounds__(threads, Config::occupancy)
     list(const problem shared_parts, const entry* __restrict__ entries, unsigned count,
          const __grid_constant__ addresses all) {
     unsigned index = 0;
@@ -30,16 +29,10 @@ extern "C" __global__ void __launch_bounds__(threads, OCCUPANCY)
     p.a = {all.of[index].a, own.stride_a, 0}, p.b = {all.of[index].b, own.stride_b, 0};
     p.d = {all.of[index].d, own.stride_d, 0}, p.c = {p.d.data, own.stride_d, 0};
 
-    const unsigned down = (own.m + TILE_M - 1) / TILE_M, tile = blockIdx.x - own.first_tile;
-    const int row = uniform(tile % down * TILE_M), col = uniform(tile / down * TILE_N);
-    feed source{{p.a.at(LayoutA{}, 0, row, 0), p.a.stride, {p.m - row, p.k}},
+    const unsigned down = (own.m + Config::rows - 1) / Config::rows,
+                   tile = blockIdx.x - own.first_tile;
+    const int row = uniform(tile % down * Config::rows), col = uniform(tile / down * Config::cols);
+    Feed source{{p.a.at(LayoutA{}, 0, row, 0), p.a.stride, {p.m - row, p.k}},
                 {p.b.at(LayoutB{}, 0, 0, col), p.b.stride, {p.k, p.n - col}}};
-    stage* shared = &dynamic_shared<stage>();
-    wave_part wave;
-    pipeline::PIPELINE(wave, source, shared);
-    const auto tile_of_d = [&](int i, int j, place at) WAVEMMA_INLINE {
-        return finish(wave.sums(i, j), p, 0, at.row, at.col);
-    };
-    epilogue::EPILOGUE<cols>(wave, tile_of_d, p, {0, row + wave.first_row, col + wave.first_col},
-                             shared);
+    make_dense_tile(source, p, {0, row, col});
 }

@@ -1,6 +1,6 @@
 // D += A * B over parts of K, for any INPUT and either layout of each operand: with a loop of its
 // own, or with the WHOLE_LOOP left to the pipeline.
-#include <wavemma/pipeline.hpp>
+#include <wavemma/epilogue.hpp>
 
 using namespace wavemma;
 
@@ -60,15 +60,13 @@ extern "C" __global__ void __launch_bounds__(Product::threads)
             const __grid_constant__ tensor<const Input> b, const __grid_constant__ tensor<Sum> d,
             int k, int parts) {
     const tile_schedule<128, cols, depth> jobs{d.rows, d.cols, k, d.batches, parts};
+    const atomic_epilogue<Sum> epilogue{d};
     Product::run([&](auto& stages) {
         for (const int index : persistent{jobs.count()}) {
             const tile_job job = jobs[index];
-            stages.multiply(place(LAYOUT_A{}, a, job.row, job.first_k, job.batch).across(job.steps),
-                            place(LAYOUT_B{}, b, job.first_k, job.col, job.batch).down(job.steps),
-                            [&](const auto& sums, int row, int col) {
-                                store_atomic_add(d.at(job.row + row, job.col + col, job.batch),
-                                                 sums);
-                            });
+            stages.multiply(place(LAYOUT_A{}, a, job.row, job.first_k, job.batch),
+                            place(LAYOUT_B{}, b, job.first_k, job.col, job.batch), job.steps,
+                            epilogue.of(stages, job));
         }
     });
 }

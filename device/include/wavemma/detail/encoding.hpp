@@ -3,6 +3,12 @@
 
 #include "config.hpp"
 
+#if (defined(__gfx950__) || WAVEMMA_TARGET_GFX125X) && __clang_major__ >= 20
+#define WAVEMMA_AMD_ROUNDS_BF16 1
+#else
+#define WAVEMMA_AMD_ROUNDS_BF16 0
+#endif
+
 namespace wavemma::detail {
 
 // `opaque` is any other arithmetic type, which fragments can move but not multiply. The numbers
@@ -155,6 +161,23 @@ WAVEMMA_HOST_DEVICE float decode_float(word code) {
     }
 }
 
+// The lower or the upper halves of two words, as a pair.
+template <bool Upper>
+WAVEMMA_DEVICE word halves_of(word low, word high) {
+#if WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
+    return __builtin_amdgcn_perm(high, low, Upper ? 0x07060302 : 0x05040100);
+#else
+    return Upper ? low >> 16 | (high & 0xFFFF0000) : (low & 0xFFFF) | high << 16;
+#endif
+}
+
+// A word whose upper half is `value` as a bf16. That has f32's exponents, so a carry rounds all but
+// NaN.
+WAVEMMA_HOST_DEVICE word with_bf16_on_top(float value) {
+    const word bits = bit_cast<word>(value), rounded = bits + 0x7FFF + (bits >> 16 & 1);
+    return value == value ? rounded : constant<format_of(kind::bf16).nan()>::value << 16;
+}
+
 // The hardware's conversions are used where they give the same bits, a NaN's payload aside.
 template <kind Kind, bool Saturate>
 WAVEMMA_HOST_DEVICE word encode_float(float value) {
@@ -178,7 +201,13 @@ WAVEMMA_HOST_DEVICE word encode_float(float value) {
 #elif WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
     } else if constexpr (Kind == kind::f16 && !Saturate) {
         return bit_cast<unsigned short>(static_cast<_Float16>(value));
+#if WAVEMMA_AMD_ROUNDS_BF16
+    } else if constexpr (Kind == kind::bf16 && !Saturate) {
+        return bit_cast<unsigned short>(static_cast<__bf16>(value));
 #endif
+#endif
+    } else if constexpr (Kind == kind::bf16 && !Saturate) {
+        return with_bf16_on_top(value) >> 16;
     } else {
         return encode_in_software<Kind, Saturate>(value);
     }

@@ -98,16 +98,6 @@ WAVEMMA_DEVICE word half_twice(word pair) {
 #endif
 }
 
-// The lower or the upper halves of two words, as a pair.
-template <bool Upper>
-WAVEMMA_DEVICE word halves_of(word low, word high) {
-#if WAVEMMA_TARGET_AMD && !defined(WAVEMMA_EMULATOR)
-    return __builtin_amdgcn_perm(high, low, Upper ? 0x07060302 : 0x05040100);
-#else
-    return Upper ? low >> 16 | (high & 0xFFFF0000) : (low & 0xFFFF) | high << 16;
-#endif
-}
-
 // The upper halves of two floats, as a pair of bf16.
 WAVEMMA_DEVICE word upper_halves(float low, float high) {
     return halves_of<true>(bit_cast<word>(low), bit_cast<word>(high));

@@ -109,7 +109,7 @@ struct window {
     WAVEMMA_DEVICE void copy([[maybe_unused]] char* to,
                              [[maybe_unused]] const word (&offsets)[Count],
                              [[maybe_unused]] const bool (&wanted)[Count]) const {
-        static_assert(Count == 1 || Count == copies_at_once);
+        static_assert(copies_at_once % Count == 0);
         [[maybe_unused]] constexpr int spacing = chunk_bytes * wave_size;
 #if WAVEMMA_DIRECT_COPIES && defined(WAVEMMA_EMULATOR)
         for (int i = 0; i < Count; ++i)
@@ -133,6 +133,12 @@ struct window {
             asm volatile("s_nop 4\n\tbuffer_load_dwordx4 %2, %1, 0 offen lds" ::"{m0}"(first),
                          "s"(early), "v"(at(0))
                          : "memory");
+        else if constexpr (Count == 2)
+            asm volatile(
+                "s_nop 4\n\tbuffer_load_dwordx4 %2, %1, 0 offen lds\n\t"
+                "buffer_load_dwordx4 %3, %1, 0 offen offset:1024 lds" ::"{m0}"(first),
+                "s"(early), "v"(at(0)), "v"(at(1))
+                : "memory");
         else
             asm volatile(
                 "s_nop 4\n\tbuffer_load_dwordx4 %2, %1, 0 offen lds\n\t"

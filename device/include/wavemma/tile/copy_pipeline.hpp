@@ -29,11 +29,10 @@ public:
 
     WAVEMMA_DEVICE bool start(const typename Inputs::walk&... walks) {
         adopt(typename first<sizeof...(Inputs)>::type{}, walks...);
-        is_wide = ((walks.first.is_aligned() && has_wide_rows<Inputs>(walks.first.whole)) && ...);
-        filled = 0;
+        is_wide = (has_wide_rows<typename Inputs::tile>(walks.first) && ...);
         if constexpr (is_direct) {
             synchronize_shared();
-            for (; filled < Stages - 1; ++filled) fill(shared().stages[(buffer + filled) % Stages]);
+            for (int i = 0; i < Stages - 1; ++i) fill(shared().stages[(buffer + i) % Stages]);
         } else {
             fetch();
         }
@@ -46,10 +45,10 @@ public:
         if constexpr (is_direct) {
             wait_for_copies<Stages - 2>();
             synchronize_shared();
-            fill(shared().stages[buffer > 0 ? buffer - 1 : Stages - 1]), ++filled;
+            fill(shared().stages[buffer > 0 ? buffer - 1 : Stages - 1]);
         } else {
             if constexpr (Stages == 1) synchronize_shared();
-            fill(own), ++filled;
+            fill(own);
             fetch();
             synchronize_shared();
         }
@@ -57,9 +56,13 @@ public:
         buffer = buffer + 1 < Stages ? buffer + 1 : 0;
     }
 
+    // Ping-pong: of the two waves on one of AMD's SIMDs, the one that multiplies goes first, and
+    // the other's arithmetic fills its gaps.
     template <class Work>
     WAVEMMA_DEVICE void in_turn(const Work& work) {
+        if constexpr (Waves > 4) set_priority<1>();
         work();
+        if constexpr (Waves > 4) set_priority<0>();
     }
 
     template <class Place, class Tile>
@@ -71,78 +74,71 @@ private:
     template <class Input>
     struct feed {
         using tile = typename Input::tile;
-        using type = typename tile::element_type;
         using reader = tile_reader<tile, typename Input::layout, threads>;
 
-        const tensor<const type>* whole;
-        int row, col, batch, row_step, col_step, count, delay;
+        // From the tile that goes to shared memory next.
+        rest_of<Input> rest;
+        step distance;
+        // Those of the walk's steps that have gone by; it is negative during the delay.
+        int passed, count;
         typename reader::share held;
 
-        WAVEMMA_DEVICE typename Input::walk walk() const {
-            return {{*whole, row, col, batch}, row_step, col_step, count, delay};
+        WAVEMMA_DEVICE void adopt(const typename Input::walk& walk) {
+            rest = walk.first;
+            distance = {walk.row_step * tile::rows, walk.col_step * tile::cols};
+            passed = -walk.delay, count = greatest(walk.count, 0);
         }
 
-        WAVEMMA_DEVICE auto place(int step) const { return walk().template at<tile>(step); }
+        WAVEMMA_DEVICE bool is_wanted() const { return unsigned(passed) < unsigned(count); }
 
-        // It touches nothing unless the tile `is_wanted`.
-        WAVEMMA_DEVICE reader at(int step, bool is_wanted) const {
-            const auto from = place(step);
-            return {from.pointer(),
-                    whole->stride,
-                    {is_wanted ? from.rows_left() : 0, is_wanted ? from.cols_left() : 0}};
+        // It touches nothing unless it `is_open`.
+        WAVEMMA_DEVICE reader opened(bool is_open) const {
+            constexpr bool is_a = is_same<typename tile::role, matrix_a>;
+            return {rest.first,
+                    rest.stride,
+                    {is_open || is_a ? rest.rows : 0, is_open || !is_a ? rest.cols : 0}};
+        }
+
+        WAVEMMA_DEVICE void advance() {
+            if (passed++ >= 0) rest.advance(distance);
         }
     };
 
     static constexpr bool is_direct = Stages > 1 && (feed<Inputs>::reader::is_direct && ...);
 
     bundle<feed<Inputs>...> feeds;
-    // The step whose tiles go to shared memory next, and the stage that is used next.
-    int filled, buffer = 0;
+    // The stage that is used next.
+    int buffer = 0;
     bool is_wide;
 
     WAVEMMA_DEVICE static memory& shared() { return dynamic_shared<memory>(); }
 
-    // A reader counts a tile's bytes in 30 bits.
-    template <class Input, class Type>
-    WAVEMMA_DEVICE static bool has_wide_rows(const tensor<Type>& whole) {
-        constexpr size_t lines =
-            is_same<typename Input::layout, row_major> ? Input::tile::rows : Input::tile::cols;
-        return whole.cols * sizeof(Type) % 16 == 0 &&
-               whole.stride <= (1 << 30) / lines / sizeof(Type);
-    }
-
     template <int... Indices>
     WAVEMMA_DEVICE void adopt(sequence<Indices...>, const typename Inputs::walk&... walks) {
-        const auto take = [](auto& to, const auto& from) WAVEMMA_INLINE {
-            to.whole = &from.first.whole, to.row = from.first.row, to.col = from.first.col,
-            to.batch = from.first.batch;
-            to.row_step = from.row_step, to.col_step = from.col_step, to.count = from.count,
-            to.delay = from.delay;
-        };
-        (take(member_at<Indices>(feeds), walks), ...);
+        (member_at<Indices>(feeds).adopt(walks), ...);
     }
 
     WAVEMMA_DEVICE void fetch() {
-        feeds.each([&](auto, auto& it) WAVEMMA_INLINE {
-            it.at(filled, is_wide && it.walk().has(filled)).fetch(it.held);
-        });
+        feeds.each([&](auto, auto& it)
+                       WAVEMMA_INLINE { it.opened(is_wide && it.is_wanted()).fetch(it.held); });
     }
 
     WAVEMMA_DEVICE void fill(stage& to) {
-        if (is_wide) {
+        if (__builtin_expect(is_wide, true)) {
             feeds.each([&](auto index, auto& it) WAVEMMA_INLINE {
-                if constexpr (!is_direct)
-                    it.at(filled, true).store(member_at<index.value>(to), it.held);
-                else if (it.walk().has(filled))
-                    it.at(filled, true).copy_async(member_at<index.value>(to));
+                if constexpr (is_direct)
+                    it.opened(it.is_wanted()).copy_async(member_at<index.value>(to));
+                else
+                    it.opened(true).store(member_at<index.value>(to), it.held);
             });
         } else {
             feeds.each([&](auto index, auto& it) WAVEMMA_INLINE {
-                if (it.walk().has(filled))
-                    copy_by_elements<threads>(member_at<index.value>(to), it.place(filled),
+                if (it.is_wanted())
+                    copy_by_elements<threads>(member_at<index.value>(to), it.rest,
                                               int(threadIdx.x));
             });
         }
+        feeds.each([](auto, auto& it) WAVEMMA_INLINE { it.advance(); });
         if constexpr (is_direct) commit_copies();
     }
 };

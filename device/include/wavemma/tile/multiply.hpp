@@ -55,6 +55,13 @@ private:
 
 namespace detail {
 
+// The elements in so much of a line of a shared tile.
+template <class Tile>
+WAVEMMA_HOST_DEVICE constexpr int elements_in(int length) {
+    return length * 8 * int(sizeof(typename Tile::element_type)) /
+           element<number_in<typename Tile::element_type>>::bits;
+}
+
 template <class Operand>
 struct left_operand {
     using type = typename Operand::element_type;
@@ -62,8 +69,10 @@ struct left_operand {
     static constexpr bool is_shared = false, is_sound = is_fragment<Operand>;
 };
 template <class Tile>
-struct left_operand<tile_part<Tile>> : left_operand<Tile> {
+struct left_operand<tile_part<Tile>> {
     using tile = Tile;
+    using type = number_in<typename Tile::element_type>;
+    static constexpr int rows = Tile::rows, depth = elements_in<Tile>(Tile::cols);
     static constexpr bool is_shared = true, is_sound = is_same<typename Tile::role, matrix_a>;
 };
 
@@ -78,36 +87,61 @@ WAVEMMA_HOST_DEVICE constexpr auto order_for() {
         return chained_order{};
 }
 
+template <class Operand, class Tile>
+WAVEMMA_DEVICE Operand as_operand(const Tile& tile) {
+    if constexpr (sizeof(Operand) == 32 && Operand::num_elements == 16 && Operand::rows == 16 &&
+                  Operand::cols == 16 && sizeof(Tile) == 16 &&
+                  is_same<typename Tile::order, sideways>) {
+        // RDNA 3 has a row's even columns in one lane and its odd ones in another, and both need
+        // all.
+        word own[4], all[8];
+        copy_bytes<sizeof(own)>(own, tile.x);
+        WAVEMMA_UNROLL
+        for (int i = 0; i < 4; ++i) {
+            const word held = own[i], other = shuffle(held, lane_id() ^ 16);
+            const word even = lane_id() < 16 ? held : other, odd = lane_id() < 16 ? other : held;
+            all[2 * i] = halves_of<false>(even, odd), all[2 * i + 1] = halves_of<true>(even, odd);
+        }
+        return bit_cast<Operand>(all);
+    } else {
+        return fragment_cast<Operand>(tile);
+    }
+}
+
+// The least depth that is whole instructions and whole runs.
+template <class Type, int Block = find_block(16, element<Type>::id, false)>
+inline constexpr int slice_depth =
+    greatest(find_depth_rule(Block, element<Type>::id, element<Type>::bits).granule,
+             operand_order<Type>::run* groups_in(Block, operand_a));
+
 template <class Total, class Left, class TileB>
 WAVEMMA_DEVICE void multiply_by_fragments(Total& total, const Left& a, tile_part<TileB> b) {
     using TypeA = typename left_operand<Left>::type;
     using order = decltype(order_for<Left, TypeA>());
     using one_wave = fragment_scheduler::default_schedule;
-    // The least that is whole instructions and whole runs. A slice of B is kept to 64 columns.
-    constexpr int block = find_block(16, element<TypeA>::id, false);
-    constexpr int depth =
-        least(TileB::rows,
-              greatest(find_depth_rule(block, element<TypeA>::id, 8 * sizeof(TypeA)).granule,
-                       greatest(16, operand_order<TypeA>::run * groups_in(block, operand_a))));
+    constexpr int all = left_operand<Left>::depth,
+                  depth = least(all, greatest(16, slice_depth<TypeA>));
+    // A slice of B is kept to 64 columns.
     constexpr int rows = Total::rows, cols = least(64, power_of_two_in(Total::cols));
-    static_for<TileB::rows / depth>([&](auto slice_k) WAVEMMA_INLINE {
+    static_for<all / depth>([&](auto slice_k) WAVEMMA_INLINE {
         constexpr int k = slice_k.value * depth;
         fragment<matrix_a, rows, cols, depth, TypeA, void, one_wave, order> left;
         if constexpr (left_operand<Left>::is_shared)
             load_matrix_sync(left, a, 0, k);
         else
-            left = fragment_cast<decltype(left)>(slice<rows, depth, 0, k>(a));
+            left = as_operand<decltype(left)>(slice<rows, depth, 0, k>(a));
         static_for<Total::cols / cols>([&](auto slice_n) WAVEMMA_INLINE {
             constexpr int col = slice_n.value * cols;
-            fragment<matrix_b, rows, cols, depth, typename TileB::element_type, void, one_wave,
-                     order>
+            fragment<matrix_b, rows, cols, depth, number_in<typename TileB::element_type>, void,
+                     one_wave, order>
                 right;
             load_matrix_sync(right, b, k, col);
             auto part = slice<rows, cols, 0, col>(total);
             if constexpr (is_same<tile_order, sideways>) {
                 auto turned = relabelled<
                     fragment<accumulator, cols, rows, depth, typename Total::element_type>>(part);
-                mma_sync(turned, transpose(right), transpose(left), turned);
+                mma_sync(turned, relabelled<transposed_t<decltype(right)>>(right),
+                         relabelled<transposed_t<decltype(left)>>(left), turned);
                 part = relabelled<decltype(part)>(turned);
             } else {
                 mma_sync(part, left, right, part);
@@ -123,14 +157,11 @@ inline constexpr bool is_boxed =
     tile_places<Tile>::box_bytes == 128 && tile_places<Tile>::lines % 8 == 0 &&
     !tile_places<Tile>::by_elements;
 
-template <class Tile>
-using as_shared_tile =
-    shared_tile<Tile::rows, Tile::cols, typename Tile::element_type, typename Tile::layout>;
-
 #if WAVEMMA_WARP_GROUPS
 template <class Tile>
 inline constexpr bool suits_wgmma =
     is_boxed<Tile> && element<typename Tile::element_type>::id != kind::f32 &&
+    is_element<typename Tile::element_type> &&
     (tile_places<Tile>::is_along_k || tile_places<Tile>::bytes == 2);
 
 template <class Total, class Left, class TileB>
@@ -143,6 +174,11 @@ WAVEMMA_HOST_DEVICE constexpr bool takes_wgmma() {
         return suits_wgmma<TileA> && TileA::rows % 64 == 0 && Total::cols == TileB::cols;
     }
     return true;
+}
+#else
+template <class Total, class Left, class TileB>
+WAVEMMA_HOST_DEVICE constexpr bool takes_wgmma() {
+    return false;
 }
 #endif
 
@@ -160,10 +196,12 @@ WAVEMMA_DEVICE void mma(Total& total, const Left& a, tile_part<TileB> b, bool ac
             typename Total::map,
             typename register_tile<Total::rows, Total::cols, typename Total::element_type>::map>;
     constexpr bool has_shapes =
-        left::depth == TileB::rows && Total::cols <= TileB::cols &&
+        left::depth == detail::elements_in<TileB>(TileB::rows) && Total::cols <= TileB::cols &&
         (left::is_shared ? Total::rows <= left::rows : Total::rows == left::rows) &&
         Total::rows % 16 == 0 && Total::cols % 16 == 0;
-    constexpr bool has_types = sizeof(typename left::type) == sizeof(typename TileB::element_type);
+    constexpr bool has_types =
+        detail::element<typename left::type>::bits ==
+        detail::element<detail::number_in<typename TileB::element_type>>::bits;
     static_assert(
         has_roles,
         "wavemma: mma takes a register_tile, then a tile of matrix_a or one in registers, then a tile of matrix_b.");
@@ -176,16 +214,12 @@ WAVEMMA_DEVICE void mma(Total& total, const Left& a, tile_part<TileB> b, bool ac
     if constexpr (has_roles && has_shapes && has_types) {
 #if WAVEMMA_WARP_GROUPS
         if constexpr (detail::takes_wgmma<Total, Left, TileB>()) {
-            const auto& right = reinterpret_cast<const detail::as_shared_tile<TileB>&>(b.tile);
             if constexpr (left::is_shared)
-                warp_group::mma_async(
-                    total,
-                    reinterpret_cast<const detail::as_shared_tile<typename left::tile>&>(a.tile),
-                    a.row / 64 * 64, right, accumulates);
+                warp_group::mma_async(total, a.tile, a.row / 64 * 64, b.tile, accumulates);
             else
                 warp_group::mma_async(
                     total, fragment_cast<register_operand<16, left::depth, typename left::type>>(a),
-                    right, b.col, accumulates);
+                    b.tile, b.col, accumulates);
         } else
 #endif
         {
@@ -200,9 +234,10 @@ WAVEMMA_DEVICE void mma(Total& total, const Left& a, tile_part<TileB> b, bool ac
 }
 
 // The same for the whole of `b`.
-template <class Total, class Left, int Rows, int Cols, class Type, class Layout, class Role>
+template <class Total, class Left, int Rows, int Cols, class Type, class Layout, class Role,
+          int BoxBytes, bool IsChained>
 WAVEMMA_DEVICE void mma(Total& total, const Left& a,
-                        const operand_tile<Role, Rows, Cols, Type, Layout>& b,
+                        const operand_tile<Role, Rows, Cols, Type, Layout, BoxBytes, IsChained>& b,
                         bool accumulates = true) {
     mma(total, a, b.from(0, 0), accumulates);
 }

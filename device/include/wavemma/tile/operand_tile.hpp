@@ -1,4 +1,4 @@
-// A tile of A or B in shared memory, and loads of fragments from it.
+// A tile in shared memory, and loads of fragments from it.
 #pragma once
 
 #include "../detail/hide_macros.hpp"
@@ -9,8 +9,32 @@
 namespace wavemma {
 namespace detail {
 
+// That of a shared_tile.
+struct any_role {};
+
+template <class Tile>
+struct tile_places;
+
 template <class Role>
 using along_k = conditional_t<is_same<Role, matrix_a>, row_major, col_major>;
+
+template <class Stored>
+struct unpacked {
+    using type = Stored;
+};
+template <class Type>
+struct unpacked<packed<Type>> {
+    using type = Type;
+};
+// The numbers that memory of this type holds.
+template <class Stored>
+using number_in = typename unpacked<Stored>::type;
+
+// A line and a position in it, with the position counting bytes where `Type` is packed.
+template <class Type>
+WAVEMMA_HOST_DEVICE constexpr step stored_step(step at) {
+    return {at.row, element<Type>::bits < 8 ? at.col * element<Type>::bits / 8 : at.col};
+}
 
 // The swizzle repeats after this many lines.
 inline constexpr int swizzle_period = 16;
@@ -48,8 +72,10 @@ WAVEMMA_HOST_DEVICE constexpr word place_of_line(word line) {
 
 // The order in which fragments load fastest from an operand_tile of T.
 template <class Type, int Edge = 16>
-using operand_order =
-    element_order<Edge, detail::ceil_div(WAVEMMA_TARGET_NVIDIA ? 4 : 16, int(sizeof(Type)))>;
+using operand_order = element_order<Edge, detail::element<Type>::bits == 6
+                                              ? 0
+                                              : detail::ceil_div(WAVEMMA_TARGET_NVIDIA ? 32 : 128,
+                                                                 detail::element<Type>::bits)>;
 
 // The best layout for an operand_tile of a matrix that global memory holds in `Layout`: the same
 // where the target loads fragments from either, and else the one whose lines run along K.
@@ -64,30 +90,58 @@ struct tile_part {
     int row, col;
 };
 
+// The same, to be written.
+template <class Tile>
+struct tile_place {
+    Tile& tile;
+    int row, col;
+};
+
 // It has no gaps, and is swizzled to suit the target's banks. Its lines are cut into boxes of up to
-// `BoxBytes`, which follow one another.
+// `BoxBytes`, which follow one another. For a type under a byte it holds `packed` bytes, and counts
+// those along its lines. If it `IsChained`, each 64 bytes of a line are in the order in which the
+// lanes of CDNA's accumulators hold 32 columns, so that a B in chained_order loads 16 bytes at a
+// time.
 template <class Role, int Rows, int Cols, class Type, class Layout = detail::along_k<Role>,
-          int BoxBytes = 128>
+          int BoxBytes = 128, bool IsChained = false>
 struct alignas(detail::chunk_bytes) operand_tile {
     using role = Role;
     using element_type = Type;
     using layout = Layout;
-    static constexpr int rows = Rows, cols = Cols, widest_box = BoxBytes;
+    static constexpr int rows = Rows, cols = Cols, widest_box = BoxBytes,
+                         grain = IsChained ? 8 : detail::chunk_bytes;
+    static constexpr bool is_chained = IsChained;
+    using unchained = operand_tile<Role, Rows, Cols, Type, Layout, BoxBytes>;
+    static constexpr bool is_row_major = detail::is_same<Layout, row_major>;
+    static constexpr int lines = is_row_major ? Rows : Cols, length = is_row_major ? Cols : Rows;
+    // As TMA and the tensor cores cut it.
+    static constexpr int box_length = 128 / int(sizeof(Type)), boxes = length / box_length;
 
-    static_assert(detail::is_same<Role, matrix_a> || detail::is_same<Role, matrix_b>,
+    static_assert(detail::is_same<Role, matrix_a> || detail::is_same<Role, matrix_b> ||
+                      detail::is_same<Role, detail::any_role>,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", an operand_tile's first argument must be matrix_a or matrix_b.");
-    static_assert(detail::element<Type>::bits >= 8 &&
-                      (detail::is_same<Layout, row_major> ? Cols : Rows) * sizeof(Type) % 16 == 0,
+    static_assert(detail::element<Type>::bits >= 8 && length * sizeof(Type) % 16 == 0,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", an operand_tile's lines are multiples of 16 bytes, of a type of at least a "
-                  "byte.");
+                  "byte. Hold a narrower one as packed<T>.");
 
     Type data[Rows * Cols];
 
-    WAVEMMA_HOST_DEVICE Type& operator()(int row, int col);
+    WAVEMMA_HOST_DEVICE Type& operator()(int row, int col) { return data[index_of(row, col)]; }
+    WAVEMMA_HOST_DEVICE const Type& operator()(int row, int col) const {
+        return data[index_of(row, col)];
+    }
+
+    WAVEMMA_HOST_DEVICE tile_place<operand_tile> at(int row, int col) { return {*this, row, col}; }
     WAVEMMA_HOST_DEVICE tile_part<operand_tile> from(int row, int col) const {
         return {*this, row, col};
+    }
+
+private:
+    WAVEMMA_HOST_DEVICE static constexpr int index_of(int row, int col) {
+        using places = detail::tile_places<operand_tile>;
+        return int(places::offset(places::by_line({row, col})) / sizeof(Type));
     }
 };
 
@@ -96,14 +150,19 @@ namespace detail {
 // Where things are in an operand_tile. A `step` here is a line and a position in it.
 template <class Tile>
 struct tile_places {
-    static constexpr bool by_rows = is_same<typename Tile::layout, row_major>;
-    static constexpr int bytes = sizeof(typename Tile::element_type);
-    static constexpr int lines = by_rows ? Tile::rows : Tile::cols;
-    static constexpr int length = by_rows ? Tile::cols : Tile::rows;
+    static constexpr bool by_rows = Tile::is_row_major;
+    static constexpr int bytes = sizeof(typename Tile::element_type), lines = Tile::lines,
+                         length = Tile::length;
     static constexpr int box_bytes = least(Tile::widest_box, power_of_two_in(length* bytes));
     static constexpr int box_chunks = box_bytes / chunk_bytes;
     static constexpr bool is_along_k = is_same<typename Tile::layout, along_k<typename Tile::role>>;
-    static constexpr bool by_elements = bytes > (is_along_k ? 4 : 2);
+    // A shared_tile has TMA's swizzle on every target.
+    static constexpr bool has_role = !is_same<typename Tile::role, any_role>;
+    static constexpr bool by_elements = has_role && bytes > (is_along_k ? 4 : 2);
+
+    WAVEMMA_HOST_DEVICE static constexpr word swizzle(word line) {
+        return has_role ? swizzle_of<box_chunks, by_elements>(line) : line % 8;
+    }
 
     WAVEMMA_HOST_DEVICE static constexpr step by_line(step at) {
         return by_rows ? at : at.swapped();
@@ -116,9 +175,11 @@ struct tile_places {
 
     // In bytes.
     WAVEMMA_HOST_DEVICE static constexpr word offset(step at) {
-        const word line = word(at.row), byte = word(at.col) * bytes;
+        const word line = word(at.row), stated = word(at.col) * bytes;
+        const word byte =
+            Tile::is_chained ? (stated & ~56u) | (stated & 24) << 1 | (stated & 32) >> 2 : stated;
         return (byte / box_bytes * lines + moved(line)) * box_bytes +
-               (byte % box_bytes ^ swizzle_of<box_chunks, by_elements>(line) * chunk_bytes);
+               (byte % box_bytes ^ swizzle(line) * chunk_bytes);
     }
 
     // The address of `own + constant`. What the swizzle does not touch is added last, so that it
@@ -132,33 +193,55 @@ struct tile_places {
     // What the `index`th chunk of memory starts with.
     WAVEMMA_HOST_DEVICE static constexpr step of_chunk(word index) {
         const word line = moved(index / box_chunks % lines), box = index / box_chunks / lines;
-        const word within = index % box_chunks ^ swizzle_of<box_chunks, by_elements>(line);
+        const word within = index % box_chunks ^ swizzle(line);
         return {int(line), int((box * box_chunks + within) * (chunk_bytes / bytes))};
     }
 };
 
-// Any layout and order, in the widest accesses that they allow.
-template <class Fragment, class Tile>
-WAVEMMA_DEVICE void load_runs(Fragment& to, const char* data, step origin, step further) {
-    using Type = typename Tile::element_type;
+// Any layout and order, in the widest accesses that they allow. `row` and `col` count elements.
+template <class Held, class Tile>
+WAVEMMA_DEVICE void load_runs(Held& to, tile_part<Tile> from, int row, int col) {
+    using Type = number_in<typename Tile::element_type>;
     using places = tile_places<Tile>;
-    using lines = conditional_t<places::by_rows, typename Fragment::map,
-                                transposed_map<typename Fragment::map>>;
-    constexpr int length = find_runs(lines::value, element<Type>::bits).length;
-    constexpr int spacing = find_runs(lines::value, element<Type>::bits).spacing;
+    using lines =
+        conditional_t<places::by_rows, typename Held::map, transposed_map<typename Held::map>>;
+    constexpr int bits = element<Type>::bits,
+                  length = least(find_runs(lines::value, bits).length,
+                                 bits < 8 ? 32 : Tile::grain * 8 / bits);
+    constexpr int spacing = find_runs(lines::value, bits).spacing, run_bytes = length * bits / 8;
+    const char* const data = reinterpret_cast<const char*>(from.tile.data);
+    const step origin = places::by_line({from.row, from.col}),
+               further = places::by_line({row, col});
     const step own = position_of<lines, part::lanes>(lane_id());
     meet_for_load();
-    static_for<Fragment::num_elements / length>([&](auto run) WAVEMMA_INLINE {
+    static_for<Held::num_elements / length>([&](auto run) WAVEMMA_INLINE {
         constexpr int slot = run_shape{length, spacing}.first_slot(run.value);
         constexpr step at = lines::value.slots.at(slot);
-        const char* from = places::address(data, origin + own, further + at);
-        // A double that was read as two words would be moved into a pair of registers.
-        if constexpr (spacing == 1 && length > 1) {
-            const auto read = load_chunk<whole<length * sizeof(Type)>>(from);
-            copy_bytes<sizeof(read)>(to.x + slot, &read);
+        [[maybe_unused]] const auto address = [&](int byte) WAVEMMA_INLINE {
+            return places::address(data, origin + stored_step<Type>(own),
+                                   stored_step<Type>(further + at) + step{0, byte});
+        };
+        if constexpr (bits < 8 && length == 1) {
+            // An element may start within a byte, and end in the next chunk.
+            const step exact = own + further + at, first = origin + stored_step<Type>(exact);
+            const int shift = exact.col * bits % 8;
+            const auto byte = [&](int later) WAVEMMA_INLINE {
+                return word(
+                    load_chunk<unsigned char>(data + places::offset(first + step{0, later})));
+            };
+            const word code = (byte(0) | (shift + bits > 8 ? byte(1) << 8 : 0)) >> shift;
+            to.set(slot, Type::from_bits(code_of_t<Type>(code & ((1u << bits) - 1))));
+        } else if constexpr (spacing == 1 && length > 1) {
+            // A double that was read as two words would be moved into a pair of registers. A run of
+            // 6-bit elements goes in pieces that cross no chunk.
+            constexpr int piece = power_of_two_in(run_bytes);
+            static_for<run_bytes / piece>([&](auto i) WAVEMMA_INLINE {
+                const auto read = load_chunk<whole<piece>>(address(i.value * piece));
+                copy_bytes<piece>(to.x + stored_step<Type>({0, slot}).col + i.value * piece, &read);
+            });
         } else {
-            move_run<length, spacing, chunk_bytes>(to, slot, reinterpret_cast<const Type*>(from),
-                                                   0);
+            move_run<length, spacing, chunk_bytes>(to, slot,
+                                                   reinterpret_cast<const Type*>(address(0)), 0);
         }
     });
     meet_for_load();
@@ -169,8 +252,11 @@ WAVEMMA_DEVICE void load_runs(Fragment& to, const char* data, step origin, step 
 // one instruction. `Down` of the four lie above each other, so that they come in the order of the
 // multiply's registers and none is moved.
 template <int Down, class Fragment, class Tile>
-WAVEMMA_DEVICE void load_blocks(Fragment& to, const char* data, step origin, step further) {
+WAVEMMA_DEVICE void load_blocks(Fragment& to, tile_part<Tile> from, int first_row, int first_col) {
     using places = tile_places<Tile>;
+    const char* const data = reinterpret_cast<const char*>(from.tile.data);
+    const step origin = places::by_line({from.row, from.col}),
+               further = places::by_line({first_row, first_col});
     constexpr bool is_a = is_same<typename Fragment::role, matrix_a>,
                    transposed = is_a != places::by_rows;
     constexpr int depth = chunk_bytes / places::bytes;
@@ -196,42 +282,55 @@ WAVEMMA_DEVICE void load_blocks(Fragment& to, const char* data, step origin, ste
 }
 #endif
 
+template <class Fragment, class Tile>
+WAVEMMA_HOST_DEVICE constexpr bool is_chained_load() {
+    if constexpr (Tile::is_chained)
+        return is_same<typename Fragment::order, chained_order> && Fragment::k % 32 == 0;
+    else
+        return false;
+}
+
 template <int Down = 2, class Fragment, class Tile>
 WAVEMMA_DEVICE void load_operand(Fragment& to, tile_part<Tile> from, int row, int col) {
-    const char* data = reinterpret_cast<const char*>(from.tile.data);
-    const step origin = tile_places<Tile>::by_line({from.row, from.col});
-    const step further = tile_places<Tile>::by_line({row, col});
 #if WAVEMMA_TARGET_NVIDIA
-    constexpr int bytes = tile_places<Tile>::bytes;
-    constexpr bool is_along_k = tile_places<Tile>::is_along_k;
+    using Stored = typename Tile::element_type;
+    constexpr int bytes = sizeof(Stored);
+    constexpr bool is_along_k = is_same<typename Tile::layout, along_k<typename Fragment::role>>;
     if constexpr (Fragment::map::run * bytes == 4 && !Fragment::order::interleaved &&
-                  Fragment::k * bytes % 32 == 0 && (is_along_k || bytes == 2))
-        load_blocks<Down, Fragment, Tile>(to, data, origin, further);
+                  is_same<Stored, number_in<Stored>> && Fragment::k * bytes % 32 == 0 &&
+                  (is_along_k || bytes == 2))
+        load_blocks<Down>(to, from, row, col);
     else
+#else
+    if constexpr (is_chained_load<Fragment, Tile>()) {
+        registers<typename Fragment::element_type,
+                  typename Fragment::map::template recut<Fragment::map::padded_depth, 8>>
+            stored;
+        using unchained = typename Tile::unchained;
+        load_runs(
+            stored,
+            tile_part<unchained>{reinterpret_cast<const unchained&>(from.tile), from.row, from.col},
+            row, col);
+        copy_bytes<sizeof(stored)>(to.x, stored.x);
+    } else
 #endif
-        load_runs<Fragment, Tile>(to, data, origin, further);
+        load_runs(to, from, row, col);
 }
 
 }  // namespace detail
 
-template <class Role, int Rows, int Cols, class Type, class Layout, int BoxBytes>
-WAVEMMA_HOST_DEVICE Type& operand_tile<Role, Rows, Cols, Type, Layout, BoxBytes>::operator()(
-    int row, int col) {
-    using places = detail::tile_places<operand_tile>;
-    return data[places::offset(places::by_line({row, col})) / sizeof(Type)];
-}
-
 // Loads from `tile.from(r, c)`, a further `row` and `col` on; all four are multiples of the
-// fragment's rows and columns. Loads that differ only in a constant `row` and `col` share their
-// address registers. Every lane of the wave calls it with the same arguments.
+// fragment's rows and columns. In a packed tile, `from` counts bytes and the others elements. Loads
+// that differ only in a constant `row` and `col` share their address registers. Every lane of the
+// wave calls it with the same arguments.
 template <class Fragment, class Tile, detail::when<detail::is_fragment<Fragment>> = 0>
 WAVEMMA_DEVICE void load_matrix_sync(Fragment& to, tile_part<Tile> from, int row = 0, int col = 0) {
     using map = typename Fragment::map;
-    constexpr bool matches =
-        detail::is_same<typename Fragment::role, typename Tile::role> &&
-        detail::is_same<typename Fragment::element_type, typename Tile::element_type> &&
-        !Fragment::scheduler::is_cooperative &&
-        map::value.holds(map::value.last_origin() + map::value.slots.last());
+    constexpr bool matches = detail::is_same<typename Fragment::role, typename Tile::role> &&
+                             detail::is_same<typename Fragment::element_type,
+                                             detail::number_in<typename Tile::element_type>> &&
+                             !Fragment::scheduler::is_cooperative &&
+                             map::value.holds(map::value.last_origin() + map::value.slots.last());
     static_assert(matches,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", a fragment that loads from an operand_tile has its role and type, "

@@ -3,10 +3,22 @@
 
 #include "../detail/hide_macros.hpp"
 
+#include "loop_config.hpp"
 #include "multiply.hpp"
 #include "tensor.hpp"
 
 namespace wavemma {
+
+namespace detail {
+
+// A B that is transposed on its way, as attention's values are, is likely to meet an A that was an
+// accumulator.
+template <class Role, int Depth, class Type, class Layout>
+inline constexpr bool is_chained =
+    WAVEMMA_TARGET_AMD && !WAVEMMA_TARGET_RDNA && sizeof(Type) == 2 && Depth % 32 == 0 &&
+    is_same<Role, matrix_b> && is_same<Layout, row_major>;
+
+}  // namespace detail
 
 // What a kernel must be launched with.
 struct launch_shape {
@@ -16,17 +28,20 @@ struct launch_shape {
 // One of a stage's tiles: `Rows` x `Cols` of a product's A or B, from a matrix in `Layout`.
 template <class Role, int Rows, int Cols, class Type, class Layout = detail::along_k<Role>>
 struct staged {
-    using tile = operand_tile<Role, Rows, Cols, Type, operand_layout<Role, Type, Layout>>;
+    using tile = operand_tile<Role, Rows, Cols, Type, operand_layout<Role, Type, Layout>, 128,
+                              detail::is_chained<Role, Rows, Type, Layout>>;
     using layout = Layout;
+    static_assert(detail::is_same<Type, detail::number_in<Type>> ||
+                      detail::is_same<Layout, detail::along_k<Role>>,
+                  "wavemma: a staged tile of packed elements has its lines along K.");
+    using place = tensor_place<const Type, Layout>;
     using walk = tile_walk<const Type, Layout>;
 };
 
 namespace detail {
 
-// The type of a product's sums.
-template <class Input, class Type = typename Input::tile::element_type>
-using sum_of = conditional_t<is_integer(element<Type>::id), int,
-                             conditional_t<sizeof(Type) == 8, double, float>>;
+template <class Input>
+using sum_of = sum_type_of<typename Input::tile::element_type>;
 
 // Whether TMA can fill its tile.
 template <class Input>
@@ -87,19 +102,51 @@ WAVEMMA_DEVICE int steps_in(const Walks&... walks) {
     return steps;
 }
 
+// Whether a tile_reader can read `Tile`s from here on. It counts a tile's bytes in 30 bits.
+template <class Tile, class Type, class Layout>
+WAVEMMA_DEVICE bool has_wide_rows(const tensor_place<Type, Layout>& first) {
+    constexpr size_t lines = is_same<Layout, row_major> ? Tile::rows : Tile::cols;
+    return first.is_aligned() && first.whole.cols * sizeof(Type) % 16 == 0 &&
+           first.whole.stride <= (1 << 30) / lines / sizeof(Type);
+}
+
+// A matrix from some element on.
+template <class Type, class Layout>
+struct matrix_rest {
+    const Type* first;
+    size_t stride;
+    int rows, cols;
+
+    matrix_rest() = default;
+    WAVEMMA_DEVICE matrix_rest(const tensor_place<const Type, Layout>& from)
+        : first(from.pointer()),
+          stride(from.whole.stride),
+          rows(from.rows_left()),
+          cols(from.cols_left()) {}
+
+    WAVEMMA_DEVICE void advance(step by) {
+        const step along = is_same<Layout, row_major> ? by : by.swapped();
+        first += size_t(unsigned(along.row)) * stride + unsigned(along.col);
+        rows -= by.row, cols -= by.col;
+    }
+};
+
+template <class Input>
+using rest_of = matrix_rest<typename Input::tile::element_type, typename Input::layout>;
+
 // For a tensor that no wide load can read. `Threads` threads call it, of which this is `thread`.
-template <int Threads, class Tile, class Place>
-WAVEMMA_DEVICE void copy_by_elements(Tile& tile, const Place& from, int thread) {
-    using Type = typename Tile::element_type;
-    constexpr unsigned length = Place::by_rows ? Tile::cols : Tile::rows;
-    const Type* const first = from.pointer();
+template <int Threads, class Tile, class Type, class Layout>
+WAVEMMA_DEVICE void copy_by_elements(Tile& tile, const matrix_rest<Type, Layout>& from,
+                                     int thread) {
+    constexpr bool by_rows = is_same<Layout, row_major>;
+    constexpr unsigned length = by_rows ? Tile::cols : Tile::rows;
     _Pragma("unroll 4") for (unsigned index = unsigned(not_hoisted(thread));
                              index < Tile::rows * Tile::cols; index += Threads) {
         const step own{int(index / length), int(index % length)},
-            at = Place::by_rows ? own : own.swapped();
-        const bool is_inside = at.row < from.rows_left() && at.col < from.cols_left();
+            at = by_rows ? own : own.swapped();
+        const bool is_inside = at.row < from.rows && at.col < from.cols;
         tile(at.row, at.col) =
-            is_inside ? first[size_t(own.row) * from.whole.stride + size_t(own.col)] : zero<Type>();
+            is_inside ? from.first[size_t(own.row) * from.stride + size_t(own.col)] : zero<Type>();
     }
 }
 

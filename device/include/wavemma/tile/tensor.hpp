@@ -36,10 +36,11 @@ struct tensor_place;
 // with a const T if it is only read. src/runtime/tensor.rs declares the same struct.
 template <class Type>
 struct alignas(WAVEMMA_MAP_ALIGNMENT) tensor {
-    using wavemma_tensor_of = Type;
+    using wavemma_tensor_of =
+        detail::conditional_t<detail::is_element<detail::without_const<Type>>, Type, unsigned char>;
     static_assert(
         detail::element<detail::without_const<Type>>::bits >= 8,
-        "wavemma: a tensor's elements are numbers of at least a byte. Take narrower ones as bytes.");
+        "wavemma: a tensor's elements are numbers of at least a byte. Take narrower ones as packed<T>.");
 
     // TMA's descriptions, if it `has_maps`. A box is 128 bytes wide: a warp group's lines to load,
     // and a wave's to store.

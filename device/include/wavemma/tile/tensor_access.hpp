@@ -40,15 +40,14 @@ WAVEMMA_DEVICE auto in_long_runs(const Tile& tile) {
             WAVEMMA_UNROLL
             for (int i = 0; i < 4; ++i)
                 pairs[i] = read_as<word>(tile.x + run / 2 * 16 + run % 2 * 2 + 4 * i);
-            WAVEMMA_UNROLL
-            for (int swap = 0; swap < 4; ++swap) {
-                const int bit = 1 + swap / 2, low = swap % 2 * (3 - bit);
-                // Copies: a choice between two places in the array would put it in local memory.
+            static_for<4>([&](auto swap) WAVEMMA_INLINE {
+                constexpr int bit = 1 + swap.value / 2, low = swap.value % 2 * (3 - bit);
                 const word first = pairs[low], second = pairs[low + bit];
-                const word got = shuffle(lane & bit ? first : second, lane ^ bit);
+                // A value: NVRTC would choose between two references in local memory.
+                const word given = lane & bit ? first : second, got = shuffle(given, lane ^ bit);
                 pairs[low] = lane & bit ? got : first;
                 pairs[low + bit] = lane & bit ? second : got;
-            }
+            });
             copy_bytes<sizeof(pairs)>(wide.x + 8 * run, pairs);
         }
         return wide;

@@ -8,6 +8,7 @@
 #include "ring.hpp"
 #include "shared_tile.hpp"
 #include "sparse_tile.hpp"
+#include "tensor.hpp"
 
 namespace wavemma {
 
@@ -68,6 +69,25 @@ WAVEMMA_DEVICE void load_async(shared_tile<Rows, Cols, Type, Layout>& tile, cons
             detail::hopper::load_box(to, &map, position, line, origin.batch, done.barrier,
                                      policy.bits());
     }
+}
+
+// The same from a tensor that has its maps, in the tile's layout. The tile has a multiple of 64
+// lines.
+template <class Tile, class Type, class Layout>
+WAVEMMA_DEVICE void load_async(Tile& tile, const tensor_place<Type, Layout>& from, arrival done) {
+    constexpr int lines = tensor<Type>::load_lines, down = Tile::lines / lines;
+    static_assert(
+        Tile::lines % lines == 0 && Tile::length % Tile::box_length == 0 &&
+            detail::is_same<Layout, typename Tile::layout> &&
+            sizeof(Type) == sizeof(typename Tile::element_type),
+        "wavemma: a tile that TMA fills from a tensor has its type and layout, and a multiple of 64 lines of a multiple of 128 bytes.");
+    const detail::word first = detail::hopper::shared_address(tile.data);
+    WAVEMMA_UNROLL
+    for (int box = 0; box < Tile::boxes * down; ++box)
+        detail::hopper::load_box(first + box * lines * 128, from.whole.load_map,
+                                 from.position() + box / down * Tile::box_length,
+                                 from.line() + box % down * lines, from.batch, done.barrier,
+                                 detail::hopper::l2_policy(false));
 }
 
 // The same for a sparse tile, which needs no map.

@@ -49,30 +49,27 @@ struct tensor_memory_pipeline {
 
     struct producer : role {
         template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
-                                     const Finish&) {
-            loader::load(this->shared.tiles, this->shared.barriers, this->position, a, b);
+        WAVEMMA_DEVICE void multiply(const typename Left::place& a, const typename Right::place& b,
+                                     int steps, const Finish&) {
+            loader::load(this->shared.tiles, this->shared.barriers, this->position, a.across(steps),
+                         b.down(steps));
         }
     };
 
     struct issuer : role {
         template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
-                                     const Finish&) {
+        WAVEMMA_DEVICE void multiply(const typename Left::place&, const typename Right::place&,
+                                     int steps, const Finish&) {
             memory& shared = this->shared;
-            const int steps = steps_in(a, b);
-            if (steps == 0) return;
+            if (steps <= 0) return;
             shared.sums.acquire(this->set);
             _Pragma("unroll 1") for (int step = 0; step < steps; ++step, this->position.advance()) {
                 shared.barriers.wait(this->position);
                 if (!elect_one()) continue;
                 const auto& tiles = shared.tiles[this->position.stage];
                 tiles.apply([&](const auto& left, const auto& right) {
-                    tensor_memory::mma_async(
-                        this->first + this->set.stage * cols,
-                        reinterpret_cast<const as_shared_tile<typename Left::tile>&>(left.tile),
-                        reinterpret_cast<const as_shared_tile<typename Right::tile>&>(right.tile),
-                        step > 0);
+                    tensor_memory::mma_async(this->first + this->set.stage * cols, left.tile,
+                                             right.tile, step > 0);
                 });
                 tensor_memory::commit(shared.barriers.vacating(this->position));
                 if (step + 1 == steps) tensor_memory::commit(shared.sums.landing(this->set));
@@ -85,11 +82,11 @@ struct tensor_memory_pipeline {
         int wave, pieces = 0;
 
         template <class Finish>
-        WAVEMMA_DEVICE void multiply(const typename Left::walk& a, const typename Right::walk& b,
-                                     const Finish& finish) {
+        WAVEMMA_DEVICE void multiply(const typename Left::place&, const typename Right::place&,
+                                     int steps, const Finish& finish) {
             // With eight waves, two share each 32 rows.
             constexpr int share = cols / (Waves / 4), width = least(64, power_of_two_in(share));
-            const bool has_sums = steps_in(a, b) > 0;
+            const bool has_sums = steps > 0;
             const int top = tensor_memory::first_row(), left = wave / 4 * share;
             if (has_sums) this->shared.sums.wait(this->set);
             _Pragma("unroll 1") for (int index = 0; index < 2 * share / width; ++index) {

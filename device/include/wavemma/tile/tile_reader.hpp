@@ -25,13 +25,15 @@ template <class Tile>
 struct straight_pieces {
     using places = tile_places<Tile>;
     static constexpr int run = chunk_bytes / places::bytes, lines = 1;
+    static_assert(!Tile::is_chained);
 
     WAVEMMA_DEVICE static step place(word index) { return places::of_chunk(index); }
 };
 
-WAVEMMA_HOST_DEVICE constexpr step crossed_piece(int lines, int length, int bytes, int threads) {
+WAVEMMA_HOST_DEVICE constexpr step crossed_piece(int lines, int length, int bytes, int grain,
+                                                 int threads) {
     const int widest = chunk_bytes / bytes;
-    step piece{widest, least(widest, power_of_two_in(length))};
+    step piece{grain / bytes, least(widest, power_of_two_in(length))};
     while (piece.row * piece.col > greatest(lines * length / threads, 1))
         (piece.row >= piece.col ? piece.row : piece.col) /= 2;
     return piece;
@@ -43,9 +45,9 @@ template <class Tile, int Threads>
 struct crossed_pieces {
     using places = tile_places<Tile>;
     static constexpr int lines =
-        crossed_piece(places::length, places::lines, places::bytes, Threads).row;
+        crossed_piece(places::length, places::lines, places::bytes, Tile::grain, Threads).row;
     static constexpr int run =
-        crossed_piece(places::length, places::lines, places::bytes, Threads).col;
+        crossed_piece(places::length, places::lines, places::bytes, Tile::grain, Threads).col;
 
     WAVEMMA_DEVICE static step place(word index) {
         constexpr word down = places::length / lines;
@@ -87,7 +89,9 @@ class tile_reader {
     // A wave's pieces lie in groups that follow one another.
     static constexpr int waves = Threads / detail::wave_size;
     static constexpr int group =
-        all_pieces % (Threads * detail::copies_at_once) ? 1 : detail::copies_at_once;
+        all_pieces % Threads
+            ? 1
+            : detail::least(detail::power_of_two_in(all_pieces / Threads), detail::copies_at_once);
     // The elements in one load.
     static constexpr int width = detail::least(cut::run, detail::ceil_div(Alignment, bytes));
     using load = detail::whole<width * bytes>;

@@ -6,6 +6,18 @@
 #include "schedule.hpp"
 
 namespace wavemma {
+namespace detail {
+
+// A tile of `down` by `across`. They are numbered down bands of `Band`, so that the workgroups
+// which run together share their panels of A and B in L2.
+template <int Band>
+WAVEMMA_DEVICE step banded(unsigned index, unsigned down, unsigned across) {
+    const unsigned top = index / (Band * across) * Band, within = index - top * across;
+    const unsigned height = down - top < Band ? down - top : Band;
+    return {int(top + within % height), int(within / height)};
+}
+
+}  // namespace detail
 
 // The items from 0 to `count` that fall to this workgroup, of a grid of any size along x. Every
 // other round is dealt backwards, which evens out items that are sorted by their cost.
@@ -33,8 +45,7 @@ struct tile_job {
     int part, first_k, steps;
 };
 
-// Cuts `batches` products of m x n x k into tiles, and K into `parts`. Tiles are numbered down
-// bands, so that the workgroups which run together share their panels of A and B in L2.
+// Cuts `batches` products of m x n x k into tiles, and K into `parts`.
 template <int Rows, int Cols, int Depth>
 struct tile_schedule {
     int m, n, k, batches = 1, parts = 1;
@@ -44,16 +55,14 @@ struct tile_schedule {
     }
 
     WAVEMMA_DEVICE tile_job operator[](int index) const {
-        constexpr unsigned band = detail::ceil_div(2048, Rows);
         const unsigned down = tiles(m, Rows), across = tiles(n, Cols);
         const unsigned matrix = unsigned(index) / (down * across),
                        tile = unsigned(index) % (down * across);
-        const unsigned top = tile / (band * across) * band, within = tile - top * across;
-        const unsigned height = down - top < band ? down - top : band;
+        const detail::step at = detail::banded<detail::ceil_div(2048, Rows)>(tile, down, across);
         const int all = int(tiles(k, Depth)), share = int(tiles(all, unsigned(parts))),
                   part = int(matrix % unsigned(parts));
-        return {uniform(int(top + within % height) * Rows),
-                uniform(int(within / height) * Cols),
+        return {uniform(at.row * Rows),
+                uniform(at.col * Cols),
                 uniform(int(matrix / unsigned(parts))),
                 uniform(part),
                 uniform(part * share * Depth),

@@ -34,27 +34,15 @@ struct tma_loader {
     }
 
 private:
-    template <class Tile, class Place>
-    WAVEMMA_DEVICE static void start_boxes(Tile& tile, const Place& from, arrival done) {
-        using places = tile_places<Tile>;
-        constexpr int lines = tensor<char>::load_lines, length = 128 / places::bytes;
-        const word first = hopper::shared_address(tile.data);
-        WAVEMMA_UNROLL
-        for (int box = 0; box < places::length / length * (places::lines / lines); ++box)
-            hopper::load_box(first + box * lines * 128, from.whole.load_map,
-                             from.position() + box / (places::lines / lines) * length,
-                             from.line() + box % (places::lines / lines) * lines, from.batch,
-                             done.barrier, hopper::l2_policy(false));
-    }
-
     template <int... Indices>
     WAVEMMA_DEVICE static void fill(sequence<Indices...>, stage& to, ring<Stages>& barriers,
                                     ring_position<Stages> position, int step, bool by_tma,
                                     const typename Inputs::walk&... walks) {
         if (!by_tma) {
             ((walks.has(step)
-                  ? copy_by_elements<32>(member_at<Indices>(to).tile,
-                                         walks.template at<typename Inputs::tile>(step), lane_id())
+                  ? copy_by_elements<32>(
+                        member_at<Indices>(to).tile,
+                        rest_of<Inputs>(walks.template at<typename Inputs::tile>(step)), lane_id())
                   : void()),
              ...);
             hopper::fence_for_async_reads();
@@ -66,8 +54,8 @@ private:
         const arrival done = barriers.expect(position, bytes);
         if constexpr ((has_boxes<Inputs> && ...))
             ((by_tma && walks.has(step)
-                  ? start_boxes(member_at<Indices>(to).tile,
-                                walks.template at<typename Inputs::tile>(step), done)
+                  ? load_async(member_at<Indices>(to).tile,
+                               walks.template at<typename Inputs::tile>(step), done)
                   : void()),
              ...);
     }

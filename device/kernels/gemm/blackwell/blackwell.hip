@@ -2,14 +2,16 @@
 // each line on 16 bytes, K is contiguous in both unless they have 16 bits, and no size is zero.
 //
 // Blocks are persistent. With several parts of K, D has a matrix for each part of each batch.
-// Launch: any number of blocks along x, THREADS and SHARED_BYTES.
+// Launch: any number of blocks along x, Config::threads and Config::shared_bytes.
 #include <wavemma/pipeline.hpp>
 
-#include "wavemma-internal/kernels/gemm/problem.hpp"
+#include "wavemma-internal/kernels/gemm/config.hpp"
 
-using Product = product_pipeline<WAVES, staged<matrix_a, TILE_M, TILE_K, Input, LayoutA>,
-                                 staged<matrix_b, TILE_K, TILE_N, Input, LayoutB>>;
-static_assert(Product::threads == THREADS && Product::launch.shared_bytes <= SHARED_BYTES);
+using Product =
+    product_pipeline<Config::waves, staged<matrix_a, Config::rows, Config::depth, Input, LayoutA>,
+                     staged<matrix_b, Config::depth, Config::cols, Input, LayoutB>>;
+static_assert(Product::threads == Config::threads &&
+              Product::launch.shared_bytes <= Config::shared_bytes);
 
 // A tensor of one matrix repeats it.
 template <class Layout>
@@ -22,8 +24,8 @@ extern "C" __global__ void __launch_bounds__(Product::threads, 1)
     gemm(const __grid_constant__ problem p, const __grid_constant__ tensor<const Input> a,
          const __grid_constant__ tensor<const Input> b, const __grid_constant__ tensor<Output> d,
          int parts) {
-    const tile_schedule<TILE_M, TILE_N, TILE_K> jobs{d.rows, d.cols, int(p.k), d.batches / parts,
-                                                     parts};
+    const tile_schedule<Config::rows, Config::cols, Config::depth> jobs{d.rows, d.cols, int(p.k),
+                                                                        d.batches / parts, parts};
     Product::run([&](auto& stages) WAVEMMA_INLINE {
         // Only now: a next kernel that took the tensor memory first would wait for this one for
         // ever.
@@ -31,8 +33,8 @@ extern "C" __global__ void __launch_bounds__(Product::threads, 1)
         for (const int index : persistent{jobs.count()}) {
             const tile_job job = jobs[index];
             const int matrix = job.batch * parts + job.part;
-            stages.multiply(place<LayoutA>(a, job.row, job.first_k, job.batch).across(job.steps),
-                            place<LayoutB>(b, job.first_k, job.col, job.batch).down(job.steps),
+            stages.multiply(place<LayoutA>(a, job.row, job.first_k, job.batch),
+                            place<LayoutB>(b, job.first_k, job.col, job.batch), job.steps,
                             [&](const auto& sums, int down, int across) WAVEMMA_INLINE {
                                 const int row = job.row + down, col = job.col + across;
                                 stages.store(d.at(row, col, matrix),

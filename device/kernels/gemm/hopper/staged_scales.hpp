@@ -2,14 +2,7 @@
 // them there, so that a consumer's promotion waits for no global load.
 #pragma once
 
-#include <wavemma/tile.hpp>
-
-#include "../problem.hpp"
-
-// What they differ along, within a band of a tile. One side's that do not are multiplied into the
-// other's.
-enum class varying { nothing, rows, cols, both };
-constexpr varying scales_vary = varying::SCALES_VARY;
+#include "../config.hpp"
 
 struct alignas(16) four {
     float of[4];
@@ -65,8 +58,9 @@ public:
 
 template <int Bands, int BandRows, int Cols>
 class alignas(16) staged_scales {
-    static constexpr bool by_rows = scales_vary == varying::rows,
-                          by_cols = scales_vary == varying::cols;
+    // Whether, within a band, they differ only from row to row, or only from column to column. The
+    // other side's are then multiplied into them.
+    static constexpr bool by_rows = Config::scales_by_rows, by_cols = Config::scales_by_cols;
     static constexpr int rows = Bands * BandRows, first_of_cols = by_cols ? 0 : rows;
     float values[by_rows ? rows : by_cols ? Bands * Cols : rows + Cols];
 

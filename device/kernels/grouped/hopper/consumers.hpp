@@ -3,54 +3,21 @@
 
 #include "stages.hpp"
 
-// The first `Width` columns of a tile's first `Bands`, over at least one step.
+using Feed = wavemma::detail::ring_feed<ring<stages>>;
+
+// The first `Width` columns of a tile's first `Bands`.
 template <int Width, int Bands>
-__device__ __forceinline__ void multiply(Accumulators (&whole)[bands], shared& memory,
-                                         ring_position<stages>& position, int steps, int group) {
-    warp_group::sum<Width, Accumulator> acc[Bands]{};
-    [[maybe_unused]] ring_position<stages> previous;
-    int step = 0;
-#pragma unroll 1
-    do {
-        memory.barriers.wait(position);
-        const stage& from = memory.tiles[position.stage];
-        if constexpr (GATHERS) wavemma::detail::hopper::fence_for_async_reads();
-#pragma unroll
-        for (int band = 0; band < Bands; ++band) {
-#if PROMOTES
-            // The fp8 unit keeps about 14 bits of a running sum, so each 128 terms get their own.
-            const bool is_last = band + 1 == Bands;
-            warp_group::sum<Width, Accumulator> part;
-            warp_group::mma_async(part, from.a[band], group * warp_group::rows, from.b, false);
-#if STAGES_SCALES
-            const auto held =
-                from.scales.read(band, group * warp_group::rows + 16 * warp_group::wave());
-            warp_group::wait_for(part);
-            if (is_last && !Scales::is_read_late) memory.barriers.release(position);
-            from.scales.add(acc[band], part, band, held);
-            if (is_last && Scales::is_read_late) memory.barriers.release(position);
-#else
-            warp_group::wait_for(part);
-            if (is_last) memory.barriers.release(position);
-            acc[band] += part;
-#endif
-#else
-            warp_group::mma_async(acc[band], from.a[band], group * warp_group::rows, from.b, true);
-            // One product stays in flight, so that the tensor cores never wait for this loop.
-            if (band == 0) warp_group::wait<1>();
-            if (band == 0 && step > 0) memory.barriers.release(previous);
-#endif
-        }
-        previous = position;
-        position.advance();
-    } while (++step < steps);
+__device__ __forceinline__ void multiply(Accumulators (&whole)[bands], shared& memory, Feed& source,
+                                         int group) {
+    warp_group_product<Width, Bands, GATHERS> product(
+        memory.tiles, group, group * warp_group::waves + warp_group::wave());
+    wavemma::detail::main_loop(product, source);
 #pragma unroll
     for (int band = 0; band < Bands; ++band) {
-        if constexpr (!PROMOTES) warp_group::wait_for(acc[band]);
 #pragma unroll
-        for (int slot = 0; slot < Width / 2; ++slot) whole[band].x[slot] = acc[band].x[slot];
+        for (int slot = 0; slot < Width / 2; ++slot)
+            whole[band].x[slot] = product.accumulators[band].x[slot];
     }
-    if constexpr (!PROMOTES) memory.barriers.release(previous);
 }
 
 constexpr int piece_cols = store_queue<Output>::cols;
@@ -63,27 +30,27 @@ __device__ __forceinline__ void store_from_registers(const Piece& values, const 
 }
 
 // `turn` counts the pieces that have been queued, modulo the buffers.
-__device__ __forceinline__ void make_tile(shared& memory, ring_position<stages>& position,
-                                          const group_problem& p, const job& own,
-                                          const tensor_map& d, int group, int& turn) {
+__device__ __forceinline__ void make_tile(shared& memory, Feed& source, const group_problem& p,
+                                          const job& own, const tensor_map& d, int group,
+                                          int& turn) {
     Accumulators acc[bands]{};
+    source.steps = own.steps;
     const int top = own.row + group * warp_group::rows;
 #if TRANSPOSED
     const int width = ALONG_K ? tile_n : (own.count + granule - 1) / granule * granule;
     unroll<ALONG_K ? 1 : tile_n / granule>([&](auto narrower) WAVEMMA_INLINE {
         constexpr int cols = tile_n - narrower.value * granule;
-        if (width == cols && own.steps > 0)
-            multiply<cols, bands>(acc, memory, position, own.steps, group);
+        if (width == cols && own.steps > 0) multiply<cols, bands>(acc, memory, source, group);
     });
 #else
     constexpr int width = tile_n;
     const int used_bands = (own.first + own.count - top + band_rows - 1) / band_rows;
     unroll<bands>([&](auto last) WAVEMMA_INLINE {
         if (used_bands == last.value + 1)
-            multiply<tile_n, last.value + 1>(acc, memory, position, own.steps, group);
+            multiply<tile_n, last.value + 1>(acc, memory, source, group);
     });
-    for (int step = 0; used_bands == 0 && step < own.steps; ++step, position.advance())
-        memory.barriers.wait(position), memory.barriers.release(position);
+    for (int step = 0; used_bands == 0 && step < own.steps; ++step, source.position.advance())
+        memory.barriers.wait(source.position), source.own.release(source.position);
 #endif
 
 #pragma unroll
@@ -106,14 +73,14 @@ __device__ __forceinline__ void make_tile(shared& memory, ring_position<stages>&
             if (!ALONG_K && first == 0 && window < 0)
                 store_from_registers(values, p, own_row, col);
             else
-                memory.queues[group].store(d, values, origin, turn ^= D_BUFFERS - 1,
+                memory.queues[group].store(d, values, origin, turn ^= d_buffers - 1,
                                            memory.meetings[group]);
 #else
             if (own_row + 16 > int(p.m))
                 store_from_registers(values, p, own_row, col);
             else
                 memory.queues[group * warp_group::waves + warp_group::wave()].store(
-                    d, values, {own_row, col, 0}, turn ^= D_BUFFERS - 1);
+                    d, values, {own_row, col, 0}, turn ^= d_buffers - 1);
 #endif
         }
     }
@@ -132,10 +99,10 @@ __device__ __forceinline__ void zero_rows(const problem& p, int first, int count
 
 __device__ __forceinline__ void consume(shared& memory, const problem& all, const routing& route,
                                         const tensor_map& d, int group) {
-    ring_position<stages> position;
+    Feed source{memory.barriers};
     int turn = 0;
     const job rest = take_jobs(memory, route, [&](const job& own) WAVEMMA_INLINE {
-        make_tile(memory, position, {all, route, own.group, own.first + own.count}, own, d, group,
+        make_tile(memory, source, {all, route, own.group, own.first + own.count}, own, d, group,
                   turn);
     });
     if constexpr (!ALONG_K) zero_rows(all, rest.first, rest.count);

@@ -19,7 +19,7 @@ extern "C" __global__ void __launch_bounds__(threads, 1)
     grouped(const __grid_constant__ problem p, const __grid_constant__ routing route,
             const __grid_constant__ tensor_map a, const __grid_constant__ tensor_map b,
             const __grid_constant__ tensor_map d) {
-    static_assert(sizeof(shared) == SHARED_BYTES);
+    static_assert(sizeof(shared) == Config::shared_bytes);
     shared& memory = dynamic_shared<shared>();
     if (threadIdx.x == 0) {
         a.prefetch();

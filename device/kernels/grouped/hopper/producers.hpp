@@ -4,6 +4,7 @@
 
 #include "stages.hpp"
 
+using Band = shared_tile<band_rows, tile_k, Input, LayoutA>;
 using Walk = group_walk<ALONG_K ? 0 : strip_rows>;
 
 __device__ __forceinline__ job job_at(Walk& walk, const problem& p, const routing& route,
@@ -14,8 +15,8 @@ __device__ __forceinline__ job job_at(Walk& walk, const problem& p, const routin
     const group_rows own = walk.find(route, ticket / per_strip);
     const int rows = own.end - own.start;
     if (own.index == route.groups) return {own.index, 0, 0, own.start, rows, own.end, 0};
-    const banded at = banded::tile<2048 / strip_rows>(ticket - own.first_strip * per_strip,
-                                                      ALONG_K ? down : own.strips, across);
+    const auto at = banded<2048 / strip_rows>(ticket - own.first_strip * per_strip,
+                                              ALONG_K ? down : own.strips, across);
     const int channel = at.col * tile_channels;
     if constexpr (ALONG_K)
         return {own.index,
@@ -50,6 +51,7 @@ __device__ __forceinline__ void start_copies(shared& memory, ring_position<stage
 #pragma unroll 1
     for (int step = 0; step < own.steps; ++step, position.advance()) {
         stage& into = memory.tiles[position.stage];
+        [[maybe_unused]] Band* const bands_of_a = reinterpret_cast<Band*>(&into.a);
         memory.barriers.acquire(position);
         const arrival landed = memory.barriers.expect(
             position, (TRANSPOSED ? sizeof(into.a) : sizeof(into.b)) + boxes * box_lines * 128);
@@ -57,13 +59,13 @@ __device__ __forceinline__ void start_copies(shared& memory, ring_position<stage
         // The steps end with the group, so only the first is cut short by its window.
         const int first = own.end - (own.steps - step) * tile_k, window = max(first, own.first);
         for (int band = 0; band < bands; ++band)
-            load_async(into.a[band], a, {own.row + band * band_rows, first - window, window},
+            load_async(bands_of_a[band], a, {own.row + band * band_rows, first - window, window},
                        landed, policy);
         load_async(into.b, b, {first - window, own.col, window}, landed);
 #elif TRANSPOSED
 #pragma unroll
         for (int band = 0; band < bands; ++band)
-            load_async(into.a[band], a,
+            load_async(bands_of_a[band], a,
                        {own.row + band * (GATED ? int(p.m) : band_rows), step * tile_k,
                         p.a.batch_stride ? own.group : 0},
                        landed, policy);
@@ -78,7 +80,7 @@ __device__ __forceinline__ void start_copies(shared& memory, ring_position<stage
         using Box = shared_tile<box_lines, tile_k, Input, LayoutA>;
 #pragma unroll 1
         for (int box = 0; box < boxes; ++box)
-            load_async(reinterpret_cast<Box*>(into.a)[box], a,
+            load_async(reinterpret_cast<Box*>(&into.a)[box], a,
                        {own.first + box * box_lines, step * tile_k, 0}, landed);
 #endif
     }

@@ -1,35 +1,20 @@
 // What the waves of a block share: the ring of stages, and the tiles that are to be made.
 #pragma once
 
-#include "../../gemm/hopper/staged_scales.hpp"
+#include "../../gemm/hopper/product.hpp"
 #include "../epilogue.hpp"
 
-constexpr int bands = BANDS, band_rows = 128, tile_n = TILE_N, tile_k = 128 / sizeof(Input),
-              stages = STAGES;
-constexpr int tile_m = GATED ? band_rows : bands * band_rows;
-constexpr int consumers = 2, consumer_waves = consumers * warp_group::waves;
-constexpr int threads = (1 + consumers) * warp_group::threads;
+constexpr int tile_m = GATED ? band_rows : Config::rows, d_buffers = Config::d_buffers;
 constexpr int gather_waves = GATHERS ? 2 : 0, scale_waves = scales_along_k ? 3 - gather_waves : 0;
-static_assert(TRANSPOSED || (PROMOTES && !GATHERS && !GATED && !ALONG_K));
+static_assert(TRANSPOSED || (Config::promotes && !GATHERS && !GATED && !ALONG_K));
 
 // A tile takes a strip of a group's rows, and so many of D's columns.
 constexpr int strip_rows = TRANSPOSED ? tile_n : tile_m,
               tile_channels = TRANSPOSED ? tile_m : tile_n;
 // It multiplies whole granules of those rows, which come in boxes. What the last box has of another
 // group reaches nothing that is stored.
-constexpr int granule = GRANULE, box_lines = BOX_LINES;
+constexpr int granule = Config::granule, box_lines = Config::box_lines;
 static_assert(box_lines % granule == 0 && strip_rows % box_lines == 0);
-
-using Accumulators = warp_group::sum<tile_n, Accumulator>;
-using Scales = staged_scales<bands, band_rows, tile_n>;
-
-struct stage {
-    shared_tile<band_rows, tile_k, Input, LayoutA> a[bands];
-    shared_tile<tile_k, tile_n, Input, LayoutB> b;
-#if STAGES_SCALES
-    Scales scales;
-#endif
-};
 
 // A tile. Its group's rows end at `end`, and it has `count` of them from `first` on. After the last
 // comes one whose group is `groups`, with the rows that no group has.
@@ -40,10 +25,10 @@ struct job {
 struct shared {
     stage tiles[stages];
 #if TRANSPOSED
-    column_queue<Output, D_BUFFERS> queues[consumers];
-    column_queue<Output, D_BUFFERS>::meeting meetings[consumers];
+    column_queue<Output, d_buffers> queues[consumers];
+    column_queue<Output, d_buffers>::meeting meetings[consumers];
 #else
-    store_queue<Output, D_BUFFERS> queues[consumer_waves];
+    store_queue<Output, d_buffers> queues[consumer_waves];
 #endif
     ring<stages> barriers;
     ring<2> job_barriers;

@@ -4,10 +4,12 @@ use std::fmt;
 
 use super::arguments::Route;
 use super::kernels::{Configuration, strips, traffic};
+use crate::catalogue::Shape;
 use crate::error::Result;
 use crate::layout::Layout::{ColMajor, RowMajor};
 use crate::numeric::ElementType::*;
 use crate::ops::gemm::families::hopper::{Varying, boxes_of};
+use crate::ops::gemm::families::kernels::LoopConfig;
 use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes, with_macros};
 use crate::ops::gemm::families::kernels::cost::{PER_BYTE_OF_MEMORY, overlapped};
 use crate::ops::gemm::problem::{Canonical, Scales, View};
@@ -200,16 +202,24 @@ impl Configuration for Hopper {
 
     fn source(self, problem: &Routed, _: Target) -> Source {
         let (stages, d_buffers, shared_bytes) = self.budget(problem);
-        with_macros(kernel_source!("grouped/hopper/hopper.hip"), &self.product(problem), None)
-            .define("BANDS", self.bands)
-            .define("TILE_N", self.tile_n)
-            .define("STAGES", stages)
-            .define("GRANULE", self.granules()[0])
-            .define("BOX_LINES", self.granules()[1])
-            .define("D_BUFFERS", d_buffers)
-            .define("PROMOTES", u8::from(promotes(problem)))
-            .define("SCALES_VARY", self.varying(problem).cpp_name())
-            .define("SHARED_BYTES", shared_bytes)
+        let config =
+            LoopConfig::new(Shape::new(self.bands * BAND_ROWS, self.tile_n, tile_k(problem)))
+                .schedule("producer_wave")
+                .value("stages", stages)
+                .value("bands", self.bands)
+                .value("promotes", promotes(problem))
+                .value("fetched_cols", self.tile_n)
+                .value("loads_a", false)
+                .value("granule", self.granules()[0])
+                .value("box_lines", self.granules()[1])
+                .value("d_buffers", d_buffers)
+                .value("shared_bytes", shared_bytes);
+        let source = kernel_source!("grouped/hopper/hopper.hip");
+        self.varying(problem).added_to(config).given_to(with_macros(
+            source,
+            &self.product(problem),
+            None,
+        ))
     }
 
     unsafe fn launch(

@@ -1,19 +1,21 @@
 //! The host's side of `blackwell.hip`.
 
 mod cost;
-mod self_test;
 
 use std::fmt;
 
 use super::kernels::arguments::{Addresses, Arguments, by_bytes};
 use super::kernels::cost::Card;
 use super::kernels::grid::Grid;
-use super::kernels::{Configuration, Repack, Stages, first_broken, with_way_out};
+use super::kernels::{
+    Configuration, LoopConfig, Repack, SelfTest, Stages, first_broken, with_way_out,
+};
 use crate::catalogue::Shape;
 use crate::engine::Choice;
 use crate::error::Result;
+use crate::layout::Layout;
 use crate::numeric::ElementType::{self, *};
-use crate::ops::gemm::problem::{Canonical, View};
+use crate::ops::gemm::problem::{Canonical, Problem, View};
 use crate::runtime::{Device, Kernel, Launch, Stream, TensorBoxes, TensorDescription};
 use crate::target::Target;
 use crate::toolchain::{Source, kernel_source};
@@ -96,6 +98,18 @@ impl Blackwell {
     }
 }
 
+/// For the layouts in which the kernel gets `problem`'s operands, with four tiles for each block.
+pub(super) fn self_test(problem: &Canonical, device: &Device) -> Option<SelfTest> {
+    let config = Blackwell::new(WIDTHS[0], problem.a.element, device.target()?);
+    let Canonical { a, b, .. } = config.stages(problem).product;
+    let shape = Shape::new(ROWS + 16, WIDTHS[0] + 16, 5 * config.grid.tile.k + 16);
+    let problem = Problem::new(shape, a.element)
+        .layouts([a.layout, b.layout, Layout::RowMajor])
+        .batches(device.compute_units())
+        .batch_strides([0, 0, shape.m * shape.n]);
+    Some(SelfTest { problem, kernel: config.to_string() })
+}
+
 impl Configuration for Blackwell {
     fn candidates(problem: &Canonical, device: &Device, target: Target) -> Vec<Self> {
         /// A part of K with fewer does not repay its sum.
@@ -110,9 +124,8 @@ impl Configuration for Blackwell {
                 grids.map(move |grid| Self { grid, ..whole })
             });
         let fitting = Vec::from_iter(all.filter(|config| config.misfit(problem, target).is_none()));
-        let is_trusted = fitting
-            .first()
-            .is_some_and(|it| self_test::has_passed(device, target, &it.stages(problem).product));
+        let is_trusted = !fitting.is_empty()
+            && self_test(problem, device).is_some_and(|it| it.has_passed(device));
         if is_trusted { fitting } else { Vec::new() }
     }
 
@@ -140,13 +153,11 @@ impl Configuration for Blackwell {
     }
 
     fn source(self, _: &Canonical, target: Target) -> Source {
-        kernel_source!("gemm/blackwell/blackwell.hip")
-            .define("TILE_M", self.grid.tile.m)
-            .define("TILE_N", self.grid.tile.n)
-            .define("TILE_K", self.grid.tile.k)
-            .define("WAVES", WAVES)
-            .define("THREADS", self.threads())
-            .define("SHARED_BYTES", shared_bytes(target))
+        LoopConfig::new(self.grid.tile)
+            .value("waves", WAVES)
+            .value("threads", self.threads())
+            .value("shared_bytes", shared_bytes(target))
+            .given_to(kernel_source!("gemm/blackwell/blackwell.hip"))
     }
 
     unsafe fn launch(

@@ -14,7 +14,7 @@ const RESERVED_BYTES: usize = 1024;
 /// The barriers, rounded up to the tiles' alignment.
 const BARRIER_BYTES: usize = 1024;
 
-/// How D is written.
+/// How D is written: the twin of `writer.hpp`'s `route`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Route {
     /// By TMA, as is the next.

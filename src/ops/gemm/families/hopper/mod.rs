@@ -18,7 +18,7 @@ pub(crate) use clusters::{LARGEST_CLUSTER, resident_clusters};
 use super::kernels::arguments::Addresses;
 use super::kernels::cost::Card;
 use super::kernels::reduce::LARGEST_PARTS_BYTES;
-use super::kernels::{Configuration, Repack, Stages, first_broken, with_way_out};
+use super::kernels::{Configuration, LoopConfig, Repack, Stages, first_broken, with_way_out};
 use crate::catalogue::Shape;
 use crate::engine::Choice;
 use crate::error::Result;
@@ -298,27 +298,28 @@ impl Configuration for Hopper {
     }
 
     fn source(self, product: &Canonical, _: Target) -> Source {
-        let route = self.route(product);
-        kernel_source!("gemm/hopper/hopper.hip")
-            .define("TILE_M", self.tile_m)
-            .define("TILE_N", self.tile_n)
-            .define("BANDS", self.bands())
-            .define("FETCHED_N", self.fetched_n(product))
-            .define("STAGES", self.ring_stages(product))
-            .define("CLUSTER_M", self.cluster_m)
-            .define("CLUSTER_N", self.cluster_n)
-            .define("CLUSTER_K", self.cluster_k)
-            .define("LOADS_A", u8::from(Self::loads_a(product)))
-            .define("PROMOTES", Self::promotes(product))
-            .define(
-                "SLOW_EPILOGUE",
+        let config = LoopConfig::new(Shape::new(self.tile_m, self.tile_n, Self::tile_k(product)))
+            .schedule("producer_wave")
+            .value("stages", self.ring_stages(product))
+            .value("bands", self.bands())
+            .value("steps_per_wait", self.steps_per_wait(product))
+            .value("promotes", Self::promotes(product))
+            .value("fetched_cols", self.fetched_n(product))
+            .value("loads_a", Self::loads_a(product))
+            .value("cluster_down", self.cluster_m)
+            .value("cluster_across", self.cluster_n)
+            .value("cluster_deep", self.cluster_k)
+            .value(
+                "has_slow_epilogue",
                 !product.activation.is_piecewise_linear() && self.cluster_k == 1,
             )
-            .define("SCALES_VARY", self.varying(product).cpp_name())
-            .define("STEPS_PER_WAIT", self.steps_per_wait(product))
-            .define("DEFERRED", self.deferred(product))
-            .define("ROUTE_OF_D", ["rows", "columns", "lines", "registers"][route as usize])
-            .define("D_BUFFERS", self.d_buffers(product))
-            .define("SHARED_BYTES", self.shared_bytes(product))
+            .value("deferred_pieces", self.deferred(product))
+            .value("route_of_d", self.route(product) as usize)
+            .value("d_buffers", self.d_buffers(product))
+            .value("shared_bytes", self.shared_bytes(product));
+        // Only a macro can leave out an attribute.
+        let source = kernel_source!("gemm/hopper/hopper.hip")
+            .define("HAS_CLUSTERS", u8::from(self.cluster_size() > 1));
+        self.varying(product).added_to(config).given_to(source)
     }
 }

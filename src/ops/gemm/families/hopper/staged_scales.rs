@@ -1,5 +1,7 @@
 //! The twin of `staged_scales.hpp`.
 
+use crate::ops::gemm::families::kernels::LoopConfig;
+
 /// What the scales that change along K differ along, within a band of a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Varying {
@@ -21,8 +23,10 @@ impl Varying {
         }
     }
 
-    pub(crate) fn cpp_name(self) -> &'static str {
-        ["nothing", "rows", "cols", "both"][self as usize]
+    pub(crate) fn added_to(self, config: LoopConfig) -> LoopConfig {
+        config
+            .value("scales_by_rows", self == Self::Rows)
+            .value("scales_by_cols", self == Self::Cols)
     }
 
     /// What they take of a stage.

@@ -4,18 +4,22 @@
 pub(crate) mod arguments;
 pub(crate) mod cost;
 pub(super) mod grid;
+mod loop_config;
 mod pipeline;
 pub(crate) mod reduce;
 mod repack;
+mod self_test;
 pub(crate) mod sparse_packing;
 mod unify;
 
 use std::fmt::{self, Debug, Display};
 
 use arguments::{Addresses, check_features, with_macros};
+pub(crate) use loop_config::LoopConfig;
 use pipeline::Pipeline;
 pub(super) use pipeline::Stages;
 pub(super) use repack::Repack;
+pub(super) use self_test::SelfTest;
 use unify::Unified;
 
 use crate::engine::{Choice, Executable, Family, Request};

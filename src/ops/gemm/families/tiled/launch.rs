@@ -1,12 +1,12 @@
-//! What follows from a configuration: its source's macros, its shared memory and its grid.
+//! What follows from a configuration: its kernel's `Config`, its shared memory and its grid.
 
-use super::{EpilogueKind, PipelineKind, Tiled};
+use super::{EpilogueKind, PipelineKind, SchedulerKind, Tiled};
 use crate::catalogue::Shape;
 use crate::error::Result;
 use crate::layout::Layout;
 use crate::numeric::ElementType;
 use crate::ops::gemm::families::kernels::arguments::{Addresses, Arguments, by_bytes};
-use crate::ops::gemm::families::kernels::grid;
+use crate::ops::gemm::families::kernels::{LoopConfig, grid};
 use crate::ops::gemm::problem::{Canonical, Scales, View};
 use crate::runtime::{Kernel, Launch, Stream};
 use crate::target::{Family, Target, Vendor};
@@ -182,56 +182,53 @@ impl Tiled {
         ]
     }
 
-    /// `source`, which includes the main loop, with that loop's macros.
+    /// `source`, which includes the main loop, with that loop's settings.
     pub(crate) fn specialised(
         &self,
-        mut source: Source,
+        source: Source,
         product: &Canonical,
         target: Target,
         gathering: Gathering,
     ) -> Source {
-        let warp_tile =
-            Shape::new(self.warp_tile.m, self.warp_tile.n, self.warp_depth(product, target));
-        for (index, axis) in ["M", "N", "K"].into_iter().enumerate() {
-            let [size, tile, waves, warp] = [product.shape(), self.tile, self.waves, warp_tile]
-                .map(|shape| super::axes(shape)[index]);
-            source = source
-                .define(format!("TILE_{axis}"), tile)
-                .define(format!("WAVES_{axis}"), waves)
-                .define(format!("WARP_{axis}"), warp)
-                .define(format!("RAGGED_{axis}"), self.pad[index] || !size.is_multiple_of(tile));
-        }
-        let is_direct = self.epilogue == EpilogueKind::Default;
+        let [sizes, tile] = [product.shape(), self.tile].map(super::axes);
+        let is_ragged = |axis: usize| self.pad[axis] || !sizes[axis].is_multiple_of(tile[axis]);
         let [vector_a, vector_b] = Self::vector_bytes(product);
         // The dies that blocks are dealt to, and the rows of tiles in a band.
         let (dies, band) = if target.vendor() == Vendor::Amd { (DIES, 4) } else { (1, 8) };
-        source
-            .define("MMA_TYPE", Self::mma_type(self.input, target).cpp_name())
-            .define("STAGED_TYPE", self.staged(target).cpp_name())
-            .define("VECTOR_BYTES_A", vector_a)
-            .define("VECTOR_BYTES_B", vector_b)
-            .define("COPIES_NARROWLY", self.copies_narrowly(target))
-            .define("PIPELINE", self.pipeline)
-            .define("SCHEDULER", self.scheduler)
-            .define("EPILOGUE", if is_direct { "direct" } else { "cshuffle" })
-            .define("EPILOGUE_IS_DIRECT", is_direct)
-            .define("PERSISTENT", self.persistent)
-            .define("PREFETCHES", BYTES_IN_FLIGHT.div_ceil(self.stage_bytes()).clamp(2, 8))
-            .define("BUFFERS", self.buffers(target))
-            .define("GATHERS_A", u8::from(gathering.rows))
-            .define("GATHERS_B", u8::from(gathering.halves))
-            .define("SCALES_NATIVELY", u8::from(self.scales_natively(product, target)))
-            .define(
-                "TILE_SHARES_SCALE",
-                u8::from(
-                    !gathering.halves && Scales::are_shared_by(product.scales[1], self.tile.n),
-                ),
+        LoopConfig::new(self.tile)
+            .schedule(self.pipeline)
+            .value("stages", self.buffers(target))
+            .value("prefetches", BYTES_IN_FLIGHT.div_ceil(self.stage_bytes()).clamp(2, 8))
+            .value("is_interwave", self.scheduler == SchedulerKind::Interwave)
+            .value("waves_down", self.waves.m)
+            .value("waves_across", self.waves.n)
+            .value("warp_rows", self.warp_tile.m)
+            .value("warp_cols", self.warp_tile.n)
+            .value("warp_depth", self.warp_depth(product, target))
+            .type_named("staged_type", self.staged(target).cpp_name())
+            .type_named("multiplied_type", Self::mma_type(self.input, target).cpp_name())
+            .type_named("layout_d", product.d.layout.cpp_name())
+            .value("has_ragged_rows", is_ragged(0))
+            .value("has_ragged_cols", is_ragged(1))
+            .value("has_ragged_depth", is_ragged(2))
+            .value("vector_bytes_a", vector_a)
+            .value("vector_bytes_b", vector_b)
+            .value("copies_narrowly", self.copies_narrowly(target))
+            .value("gathers_a", gathering.rows)
+            .value("gathers_b", gathering.halves)
+            .value("scales_natively", self.scales_natively(product, target))
+            .value(
+                "shares_col_scale",
+                !gathering.halves && Scales::are_shared_by(product.scales[1], self.tile.n),
             )
-            .define("SHUFFLED", self.shuffled(product, gathering.halves))
-            .define("SHARED_BYTES", self.shared_bytes(product, target))
-            .define("OCCUPANCY", grid::occupancy(target, self.blocks_per_cu, self.wave_count()))
-            .define("DIES", dies)
-            .define("BAND", band)
+            .value("shuffles", self.epilogue == EpilogueKind::CShuffle)
+            .value("shuffled_tiles", self.shuffled(product, gathering.halves))
+            .value("is_persistent", self.persistent)
+            .value("shared_bytes", self.shared_bytes(product, target))
+            .value("occupancy", grid::occupancy(target, self.blocks_per_cu, self.wave_count()))
+            .value("dies", dies)
+            .value("band", band)
+            .given_to(source)
     }
 
     /// # Safety

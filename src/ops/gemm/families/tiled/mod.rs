@@ -7,7 +7,7 @@ mod fit;
 mod launch;
 mod name;
 mod options;
-mod sparse;
+pub(super) mod sparse;
 
 pub(crate) use candidates::unsplit;
 pub(crate) use fit::{Misfit, warp_tiles, wave_grids};

@@ -1,22 +1,49 @@
-// Carry a packed 2:4 A to a stage: its values as any tile, and its indices through registers.
+// A packed 2:4 A: its values reach a stage as any tile does, and its indices through registers.
 #pragma once
 
 #include "../sparse_operand.hpp"
-#include "wave.hpp"
+#include "tiling.hpp"
 
-using SparseTile = decltype(stage::a);
+using SparseTile = sparse_operand_tile<Config::rows, Config::depth, Input>;
+
+struct Slice : Tiling {
+    // Two sets of B would not fit in NVIDIA's registers.
+    static constexpr bool fits_twice = !target::is_nvidia;
+
+    struct stage {
+        SparseTile a;
+        tile_b b;
+
+        __device__ auto& elements_of_a() { return a.values; }
+    };
+
+    sparse_slice<Input> a[rows];
+    sparse_slice_b<Input> b[cols];
+
+    __device__ __forceinline__ void read_a(const stage& from, int first, int row, int k) {
+        load_matrix_sync(a[row], from.a.from(first, 0), row * Config::warp_rows, k);
+    }
+
+    __device__ __forceinline__ void read_b(const stage& from, int first, int col, int k) {
+        load_matrix_sync(b[col], from.b.from(0, first), k, col * Config::warp_cols);
+    }
+
+    __device__ __forceinline__ void multiply(sums& sum, int row, int col) const {
+        mma_sync(sum, a[row], b[col], sum);
+    }
+};
 
 // Each is made for the tile that starts at (row, k), and has `extent` of the matrix before it.
-class value_reader
-    : public tile_reader<decltype(SparseTile::values), row_major, threads, 16,
-                         ragged<RAGGED_M, RAGGED_K, 2>, Input, packed_a::is_in_tiles> {
+class ReaderA : public tile_reader<decltype(SparseTile::values), row_major, threads, 16,
+                                   ragged<Config::has_ragged_rows, Config::has_ragged_depth, 2>,
+                                   Input, packed_a::is_in_tiles> {
     size_t step_bytes;
 
 public:
-    __device__ __forceinline__ value_reader(const packed_a& from, int row, int k, bounds extent)
+    __device__ __forceinline__ ReaderA(const packed_a& from, int row, int k, bounds extent)
         : tile_reader(reinterpret_cast<const Input*>(from.values(row, k)),
                       from.steps * packed_a::tile::cols / 2, extent),
-          step_bytes(from.of_values(0, TILE_K / 2 * sizeof(Input))) {
+          step_bytes(from.of_values(0, Config::depth / 2 * sizeof(Input))) {
 #if WAVEMMA_TARGET_NVIDIA
         gather_chunks([&](int down, int across)
                           WAVEMMA_INLINE { return from.of_values(down, across * sizeof(Input)); });
@@ -26,7 +53,7 @@ public:
     __device__ __forceinline__ void advance() { tile_reader::advance(step_bytes); }
 };
 
-class index_reader {
+class ExtraReader {
     using word = wavemma::detail::word;
     static constexpr int count = (SparseTile::units + threads - 1) / threads;
     // A unit's rows, and its bytes of each.
@@ -42,19 +69,19 @@ class index_reader {
         return (threadIdx.x + i * threads) % SparseTile::units;
     }
     __device__ __forceinline__ static unsigned first_row(int i) {
-        return unit(i) / (TILE_K / 4) * 16 + unit(i) % (16 / lines);
+        return unit(i) / (Config::depth / 4) * 16 + unit(i) % (16 / lines);
     }
     __device__ __forceinline__ static unsigned first_byte(int i) {
-        return unit(i) % (TILE_K / 4) / (16 / lines) * bytes;
+        return unit(i) % (Config::depth / 4) / (16 / lines) * bytes;
     }
 
 public:
     using share = wavemma::detail::whole<bytes>[count][lines];
 
     // Rows past the edge repeat the first. Tiles are padded, so there the eighth after it exists.
-    __device__ __forceinline__ index_reader(const packed_a& from, int row, int k, bounds extent)
+    __device__ __forceinline__ ExtraReader(const packed_a& from, int row, int k, bounds extent)
         : start(from.indices(row, k)),
-          step_bytes(from.of_indices(0, TILE_K / 8)),
+          step_bytes(from.of_indices(0, Config::depth / 8)),
           left(int(extent.cols)) {
 #pragma unroll
         for (int i = 0; i < count; ++i)
@@ -66,13 +93,13 @@ public:
         unroll<count * lines>([&](auto load) WAVEMMA_INLINE {
             constexpr int i = load.value / lines, line = load.value % lines;
             const wavemma::detail::window from{start + line * 8 * packed_a::index_bytes, left > 0};
-            held[i][line] =
-                from.load<bytes>(offsets[i], !RAGGED_K || int(8 * first_byte(i)) < left);
+            held[i][line] = from.load<bytes>(
+                offsets[i], !Config::has_ragged_depth || int(8 * first_byte(i)) < left);
         });
-        start += step_bytes, left -= TILE_K;
+        start += step_bytes, left -= Config::depth;
     }
 
-    __device__ __forceinline__ static void store(stage& to, const share& held) {
+    __device__ __forceinline__ static void store(Slice::stage& to, const share& held) {
         using namespace wavemma::detail;
 #pragma unroll
         for (int i = 0; i < count; ++i) {
