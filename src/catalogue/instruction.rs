@@ -165,6 +165,11 @@ impl Instruction {
         self.scales().map(|scales| scales.block)
     }
 
+    /// Whether a lane's indices take two registers, as those of gfx1250's 8-bit forms do.
+    pub(crate) fn has_long_indices(&self) -> bool {
+        self.registers(Operand::Indices).is_some_and(|it| it.words() == 2)
+    }
+
     /// Whether A is 2:4 sparse, and has [`Operand::Indices`].
     pub const fn is_sparse(&self) -> bool {
         self.row.maps.indices.is_some()

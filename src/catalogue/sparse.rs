@@ -20,6 +20,8 @@ const SWMMAC: Call = Call { f16: "__fp16", ..Call::new(&[A, B, C, Indices]) };
 const INTEGER: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, Indices, CLAMP]);
 const CALL_1250: Call =
     Call { arguments: &[NEGATE_A, A, NEGATE_B, B, C, Indices, HINT, HINT], ..FLOAT_1250 };
+const FP8_1250: Call = Call { arguments: &[A, B, C, Indices, HINT, HINT], ..FLOAT_1250 };
+const INTEGER_1250: Call = Call::new(&[FormatOfA, A, FormatOfB, B, C, Indices, HINT, HINT, CLAMP]);
 
 /// A and the sum as in `values`, B as in `depth`, and each index beside its value.
 const fn beside(values: Maps, depth: Maps) -> Maps {
@@ -45,6 +47,12 @@ const DEEP_64: Maps = beside(DEEP_W64, wave_64([K5, K4], &[K0, K1, K2, K3]));
 
 /// From here on an index need not be in its value's lane.
 const HALF_1250: Maps = Maps::sparse(DEPTH_32.a, DEEP_W32.a, DEPTH_64.b, DEPTH_32.sum);
+const BYTE_1250: Maps = Maps::sparse(
+    DEPTH_64.a,
+    wave_32(K5, &[K0, K1, K2, K3, K4]).a,
+    wave_32(K5, &[K0, K1, K2, K3, K4, K6]).b,
+    DEPTH_32.sum,
+);
 
 /// With the selector at zero, only the first of the lanes that hold copies is read.
 pub(super) const HALF_PTX: Maps = Maps::sparse(
@@ -67,7 +75,6 @@ macro_rules! row {
     };
 }
 
-/// gfx1250's forms of depth 128 are left out: clang 22 passes only half of their indices.
 #[rustfmt::skip]
 pub(super) const ROWS: &[Row] = &[
     row!(FROM_3,     "smfmac_f32_16x16x32_f16",      "",     &SMFMAC,    &[F16],  F32,  &HALF_16_K32),
@@ -111,6 +118,9 @@ pub(super) const ROWS: &[Row] = &[
     row!(&[Gfx1250], "swmmac_f32_16x16x64_bf16",     "",     &CALL_1250, &[Bf16], F32,  &HALF_1250).tentative(),
     row!(&[Gfx1250], "swmmac_bf16_16x16x64_bf16",    "",     &CALL_1250, &[Bf16], Bf16, &HALF_1250).tentative(),
     row!(&[Gfx1250], "swmmac_bf16f32_16x16x64_bf16", "",     &CALL_1250, &[Bf16], F32,  &HALF_1250).tentative(),
+    row!(&[Gfx1250], "swmmac_f32_16x16x128_{ab}",    "",     &FP8_1250,  OCP,     F32,  &BYTE_1250).tentative(),
+    row!(&[Gfx1250], "swmmac_f16_16x16x128_{ab}",    "",     &FP8_1250,  OCP,     F16,  &BYTE_1250).tentative(),
+    row!(&[Gfx1250], "swmmac_i32_16x16x128_iu8",     "",     &INTEGER_1250, IU8,  I32,  &BYTE_1250).tentative(),
 
     ptx(FROM_80, &[F16],  F32, &HALF_PTX),
     ptx(FROM_80, &[F16],  F16, &HALF_PTX),

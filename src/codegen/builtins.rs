@@ -69,6 +69,7 @@ fn definition(name: &str, rows: &[(usize, Instruction)]) -> String {
             Argument::FormatOfB => "int format_b".to_owned(),
             Argument::ScalesOfA => "long scales_a".to_owned(),
             Argument::ScalesOfB => "long scales_b".to_owned(),
+            Argument::Indices if instruction.has_long_indices() => "long indices".to_owned(),
             Argument::Indices => "int indices".to_owned(),
             Argument::Optional(Modifier { shift, mask }) => {
                 modifiers.push(format!("(modifier{position} & {mask}u) << {shift}"));

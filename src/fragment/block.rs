@@ -16,9 +16,14 @@ pub(crate) fn usable(target: Target, edge: usize) -> impl Iterator<Item = Instru
     fitting(target, edge).filter(|instruction| !instruction.is_sparse())
 }
 
-/// Those that sparse fragments can use.
-pub(crate) fn usable_sparse(target: Target) -> impl Iterator<Item = Instruction> + Clone {
+/// Those that sparse slices of shared tiles can use.
+pub(crate) fn usable_by_slices(target: Target) -> impl Iterator<Item = Instruction> + Clone {
     fitting(target, 16).filter(|it| it.is_sparse() && it.a().element.bits() >= 8)
+}
+
+/// Those that sparse fragments can use. The layout of the others has only one witness.
+pub(crate) fn usable_sparse(target: Target) -> impl Iterator<Item = Instruction> + Clone {
+    usable_by_slices(target).filter(|it| !it.has_long_indices())
 }
 
 fn fitting(target: Target, edge: usize) -> impl Iterator<Item = Instruction> + Clone {

@@ -19,6 +19,8 @@ pub use typed::{
 };
 #[cfg(test)]
 pub(crate) use {
-    block::{Block, DepthRule, full_run, required_runs, run_of, usable, usable_sparse},
+    block::{
+        Block, DepthRule, full_run, required_runs, run_of, usable, usable_by_slices, usable_sparse,
+    },
     map::Step,
 };

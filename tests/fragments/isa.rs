@@ -54,9 +54,7 @@ fn types(name: &str) -> BTreeSet<String> {
 #[test]
 #[ignore = "needs AMD's layout tables in WAVEMMA_ISA_DIR"]
 fn the_catalogue_has_exactly_the_instructions_that_clang_can_emit() {
-    // clang 22 passes only one of two registers of indices.
-    let rows: Vec<_> =
-        table(open("instructions.tsv")).filter(|row| row["index_regs"] != "2").collect();
+    let rows = Vec::from_iter(table(open("instructions.tsv")));
     for (family, processors) in FAMILIES {
         let mut expected = BTreeSet::new();
         for row in rows.iter().filter(|row| row["family"] == family) {

@@ -160,7 +160,7 @@ fn each_family_of_targets_multiplies_any_size() {
 }
 
 /// Each pipeline, both orders of packing, and each way of dealing K to the lanes.
-fn tiled_cases() -> [(&'static str, &'static str, Kind); 13] {
+fn tiled_cases() -> [(&'static str, &'static str, Kind); 14] {
     [
         ("gfx942", "128x64x64_2x2_compv3", kind(B, [F16, F16], "rr", true)),
         ("gfx942", "64x16x256_4x1_mem_splitk2", kind(A, [E4M3Fnuz, F32], "rr", false)),
@@ -170,6 +170,7 @@ fn tiled_cases() -> [(&'static str, &'static str, Kind); 13] {
         ("gfx1201", "32x64x128_2x4_compv4", kind(A, [E4M3, Bf16], "rc", true)),
         ("gfx1201:wave64", "64x32x128_2x2_compv3", kind(A, [I8, I32], "cr", false)),
         ("gfx1250", "64x64x64_4x2_compv3", kind(B, [F16, F32], "rr", true)),
+        ("gfx1250", "64x32x128_4x2_compv3", kind(B, [I8, I32], "rc", true)),
         ("sm_80", "128x32x64_4x1_compv4", kind(B, [F16, F16], "rr", true)),
         ("sm_80", "32x32x128_2x2_compv4_splitk2", kind(B, [Bf16, F32], "cr", false)),
         ("sm_86", "64x16x256_4x1_compv4", kind(A, [I8, I32], "cr", true)),
@@ -195,6 +196,7 @@ fn a_target_with_sparse_instructions_chooses_a_tiled_kernel() -> Result<()> {
         ("gfx950", E4M3, "tiled_sparse"),
         ("gfx1201", Bf16, "tiled_sparse"),
         ("gfx1250", F16, "tiled_sparse"),
+        ("gfx1250", E4M3, "tiled_sparse"),
         ("sm_86", F16, "tiled_sparse"),
         ("gfx90a", F16, "general"),
         ("sm_80", E4M3, "general"),

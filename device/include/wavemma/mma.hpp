@@ -14,13 +14,14 @@ inline constexpr allow_portable_t allow_portable{};
 
 namespace detail {
 
-template <class FragmentA, class FragmentB, class FragmentC, bool Scaled, bool Sparse = false>
+template <class FragmentA, class FragmentB, class FragmentC, bool Scaled, bool Sparse = false,
+          bool Trusts = false>
 struct plan {
     static constexpr kind a = element<typename FragmentA::element_type>::id;
     static constexpr kind b = element<typename FragmentB::element_type>::id;
     static constexpr kind sum = element<typename FragmentC::element_type>::id;
     static constexpr instruction_info value = find_instruction(
-        {a, b, sum, FragmentC::order::edge, greatest(FragmentA::k, 1), Scaled, Sparse});
+        {a, b, sum, FragmentC::order::edge, greatest(FragmentA::k, 1), Scaled, Sparse, Trusts});
 };
 
 template <class Fragment, class Other>

@@ -11,10 +11,11 @@ namespace wavemma {
 namespace detail {
 
 // The instruction that lays out a sparse tile. All that take its type and depth agree on that.
-template <class Type, int SizeK>
+template <class Type, int SizeK, bool Trusts = false>
 struct sparse_choice {
     static constexpr kind id = element<Type>::id, sum = is_integer(id) ? kind::i32 : kind::f32;
-    static constexpr instruction_info value = find_exact({id, id, sum, 16, SizeK, false, true});
+    static constexpr instruction_info value =
+        find_exact({id, id, sum, 16, SizeK, false, true, Trusts});
     static constexpr bool exists = value.wrapper >= 0;
 };
 
@@ -86,7 +87,7 @@ WAVEMMA_DEVICE word with_legal_padding(word indices) {
 }
 
 // sum += a * b, with the sparse instruction `Plan::value`. `indices_from(slot, count)` gives a word
-// that starts with so many of A's bytes of indices.
+// that starts with so many of A's bytes of indices, or with four if they are more.
 template <class Plan, class Accumulator, class AccumulatorMap, class FragmentA, class FragmentB,
           class MapB, class IndicesFrom>
 WAVEMMA_DEVICE void issue_sparse(registers<Accumulator, AccumulatorMap>& sum, const FragmentA& a,
@@ -111,10 +112,13 @@ WAVEMMA_DEVICE void issue_sparse(registers<Accumulator, AccumulatorMap>& sum, co
                 copy_bytes<sizeof(words_a)>(words_a, a.values.x + (row * steps + k) * value_slots);
                 copy_bytes<sizeof(words_b)>(words_b,
                                             right.x + (col * steps + k) * tiles::step_slots);
-                const word indices =
-                    indices_from((row * steps + k) * index_slots, constant<index_slots>{});
-                instruction<tiles::it.wrapper>::issue(total, words_a, words_b, total, &indices,
-                                                      &indices);
+                word indices[ceil_div(index_slots, 4)];
+                WAVEMMA_UNROLL
+                for (int i = 0; i < index_slots; i += 4)
+                    indices[i / 4] = indices_from((row * steps + k) * index_slots + i,
+                                                  constant<least(index_slots, 4)>{});
+                instruction<tiles::it.wrapper>::issue(total, words_a, words_b, total, indices,
+                                                      indices);
             }
             copy_bytes<sizeof(total)>(sum.x + slot, total);
         }

@@ -3,7 +3,7 @@
 use crate::catalogue::Instruction;
 use crate::codegen::{emit, list};
 use crate::fragment::{
-    Block, DepthRule, Step, full_run, required_runs, run_of, usable, usable_sparse,
+    Block, DepthRule, Step, full_run, required_runs, run_of, usable, usable_by_slices,
 };
 use crate::layout::Coordinate;
 use crate::numeric::ElementType;
@@ -32,6 +32,11 @@ pub(super) fn all(target: Target) -> String {
             emit!(text, "    {{{row}}},");
         }
         emit!(text, "}};");
+    }
+    let is_nvfp4 =
+        |it: Instruction| it.row.scales.is_some_and(|it| it.element == ElementType::E4M3);
+    if let Some(wrapper) = target.instructions().position(is_nvfp4) {
+        emit!(text, "inline constexpr int nvfp4_wrapper = {wrapper};");
     }
     text
 }
@@ -132,5 +137,5 @@ fn instructions(target: Target, sparse_layouts: &mut Vec<String>) -> Vec<String>
         )
     };
     let dense = EDGES.iter().flat_map(|&edge| usable(target, edge));
-    dense.chain(usable_sparse(target)).map(row).collect()
+    dense.chain(usable_by_slices(target)).map(row).collect()
 }

@@ -20,7 +20,18 @@ pub(super) fn all(target: Target) -> String {
                 // Older compilers lack the newer builtins, which must not matter until one is used.
                 let builtin = instruction.builtin().unwrap();
                 emit!(text, "#if WAVEMMA_HAS_BUILTIN({builtin})");
-                wrapper(&mut text, index, scales, &builtin_call(&instruction, call));
+                let mut body = builtin_call(&instruction, call, &builtin);
+                if instruction.has_long_indices() {
+                    let name = format!("wavemma_intrinsic_{index}");
+                    emit!(
+                        text,
+                        "#if WAVEMMA_GPU_CLANG\n{}\n#endif",
+                        intrinsic(&instruction, call, &name)
+                    );
+                    let direct = builtin_call(&instruction, call, &name);
+                    body = format!("#if WAVEMMA_GPU_CLANG\n{direct}\n#else\n{body}\n#endif");
+                }
+                wrapper(&mut text, index, scales, &body);
                 emit!(text, "#endif\n");
             }
             Syntax::Ptx { .. } => {
@@ -42,7 +53,35 @@ fn wrapper(text: &mut String, index: usize, scales: &str, body: &str) {
     emit!(text, "{body}\n    }}\n}};");
 }
 
-fn builtin_call(instruction: &Instruction, call: &Call) -> String {
+/// Declares LLVM's own function for a sparse instruction, as `name`. clang 22's builtins pass only 32 bits of indices.
+fn intrinsic(instruction: &Instruction, call: &Call, name: &str) -> String {
+    let vector = |it: Registers| {
+        format!("builtin_vector<{}, {}>::type", carrier(call, it.element), 4 * it.words())
+    };
+    let parameters = call.arguments.iter().map(|argument| match argument {
+        Argument::A => vector(instruction.a()),
+        Argument::B => vector(instruction.b()),
+        Argument::C => vector(instruction.c()),
+        Argument::Indices => "long".to_owned(),
+        _ => "bool".to_owned(),
+    });
+    let (sum, stem) =
+        (instruction.c(), instruction.name().trim_start_matches("v_").replace('_', "."));
+    let types = format!(
+        "v{}{}.v{}i32.v{}i32.i64",
+        sum.map.slots(),
+        sum.element,
+        instruction.a().words(),
+        instruction.b().words()
+    );
+    format!(
+        "__attribute__((device)) {} {name}({}) __asm(\"llvm.amdgcn.{stem}.{types}\");",
+        vector(sum),
+        list(parameters)
+    )
+}
+
+fn builtin_call(instruction: &Instruction, call: &Call, function: &str) -> String {
     // A builtin that takes several formats has room for the widest.
     let widest = instruction.row.inputs.iter().map(|input| input.bits()).max().unwrap();
     let vector = |registers: Registers, room: usize, name: &str| {
@@ -68,15 +107,12 @@ fn builtin_call(instruction: &Instruction, call: &Call) -> String {
         Argument::FormatOfB => format(instruction.b().element).to_string(),
         Argument::ScalesOfA => scales(Operand::ScaleA, "sa"),
         Argument::ScalesOfB => scales(Operand::ScaleB, "sb"),
+        Argument::Indices if instruction.has_long_indices() => "read_as<long>(indices)".to_owned(),
         Argument::Indices => "int(indices[0])".to_owned(),
         Argument::Optional(_) | Argument::Zero => "0".to_owned(),
     });
     let scaled = if instruction.scales().is_some() { "<true>" } else { "" };
-    format!(
-        "        store_vector{scaled}(d, {}({}));",
-        instruction.builtin().unwrap(),
-        list(arguments)
-    )
+    format!("        store_vector{scaled}(d, {function}({}));", list(arguments))
 }
 
 /// For each of the instruction's registers in turn, its place when they run along K first.

@@ -136,10 +136,13 @@ struct product {
     kind a, b, sum;
     int edge, depth;
     bool scaled, sparse = false;
+    // Whether gfx1250's 8-bit sparse instructions will do, whose layout has only one witness.
+    bool trusts = false;
 
     WAVEMMA_HOST_DEVICE constexpr bool fits(const instruction_info& it) const {
         return it.a == a && it.b == b && it.sum == sum && it.scaled == scaled &&
-               (it.sparse >= 0) == sparse && round_up(it.m, 16) == edge;
+               (it.sparse >= 0) == sparse && round_up(it.m, 16) == edge &&
+               (trusts || !WAVEMMA_TARGET_GFX125X || !sparse || it.k < 128);
     }
 };
 

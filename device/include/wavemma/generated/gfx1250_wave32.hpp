@@ -984,6 +984,198 @@ template <> struct instruction<108> {
 };
 #endif
 
+// v_swmmac_f32_16x16x128_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f32_16x16x128_fp8_fp8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<float, 32>::type wavemma_intrinsic_109(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<float, 32>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f32.16x16x128.fp8.fp8.v8f32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<109> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_109(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f32_16x16x128_fp8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_f32_16x16x128_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f32_16x16x128_fp8_bf8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<float, 32>::type wavemma_intrinsic_110(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<float, 32>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f32.16x16x128.fp8.bf8.v8f32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<110> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_110(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f32_16x16x128_fp8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_f32_16x16x128_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f32_16x16x128_bf8_fp8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<float, 32>::type wavemma_intrinsic_111(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<float, 32>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f32.16x16x128.bf8.fp8.v8f32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<111> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_111(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f32_16x16x128_bf8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_f32_16x16x128_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f32_16x16x128_bf8_bf8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<float, 32>::type wavemma_intrinsic_112(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<float, 32>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f32.16x16x128.bf8.bf8.v8f32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<112> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_112(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f32_16x16x128_bf8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<float, 8, 8>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_f16_16x16x128_fp8_fp8 (e4m3 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f16_16x16x128_fp8_fp8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<__fp16, 16>::type wavemma_intrinsic_113(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<__fp16, 16>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f16.16x16x128.fp8.fp8.v8f16.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<113> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_113(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f16_16x16x128_fp8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_f16_16x16x128_fp8_bf8 (e4m3 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f16_16x16x128_fp8_bf8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<__fp16, 16>::type wavemma_intrinsic_114(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<__fp16, 16>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f16.16x16x128.fp8.bf8.v8f16.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<114> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_114(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f16_16x16x128_fp8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_f16_16x16x128_bf8_fp8 (e5m2 x e4m3)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f16_16x16x128_bf8_fp8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<__fp16, 16>::type wavemma_intrinsic_115(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<__fp16, 16>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f16.16x16x128.bf8.fp8.v8f16.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<115> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_115(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f16_16x16x128_bf8_fp8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_f16_16x16x128_bf8_bf8 (e5m2 x e5m2)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_f16_16x16x128_bf8_bf8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<__fp16, 16>::type wavemma_intrinsic_116(builtin_vector<int, 32>::type, builtin_vector<int, 64>::type, builtin_vector<__fp16, 16>::type, long, bool, bool) __asm("llvm.amdgcn.swmmac.f16.16x16x128.bf8.bf8.v8f16.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<116> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_116(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_f16_16x16x128_bf8_bf8(vector_of<int, 8, 8>(a), vector_of<int, 16, 16>(b), vector_of<__fp16, 4, 4>(c), read_as<long>(indices), 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_i32_16x16x128_iu8 (u8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_i32_16x16x128_iu8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<int, 32>::type wavemma_intrinsic_117(bool, builtin_vector<int, 32>::type, bool, builtin_vector<int, 64>::type, builtin_vector<int, 32>::type, long, bool, bool, bool) __asm("llvm.amdgcn.swmmac.i32.16x16x128.iu8.v8i32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<117> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_117(0, vector_of<int, 8, 8>(a), 0, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_i32_16x16x128_iu8(0, vector_of<int, 8, 8>(a), 0, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_i32_16x16x128_iu8 (u8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_i32_16x16x128_iu8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<int, 32>::type wavemma_intrinsic_118(bool, builtin_vector<int, 32>::type, bool, builtin_vector<int, 64>::type, builtin_vector<int, 32>::type, long, bool, bool, bool) __asm("llvm.amdgcn.swmmac.i32.16x16x128.iu8.v8i32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<118> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_118(0, vector_of<int, 8, 8>(a), 1, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_i32_16x16x128_iu8(0, vector_of<int, 8, 8>(a), 1, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_i32_16x16x128_iu8 (i8 x u8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_i32_16x16x128_iu8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<int, 32>::type wavemma_intrinsic_119(bool, builtin_vector<int, 32>::type, bool, builtin_vector<int, 64>::type, builtin_vector<int, 32>::type, long, bool, bool, bool) __asm("llvm.amdgcn.swmmac.i32.16x16x128.iu8.v8i32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<119> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_119(1, vector_of<int, 8, 8>(a), 0, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_i32_16x16x128_iu8(1, vector_of<int, 8, 8>(a), 0, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#endif
+    }
+};
+#endif
+
+// v_swmmac_i32_16x16x128_iu8 (i8 x i8)
+#if WAVEMMA_HAS_BUILTIN(__builtin_amdgcn_swmmac_i32_16x16x128_iu8)
+#if WAVEMMA_GPU_CLANG
+__attribute__((device)) builtin_vector<int, 32>::type wavemma_intrinsic_120(bool, builtin_vector<int, 32>::type, bool, builtin_vector<int, 64>::type, builtin_vector<int, 32>::type, long, bool, bool, bool) __asm("llvm.amdgcn.swmmac.i32.16x16x128.iu8.v8i32.v8i32.v16i32.i64");
+#endif
+template <> struct instruction<120> {
+    template <class Word> WAVEMMA_DEVICE static void issue(Word* d, const Word* a, const Word* b, const Word* c, const Word* indices, const Word*) {
+#if WAVEMMA_GPU_CLANG
+        store_vector(d, wavemma_intrinsic_120(1, vector_of<int, 8, 8>(a), 1, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#else
+        store_vector(d, __builtin_amdgcn_swmmac_i32_16x16x128_iu8(1, vector_of<int, 8, 8>(a), 1, vector_of<int, 16, 16>(b), vector_of<int, 8, 8>(c), read_as<long>(indices), 0, 0, 0));
+#endif
+    }
+};
+#endif
+
 inline constexpr block_layout block_layouts[] = {
     {16, kind::none, false, {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 1}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 0}}}, {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {8, 0}}, {{1, 0}, {2, 0}, {4, 0}}},
 };
@@ -1080,9 +1272,22 @@ inline constexpr instruction_info instructions[] = {
     {106, kind::bf16, kind::bf16, kind::f32, 16, 16, 64, false, 0, 8, false, false, 0},
     {107, kind::bf16, kind::bf16, kind::bf16, 16, 16, 64, false, 0, 8, false, false, 0},
     {108, kind::bf16, kind::bf16, kind::f32, 16, 16, 64, false, 0, 8, false, false, 0},
+    {109, kind::e4m3, kind::e4m3, kind::f32, 16, 16, 128, false, 0, 16, false, false, 1},
+    {110, kind::e4m3, kind::e5m2, kind::f32, 16, 16, 128, false, 0, 16, false, false, 1},
+    {111, kind::e5m2, kind::e4m3, kind::f32, 16, 16, 128, false, 0, 16, false, false, 1},
+    {112, kind::e5m2, kind::e5m2, kind::f32, 16, 16, 128, false, 0, 16, false, false, 1},
+    {113, kind::e4m3, kind::e4m3, kind::f16, 16, 16, 128, false, 0, 16, false, false, 1},
+    {114, kind::e4m3, kind::e5m2, kind::f16, 16, 16, 128, false, 0, 16, false, false, 1},
+    {115, kind::e5m2, kind::e4m3, kind::f16, 16, 16, 128, false, 0, 16, false, false, 1},
+    {116, kind::e5m2, kind::e5m2, kind::f16, 16, 16, 128, false, 0, 16, false, false, 1},
+    {117, kind::u8, kind::u8, kind::i32, 16, 16, 128, false, 0, 16, false, false, 1},
+    {118, kind::u8, kind::i8, kind::i32, 16, 16, 128, false, 0, 16, false, false, 1},
+    {119, kind::i8, kind::u8, kind::i32, 16, 16, 128, false, 0, 16, false, false, 1},
+    {120, kind::i8, kind::i8, kind::i32, 16, 16, 128, false, 0, 16, false, false, 1},
 };
 inline constexpr sparse_layout sparse_layouts[] = {
     {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 2}}, {{0, 1}, {0, 4}, {0, 8}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 4}}, {{0, 2}, {0, 1}}},
+    {{{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 4}}, {{0, 1}, {0, 2}, {0, 8}, {0, 16}}, {{1, 0}, {2, 0}, {4, 0}, {8, 0}, {0, 8}}, {{0, 1}, {0, 4}, {0, 2}}},
 };
 
 }  // namespace wavemma::detail

@@ -11,8 +11,9 @@ namespace wavemma {
 
 // The depth of a slice: an instruction, or on AMD as many as take 128 bytes of K.
 template <class Type>
-inline constexpr int sparse_depth = detail::greatest(
-    detail::sparse_choice<Type, 1024>::value.k, WAVEMMA_TARGET_AMD ? 128 / int(sizeof(Type)) : 0);
+inline constexpr int sparse_depth =
+    detail::greatest(detail::sparse_choice<Type, 1024, true>::value.k,
+                     WAVEMMA_TARGET_AMD ? 128 / int(sizeof(Type)) : 0);
 
 // `Depth` counts the zeros too. It is a multiple of 64 and of sparse_depth, and `Rows` of 16.
 template <int Rows, int Depth, class Type>
@@ -24,8 +25,8 @@ struct sparse_operand_tile {
     static constexpr bool pairs_rows = WAVEMMA_TARGET_NVIDIA && sizeof(Type) == 2;
     static constexpr int unit_bytes = 8, units = Rows * Depth / 64;
 
-    static_assert(detail::sparse_choice<Type, Depth>::exists && Rows % 16 == 0 && Depth % 64 == 0 &&
-                      Depth % sparse_depth<Type> == 0,
+    static_assert(detail::sparse_choice<Type, Depth, true>::exists && Rows % 16 == 0 &&
+                      Depth % 64 == 0 && Depth % sparse_depth<Type> == 0,
                   "wavemma: on " WAVEMMA_TARGET_NAME
                   ", a sparse_operand_tile needs a type that sparse instructions take, a multiple "
                   "of 16 rows, and a depth that is a multiple of 64 and of sparse_depth.");
@@ -54,11 +55,15 @@ namespace detail {
 template <class Type>
 struct sparse_slicing {
     static constexpr int depth = sparse_depth<Type>, depth_of_lane = depth * 16 / wave_size;
+    using choice = sparse_choice<Type, depth, true>;
     static constexpr int run =
-        sparse_choice<Type, depth>::value.k < depth ? depth_of_lane / 2 : operand_order<Type>::run;
-    using native = sparse_fragment<16, 16, depth, Type>;
-    using native_values = decltype(native::values);
-    using native_indices = decltype(native::indices);
+        choice::value.k < depth ? depth_of_lane / 2 : operand_order<Type>::run;
+
+    // As a sparse_fragment has them.
+    using native_values =
+        registers<Type, value_map<instruction_group_map<choice, 16, depth, sparse_group>>>;
+    using native_indices =
+        registers<unsigned char, instruction_group_map<choice, 16, depth, index_group>>;
 
     template <class Role, int Depth, int Run>
     using piece = fragment<Role, 16, 16, Depth, Type, void, fragment_scheduler::default_schedule,
@@ -69,7 +74,12 @@ struct sparse_slicing {
     static constexpr bool is_reordered =
         find_runs(native_values::map::value, element<Type>::bits).length < run;
     using values = piece<matrix_a, depth / 2, run>;
-    using native_b = piece<matrix_b, depth, sparse_order<Type>::run>;
+    using native_b = piece<matrix_b, depth, choice::value.run_b>;
+    struct native {
+        using expanded_type = piece<matrix_a, depth, choice::value.run_b>;
+        native_values values;
+        native_indices indices;
+    };
     using b = conditional_t<is_reordered, piece<matrix_b, depth, 2 * run>, native_b>;
     // A lane's indices are then one run too.
     using one_run = piece<matrix_a, depth, depth_of_lane>;
@@ -148,7 +158,7 @@ WAVEMMA_DEVICE void mma_sync(Accumulator& d, const sparse_slice<Type>& a,
     const auto indices = [&](int slot, auto)
                              WAVEMMA_INLINE { return a.indices[slot / 4] >> slot % 4 * 8; };
     using chosen = plan<typename slicing::native::expanded_type, typename slicing::native_b,
-                        Accumulator, false, true>;
+                        Accumulator, false, true, true>;
     accumulate<chosen>(
         d, c, [&](auto& sum) WAVEMMA_INLINE { issue_sparse<chosen>(sum, left, right, indices); });
 }

@@ -12,8 +12,11 @@ constexpr int threads = 4 * target::wave_size;
 constexpr int tile = TILE, part = tile / 2, depth = TileA::cols;
 // The extra 16 bytes spread the lines of shared memory over the banks.
 constexpr int pitch_a = depth / 2 + TileA::run_length, pitch_b = depth + TileA::run_length;
-// Where A must be expanded, the registers have no room for more at a time.
-constexpr int step = target::has_sparse_instruction<Input, Input, Accumulator> ? depth : depth / 4;
+// gfx1250 comes here if its sparse instructions fail their self-test.
+constexpr bool expands =
+    WAVEMMA_TARGET_GFX125X || !target::has_sparse_instruction<Input, Input, Accumulator>;
+// Where A is expanded, the registers have no room for more at a time.
+constexpr int step = !expands ? depth : depth / 4;
 
 using PanelB = fragment<matrix_b, tile, tile, depth, Input, LayoutB,
                         fragment_scheduler::coop_row_major_2d<threads>>;
@@ -71,7 +74,10 @@ __device__ __forceinline__ void multiply(Accumulators& sum, const shared& from, 
         load_matrix_sync(a, from.values[row] + k / 2, pitch_a, from.indices[row] + k / 8, depth / 8,
                          aligned<16>);
         load_matrix_sync(b, from.b[col] + k, pitch_b, aligned<16>);
-        mma_sync(sum, a, b, sum, allow_portable);
+        if constexpr (expands)
+            mma_sync(sum, expand(a), b, sum, allow_portable);
+        else
+            mma_sync(sum, a, b, sum, allow_portable);
     }
 }
 

@@ -7,11 +7,12 @@ use super::{PipelineKind, Tiled};
 use crate::catalogue::Shape;
 use crate::engine::Choice;
 use crate::error::{Error, Result};
+use crate::layout::Layout::{ColMajor, RowMajor};
 use crate::numeric::ElementType;
 use crate::ops::gemm::families::kernels::arguments::Addresses;
 use crate::ops::gemm::families::kernels::with_way_out;
-use crate::ops::gemm::families::kernels::{Configuration, Stages, sparse_packing};
-use crate::ops::gemm::problem::{Canonical, Operand};
+use crate::ops::gemm::families::kernels::{Configuration, SelfTest, Stages, sparse_packing};
+use crate::ops::gemm::problem::{Canonical, Operand, Problem};
 use crate::runtime::{Device, Kernel, Stream};
 use crate::target::{Family, Target, Vendor};
 use crate::toolchain::Source;
@@ -106,10 +107,27 @@ impl SparseTiled {
     }
 }
 
+/// The one that a target needs whose sparse instruction for the problem's type has an unsure layout.
+pub(crate) fn self_test(problem: &Canonical, device: &Device) -> Option<SelfTest> {
+    let input = problem.a.element;
+    device
+        .target()?
+        .instructions()
+        .find(|it| it.is_sparse() && it.a().element == input && it.is_tentative())?;
+    let tile = Shape::new(64, 64, sparse_packing::depth(input));
+    let kernel = SparseTiled { tile, waves: [4, 2], pipeline: CompV3, splits: 1 }.to_string();
+    let problem = Problem::new(Shape::new(80, 80, 3 * tile.k + 16), input)
+        .layouts([RowMajor, ColMajor, RowMajor]);
+    Some(SelfTest { problem: problem.sparse(Operand::A), kernel })
+}
+
 impl Configuration for SparseTiled {
     fn candidates(problem: &Canonical, device: &Device, target: Target) -> Vec<Self> {
         // Hopper has faster kernels.
-        if problem.sparse.is_none() || target.family() == Family::Sm90a {
+        if problem.sparse.is_none()
+            || target.family() == Family::Sm90a
+            || self_test(problem, device).is_some_and(|it| !it.has_passed(device))
+        {
             return Vec::new();
         }
         let product = &oriented(problem);
