@@ -36,7 +36,7 @@ pub(super) struct Bench {
     #[arg(long, value_name = "FORMAT", conflicts_with_all = ["b_dtype", "packed", "sparse", "scales"])]
     weights: Option<quantized::Format>,
 
-    /// With --weights: round each row of A to int8, mxfp8 or mxfp4 within the product
+    /// With --weights: round each row of A to int8, mxfp8, mxfp4 or nvfp4 within the product
     #[arg(long, requires = "weights", value_name = "TYPE")]
     dynamic: Option<crate::quantized::Dynamic>,
 

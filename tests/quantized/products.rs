@@ -55,7 +55,7 @@ proptest! {
         let shape = Shape::new(m, n, k);
         let product = if is_fused { with_every_step(shape, input) } else { wavemma::Problem::new(shape, input) };
         let problem = Problem::new(product.strides([k + gap, 0, n + gap]), format(name));
-        let mut kinds = [[Dynamic::Mxfp8, Dynamic::Mxfp4][turn % 2], Dynamic::Int8].into_iter();
+        let mut kinds = [[Dynamic::Mxfp8, Dynamic::Mxfp4][turn % 2], Dynamic::Nvfp4, Dynamic::Int8].into_iter();
         let dynamic = kinds.find(|it| turn < 2 && problem.dynamic(Some(*it)).check().is_ok());
         check(&Device::open("cpu").unwrap(), problem.dynamic(dynamic));
     }
@@ -117,12 +117,21 @@ fn f32_loses_nothing_and_dynamic_int8_rounds_as_it_says() {
         .for_each(|target| other_activations(&checked_emulator(target)));
 }
 
-/// Both MX types: through every epilogue in groups, and on numbers at the edges of their rounding.
-fn mx_activations(device: &Device, kind: &str) {
-    [(Dynamic::Mxfp8, F16), (Dynamic::Mxfp4, Bf16)].into_par_iter().for_each(|(dynamic, input)| {
+/// The weights that `dynamic` multiplies.
+fn weights_for(dynamic: Dynamic) -> &'static str {
+    if dynamic == Dynamic::Nvfp4 { "nvfp4" } else { "mxfp4" }
+}
+
+const BLOCKED: [(Dynamic, ElementType); 3] =
+    [(Dynamic::Mxfp8, F16), (Dynamic::Mxfp4, Bf16), (Dynamic::Nvfp4, Bf16)];
+
+/// Through every epilogue in groups, and on numbers at the edges of their rounding.
+fn blocked_activations(device: &Device, kind: &str, types: &[(Dynamic, ElementType)]) {
+    types.par_iter().for_each(|&(dynamic, input)| {
+        let weights = weights_for(dynamic);
         let groups = grouped::Problem::new(with_every_step(Shape::new(40, 72, 300), input), 3);
         let plan =
-            Plan::new(device, Problem::grouped(groups, format("mxfp4")).dynamic(Some(dynamic)))
+            Plan::new(device, Problem::grouped(groups, format(weights)).dynamic(Some(dynamic)))
                 .unwrap();
         assert!(plan.kernel_name().contains(kind), "{}", plan.kernel_name());
         check_plan(&plan);
@@ -134,20 +143,22 @@ fn mx_activations(device: &Device, kind: &str) {
             }
             _ => (6.0, [[2.5, 2.0], [3.5, 4.0], [-0.26, -0.5], [0.25, 0.0]]),
         };
+        // The scale after 1.
+        let next = if dynamic == Dynamic::Nvfp4 { 1.125 } else { 2.0 };
         let far = [2f32.powi(-100), 2f32.powi(100)]
             .map(|it| [top * it, pairs[1][0] * it, pairs[1][1] * it]);
         let cases =
             Vec::from_iter(pairs.map(|[from, to]| [top, from, to]).into_iter().chain(far).chain([
-                [top.next_up(), 2.0 * pairs[1][0], 2.0 * pairs[1][1]],
+                [top.next_up(), next * pairs[1][0], next * pairs[1][1]],
                 [top.next_up(), top / 448.0 / 600.0, 0.0],
                 [0.0; 3],
                 [f32::INFINITY, 1.0, f32::NAN],
             ]));
         let picker = Matrix::from_slice(1, 2, &[0f32, 1.0]).unwrap();
-        let packed = Weights::quantize(&picker, format("mxfp4")).unwrap().pack(device).unwrap();
+        let packed = Weights::quantize(&picker, format(weights)).unwrap().pack(device).unwrap();
         let plan = Plan::new(
             device,
-            plain(Shape::new(cases.len(), 1, 2), F32, "mxfp4").dynamic(Some(dynamic)),
+            plain(Shape::new(cases.len(), 1, 2), F32, weights).dynamic(Some(dynamic)),
         )
         .unwrap();
         let x = device.upload(&Vec::from_iter(cases.iter().flat_map(|it| [it[0], it[1]]))).unwrap();
@@ -163,10 +174,11 @@ fn mx_activations(device: &Device, kind: &str) {
 }
 
 #[test]
-fn mx_activations_round_alike_with_scaled_instructions_and_without() {
-    mx_activations(&Device::open("cpu").unwrap(), "quantized");
-    mx_activations(&emulator("sm_90a"), "hopper");
-    mx_activations(&checked_emulator("gfx950"), "scaled");
+fn blocked_activations_round_alike_with_scaled_instructions_and_without() {
+    blocked_activations(&Device::open("cpu").unwrap(), "quantized", &BLOCKED);
+    blocked_activations(&emulator("sm_90a"), "hopper", &BLOCKED);
+    blocked_activations(&checked_emulator("gfx950"), "scaled", &BLOCKED[..2]);
+    blocked_activations(&checked_emulator("sm_120a"), "scaled", &BLOCKED[2..]);
 }
 
 #[test]
@@ -177,9 +189,11 @@ fn scaled_instructions_take_each_arrangement_of_lanes() {
         ("gfx1250", Dynamic::Mxfp4, "scaled_quantized_16x64_4"),
         ("sm_120a", Dynamic::Mxfp8, "scaled_quantized_16x64_4"),
         ("sm_120a", Dynamic::Mxfp4, "scaled_quantized_64x128_4_split2"),
+        ("sm_120a", Dynamic::Nvfp4, "scaled_quantized_64x128_4_split2"),
     ];
     kernels.into_par_iter().for_each(|(target, dynamic, kernel)| {
-        let problem = plain(Shape::new(133, 100, 300), Bf16, "mxfp4").dynamic(Some(dynamic));
+        let problem =
+            plain(Shape::new(133, 100, 300), Bf16, weights_for(dynamic)).dynamic(Some(dynamic));
         let plan = Plan::builder(&emulator(target), problem).kernel(kernel).build().unwrap();
         check_plan(&plan);
         assert!(plan.compile(Emit::Object).unwrap().starts_with(b"\x7fELF"));
@@ -271,6 +285,10 @@ fn what_does_not_fit_is_refused_by_name() {
         &refusal(plain(shape, Bf16, "nvfp4").dynamic(Some(Dynamic::Mxfp4))),
         &["needs mxfp4 weights", "nvfp4"],
     );
+    assert_mentions(
+        &refusal(plain(shape, Bf16, "mxfp4").dynamic(Some(Dynamic::Nvfp4))),
+        &["needs nvfp4 weights"],
+    );
     assert_mentions(&refusal(plain(Shape::new(2, 0, 128), Bf16, "int4")), &["weights", "0 x 128"]);
 
     let plan = Plan::new(&cpu, plain(shape, Bf16, "int4")).unwrap();
@@ -291,7 +309,7 @@ fn the_main_kinds_are_exact_on_a_gpu() {
     let device = gpu();
     every_format(&device, [Bf16, F16]);
     other_activations(&device);
-    mx_activations(&device, "quantized");
+    blocked_activations(&device, "quantized", &BLOCKED);
 }
 
 #[test]

@@ -143,7 +143,7 @@ pub struct wavemma_problem {
     /// The groups cut K, and each has a matrix of D: the gradient of the weights.
     pub groups_cut_k: u8,
 
-    /// What a quantised product rounds each row of A to: "int8", "mxfp8" or "mxfp4".
+    /// What a quantised product rounds each row of A to: "int8", "mxfp8", "mxfp4" or "nvfp4".
     pub dynamic: *const c_char,
     /// Quantised weights make it a product with weights of their format, in B's place.
     pub weights: *const wavemma_weights,

@@ -30,7 +30,7 @@ class Options(TypedDict, total=False):
     a_block, b_block: the rows and columns of such a block, where the shapes leave a doubt.
     out_scale: an array of one number, which fits the result to 8 bits.
     zero_points: what is subtracted from each integer of `a` and of `b`.
-    dynamic: with `Weights`, what each row of `a` is first rounded to: "int8", "mxfp8" or "mxfp4".
+    dynamic: with `Weights`, what each row of `a` is first rounded to: "int8", "mxfp8", "mxfp4" or "nvfp4".
     tf32: whether float32 may be multiplied as tf32. By default no, unless PyTorch's own setting says so.
     expression: C++ in terms of `x`, `batch`, `row` and `col`, applied after the activation. Not on the CPU.
     kernel: one of `candidates`, or of `wavemma.dispatch`.

@@ -61,8 +61,7 @@ public:
             own = {1, route.rows, route.rows, strips, 0};
         if (own.index == route.groups)
             return {own.index, int(own.first_strip * across), own.start, own.end};
-        const banded tile =
-            banded::tile<2048 / Rows>(index - own.first_strip * across, own.strips, across);
+        const auto tile = banded<2048 / Rows>(index - own.first_strip * across, own.strips, across);
         return {own.index, tile.col * Panels, own.start + tile.row * Rows, own.end};
     }
 };

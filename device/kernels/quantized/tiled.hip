@@ -13,7 +13,9 @@ constexpr int threads = WAVES * target::wave_size, columns = COLUMNS,
 using Channels = col_values<16>;
 
 // Each has the types Total, Share, Rows and Reader, rows_reader, and multiply_step.
-#if defined(MX_TYPE)
+#if defined(BLOCK_TYPE) && GROUP_DEPTH == 16
+#include "wavemma-internal/kernels/quantized/nvfp4_step.hpp"
+#elif defined(BLOCK_TYPE)
 #include "wavemma-internal/kernels/quantized/scaled_step.hpp"
 #else
 #include "wavemma-internal/kernels/quantized/widened_step.hpp"

@@ -60,7 +60,7 @@ constexpr bool in_bf16 =
 constexpr auto pair_kind = in_bf16 ? wavemma::detail::kind::bf16 : wavemma::detail::kind::f16;
 // What folded scales leave the sums short by.
 constexpr float shortfall =
-    kind_of_x != wavemma::detail::kind::f16 && scale_kind == scaling::folded ? 0x1p14f : 1;
+    kind_of_x == wavemma::detail::kind::bf16 && scale_kind == scaling::folded ? 0x1p14f : 1;
 
 // The last step of widening, which gives a pair of x's type.
 template <bool Adds>
@@ -89,12 +89,19 @@ struct quarter {
             constexpr int up = in_bf16 ? 0 : 3;
             constexpr word magnitudes = (0x01C0 << up) * both,
                            bias = (in_bf16 ? 0x7E80 : 0x7400) * both;
+#if WAVEMMA_TARGET_AMD
+            // A shift that keeps the signs parts them from the rest of each nibble.
+            typedef short halves __attribute__((vector_size(4)));
+            const halves spread = bit_cast<halves>(held << (12 - 4 * Pair)) >> 3;
+            const word tiny = bit_cast<word>(spread) & (signs | magnitudes);
+#else
             const word last = masked_into(held >> (3 - up), (0x0180 << up) * both,
                                           held >> (7 - up) & (0x0040 << up) * both);
             const word tiny = Pair == 3 ? masked_into(held << 1, signs, last)
                               : in_bf16 ? held << 3 * Pair & (signs | magnitudes)
                                         : masked_into(held << (3 * Pair + up), magnitudes,
                                                       held << 3 * Pair & signs);
+#endif
             if constexpr (scale_kind != scaling::folded)
                 return finished<false>(tiny, bias);
             else

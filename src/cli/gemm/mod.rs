@@ -59,7 +59,7 @@ pub(super) struct Gemm {
     #[arg(long, value_name = "FORMAT", conflicts_with_all = ["size", "offsets"])]
     weights: Option<Format>,
 
-    /// With quantised weights: round each row of A to int8, mxfp8 or mxfp4 within the product
+    /// With quantised weights: round each row of A to int8, mxfp8, mxfp4 or nvfp4 within the product
     #[arg(long, conflicts_with = "size", value_name = "TYPE")]
     dynamic: Option<crate::quantized::Dynamic>,
 

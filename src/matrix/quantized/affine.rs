@@ -78,7 +78,12 @@ impl<C: Fn(usize, usize) -> u8 + Sync> Affine<C> {
         let exponents = scales.filter(|it| *it != 0.0).map(libm::ilogbf);
         let [low, high] =
             exponents.fold([i32::MAX, i32::MIN], |[low, high], it| [low.min(it), high.max(it)]);
-        let shift = if low > high { 0 } else { high - FOLDED.end() };
+        // NVFP4's stay e4m3, as its instruction takes them.
+        let shift = if low > high || self.scale_type == ElementType::E4M3 {
+            0
+        } else {
+            high - FOLDED.end()
+        };
         let outer = libm::scalbnf(self.factor, shift);
         (low.saturating_sub(shift) >= *FOLDED.start()
             && libm::scalbnf(outer, -shift) == self.factor)
@@ -117,7 +122,12 @@ impl<C: Fn(usize, usize) -> u8 + Sync> Affine<C> {
         let has_short_scales = codes == Codes::Fp4 && self.scale_type.bits() == 8 && !is_whole;
         let is_power =
             |scale: &f32| scale.to_bits() << 9 == 0 || scale.abs().to_bits().is_power_of_two();
-        let shifts = (has_short_scales && (depth != 32 || self.scales.iter().all(is_power)))
+        let suits_instructions = match depth {
+            16 => self.scale_type == ElementType::E4M3,
+            32 => self.scales.iter().all(is_power),
+            _ => true,
+        };
+        let shifts = (has_short_scales && suits_instructions)
             .then(|| {
                 threads::run(|| {
                     (0..matrices * n)

@@ -65,7 +65,8 @@ pub(crate) enum Scaling {
     Bf16,
     F32,
     /// The top eight bits of a positive f16, from 2^-13 to under 2^13. Its product with an fp4 is exact in f16
-    /// and in bf16, so kernels apply it as they widen. In groups of 32 it is a power of two, which scaled instructions take.
+    /// and in bf16, so kernels apply it as they widen. For scaled instructions it is a power of two in groups of 32,
+    /// and an e4m3 in groups of 16.
     Folded,
     /// An i8, times an f16 that the whole step shares.
     Nested,

@@ -17,7 +17,7 @@ const MOST_GROUPS: usize = STEP / LEAST_DEPTH;
 const TILE: usize = 16;
 const SHARES: usize = 4;
 
-/// For each pair of a GPU's octet of fp4, the places of the first one's four bits; the second's are 16 higher.
+/// For each pair of NVIDIA's octet of fp4, the places of the first one's four bits; the second's are 16 higher.
 /// A shift and a mask make a bf16 of each of the first three.
 const FP4_BITS: [[u32; 4]; 4] = [[6, 7, 8, 15], [3, 4, 5, 12], [0, 1, 2, 9], [13, 10, 11, 14]];
 
@@ -138,7 +138,7 @@ impl Places {
     pub(super) fn new(order: Order, format: Format) -> Self {
         let width = if format.codes.bits() == 8 { 8 } else { 4 };
         let shifts = from_fn(|element| width * order.position(format.codes, element));
-        let is_scattered = format.codes == Codes::Fp4 && order != Order::Cpu;
+        let is_scattered = format.codes == Codes::Fp4 && order == Order::Nvidia;
         let bit = |element: usize, bit: usize| match is_scattered {
             true => FP4_BITS[element / 2][bit] + element as u32 % 2 * 16,
             false => (shifts[element] + bit) as u32 % 32,

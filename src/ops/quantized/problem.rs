@@ -1,6 +1,5 @@
 //! What a quantised product is.
 
-use super::dynamic::MX_BLOCK;
 use super::{Dynamic, Format};
 use crate::error::{Error, Result};
 use crate::layout::Layout::ColMajor;
@@ -58,7 +57,11 @@ impl Problem {
         let (mut groups, format) = (self.groups, self.format);
         let ([a, b, d], shape) = (groups.product.views(), groups.product.shape());
         let is_integers = matches!(format.codes, Codes::Int4 | Codes::Int8) && format.depth >= 32;
-        let is_mx = format.codes == Codes::Fp4 && format.depth == MX_BLOCK && !format.is_permuted;
+        let has_blocks_of = |dynamic: Dynamic| {
+            format.codes == Codes::Fp4
+                && format.depth == dynamic.block_depth()
+                && !format.is_permuted
+        };
         let is_int8 = self.dynamic == Some(Dynamic::Int8);
         let features = groups.product.features;
         let (subject, rule) = if !matches!(a.element, F16 | Bf16 | F32) {
@@ -83,11 +86,9 @@ impl Problem {
                     "it needs integers of 4 or 8 bits in groups of 32 or more, not {format}; leave it out"
                 ),
             )
-        } else if self.dynamic.is_some() && !is_int8 && !is_mx {
-            (
-                "dynamic mxfp8 or mxfp4",
-                format!("it needs mxfp4 weights, not {format}; leave it out"),
-            )
+        } else if let Some(dynamic) = self.dynamic.filter(|it| !is_int8 && !has_blocks_of(*it)) {
+            let weights = if dynamic == Dynamic::Nvfp4 { "nvfp4" } else { "mxfp4" };
+            ("dynamic", format!("{dynamic} needs {weights} weights, not {format}; leave it out"))
         } else if is_int8 && shape.k > DEEPEST_DYNAMIC {
             ("dynamic int8", format!("K is at most {DEEPEST_DYNAMIC}; leave it out"))
         } else {
@@ -111,7 +112,7 @@ pub(crate) struct Checked {
     pub routed: Routed,
     pub storage: Storage,
     pub dynamic: Option<Dynamic>,
-    /// A kernel sets this if its instructions take MX elements and their scales as they are. For any other they are
+    /// A kernel sets this if its instructions take the rounded floats and their scales as they are. For any other they are
     /// multiplied out, which bf16 holds exactly.
     pub is_scaled: bool,
 }
@@ -121,9 +122,14 @@ impl Checked {
         self.dynamic == Some(Dynamic::Int8)
     }
 
-    /// The MX elements that A is rounded to.
-    pub(super) fn mx_type(&self) -> Option<ElementType> {
+    /// The floats that A is rounded to, in blocks.
+    pub(super) fn block_type(&self) -> Option<ElementType> {
         self.dynamic?.float()
+    }
+
+    /// Whether the rounded A has a scale for each row, which the epilogue applies.
+    pub(super) fn has_row_scales(&self) -> bool {
+        self.is_int8() || self.is_scaled && self.dynamic == Some(Dynamic::Nvfp4)
     }
 }
 

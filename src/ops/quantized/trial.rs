@@ -1,6 +1,6 @@
 //! Checking a result against the product with the decoded weights; and seeded inputs to check it on.
 
-use super::dynamic::{LEAST_MX_EXPONENT, MX_BLOCK};
+use super::dynamic::{LARGEST_NVFP4, LEAST_MX_EXPONENT, LEAST_NVFP4_EXPONENT};
 use super::{Dynamic, Inputs, Packed, Plan, Weights};
 use crate::error::{Error, Result};
 use crate::matrix::random::Data;
@@ -10,13 +10,31 @@ use crate::ops::gemm::problem::View;
 use crate::ops::grouped;
 use crate::runtime::{Buffer, Memory, Slice};
 
-/// The least power of two at which no magnitude of `values` passes the largest `element`.
-fn mx_scale(values: &[f32], element: ElementType) -> f64 {
+/// The first of the rising `scales` at which no magnitude of `values` passes `limit`.
+fn least_covering(values: &[f32], limit: f64, mut scales: impl Iterator<Item = f64>) -> f64 {
+    let most = values.iter().fold(0.0, |most, it| f64::from(it.abs()).max(most));
+    scales.find(|scale| most <= limit * scale).unwrap_or(f64::NAN)
+}
+
+fn powers_from(exponent: i32) -> impl Iterator<Item = f64> {
+    std::iter::successors(Some(2f64.powi(exponent)), |it| Some(2.0 * it))
+}
+
+/// Rounds each block of a finite `row` to `element`s times its scale.
+fn round_blocks(row: &mut [f32], dynamic: Dynamic, element: ElementType) {
+    const NORMAL_E4M3: std::ops::RangeInclusive<u64> = 0x08..=0x7E;
     let largest = element.decode(element.encode_saturating(f64::MAX));
-    let covers = |scale: &f64| values.iter().all(|it| f64::from(it.abs()) <= largest * scale);
-    let wanted = values.iter().fold(0.0, |most, it| f64::from(it.abs()).max(most)) / largest;
-    let near = libm::ilogb(wanted).clamp(LEAST_MX_EXPONENT, 127);
-    [near, near + 1].map(|it| 2f64.powi(it)).into_iter().find(covers).unwrap_or(f64::NAN)
+    let of_row = least_covering(row, LARGEST_NVFP4.into(), powers_from(LEAST_NVFP4_EXPONENT));
+    let of_nvfp4 = Vec::from_iter(NORMAL_E4M3.map(|code| of_row * ElementType::E4M3.decode(code)));
+    for block in row.chunks_mut(dynamic.block_depth()) {
+        let scale = match dynamic {
+            Dynamic::Nvfp4 => least_covering(block, largest, of_nvfp4.iter().copied()),
+            _ => least_covering(block, largest, powers_from(LEAST_MX_EXPONENT)),
+        };
+        block
+            .iter_mut()
+            .for_each(|it| *it = (element.round(f64::from(*it) / scale) * scale) as f32);
+    }
 }
 
 /// What `dynamic` makes of each row of `a`, as f32 that lie as `view` says.
@@ -28,12 +46,7 @@ fn rounded_rows(a: Slice<'_>, view: View, dynamic: Dynamic) -> Result<Buffer> {
         if !own.iter().all(|it| it.is_finite()) {
             own.fill(f32::NAN);
         } else if let Some(element) = dynamic.float() {
-            for block in own.chunks_mut(MX_BLOCK) {
-                let scale = mx_scale(block, element);
-                block
-                    .iter_mut()
-                    .for_each(|it| *it = (element.round(f64::from(*it) / scale) * scale) as f32);
-            }
+            round_blocks(own, dynamic, element);
         } else {
             let largest = own.iter().fold(0.0, |largest, it| it.abs().max(largest));
             let scale = (largest / 127.0).max(f32::MIN_POSITIVE);

@@ -145,7 +145,7 @@ typedef struct wavemma_problem {
     uint8_t has_row_weights;
     // The groups cut K, and each has a matrix of D: the gradient of the weights.
     uint8_t groups_cut_k;
-    // What a quantised product rounds each row of A to: "int8", "mxfp8" or "mxfp4".
+    // What a quantised product rounds each row of A to: "int8", "mxfp8", "mxfp4" or "nvfp4".
     const char *dynamic;
     // Quantised weights make it a product with weights of their format, in B's place.
     const struct wavemma_weights *weights;

@@ -82,7 +82,7 @@ def replace_linears(
     quantize: a format of `wavemma.quantize_weights`, such as "int4". The layers become `QuantizedLinear`.
     checkpoint: the same, but each takes the weights and the bias of its name there, as they are. Those that are not
         quantised there become `Linear`.
-    dynamic: what the quantised layers round each row of their input to: "int8", "mxfp8" or "mxfp4".
+    dynamic: what the quantised layers round each row of their input to: "int8", "mxfp8", "mxfp4" or "nvfp4".
     skip: layers to leave alone, by the ends of their names, such as "lm_head".
     """
     if sparse + (quantize is not None) + (checkpoint is not None) > 1:

@@ -82,8 +82,10 @@ pub(super) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
 
 /// The problem as the main kernel sees it: A is the copy if there is one, with the scales of its rows.
 pub(super) fn product(problem: &Checked) -> Canonical {
-    let mut product =
-        problem.routed.canonical.with_a_scales(problem.is_int8().then_some(Scales::PER_CHANNEL));
+    let mut product = problem
+        .routed
+        .canonical
+        .with_a_scales(problem.has_row_scales().then_some(Scales::PER_CHANNEL));
     product.a = prepare::copy(problem).unwrap_or(product.a);
     product.b.element = product.a.element;
     product

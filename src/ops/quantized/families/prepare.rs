@@ -11,7 +11,7 @@ use crate::ops::gemm::families::kernels::arguments::by_bytes;
 use crate::ops::gemm::problem::View;
 use crate::ops::grouped::families::arguments::{Route, with_routing_macros};
 use crate::ops::quantized::Checked;
-use crate::ops::quantized::dynamic::LEAST_MX_EXPONENT;
+use crate::ops::quantized::dynamic::{Dynamic, LEAST_MX_EXPONENT, LEAST_NVFP4_EXPONENT};
 use crate::runtime::{Kernel, Launch, Stream};
 use crate::target::Target;
 use crate::toolchain::{Source, kernel_source};
@@ -25,9 +25,12 @@ pub(super) fn terms(problem: &Checked) -> usize {
     if problem.routed.canonical.a.element == F32 && problem.dynamic.is_none() { 3 } else { 1 }
 }
 
-/// The copy's elements for each step. MX elements are counted in bytes, with the 16 that hold their scales.
+/// The copy's elements for each step. Rounded floats are counted in bytes, with the 16 that hold their scales.
 pub(super) fn step_length(problem: &Checked) -> usize {
-    problem.mx_type().filter(|_| problem.is_scaled).map_or(STEP, |it| it.bytes(STEP) as usize + 16)
+    problem
+        .block_type()
+        .filter(|_| problem.is_scaled)
+        .map_or(STEP, |it| it.bytes(STEP) as usize + 16)
 }
 
 /// The copy, if there is one.
@@ -56,26 +59,35 @@ pub(super) fn copy(problem: &Checked) -> Option<View> {
 
 /// Those of the copy, and of its rows' scales.
 pub(super) fn bytes(problem: &Checked) -> [usize; 2] {
-    let scales = usize::from(problem.is_int8()) * problem.routed.rows() * size_of::<f32>();
+    let scales = usize::from(problem.has_row_scales()) * problem.routed.rows() * size_of::<f32>();
     [copy(problem).map_or(0, |it| it.padded_bytes() as usize), scales]
         .map(|it| it.next_multiple_of(WORKSPACE_ALIGNMENT))
 }
 
-/// For each place among 32 of an operand of bytes or of MX elements, the column whose code is made into it.
+/// For each place among 32 of an operand of bytes or of rounded floats, the column whose code is made into it.
 fn order_of_places(problem: &Checked, order: Order) -> [u8; 32] {
     let codes = problem.storage.format.codes;
-    let run = if order == Order::Nvidia && problem.mx_type() != Some(E2M1) { 4 } else { 8 };
+    let run = if order == Order::Nvidia && problem.block_type() != Some(E2M1) { 4 } else { 8 };
     let mut columns = [0; 32];
     for (share, element) in (0..4).cartesian_product(0..8) {
-        let position = order.position(codes, element);
+        let (position, pair) = (order.position(codes, element), element / 2);
         let own = match codes.bits() {
-            // As `gathered` in `scaled_step.hpp` leaves them.
-            _ if problem.is_scaled => element % 2 * 4 + [2, 1, 0, 3][element / 2],
+            // As `gathered` in `scaled_operands.hpp` leaves them.
+            _ if problem.is_scaled && order == Order::Nvidia => {
+                element % 2 * 4 + [2, 1, 0, 3][pair]
+            }
+            _ if problem.is_scaled => position,
             8 => position,
             _ => position % 2 * 4 + position / 2,
         };
-        columns[own / run * 4 * run + share * run + own % run] =
-            order.column(4 * share, element) as u8;
+        let place = match problem.dynamic {
+            // As the lanes of `nvfp4_step.hpp` exchange them.
+            Some(Dynamic::Nvfp4) => {
+                pair / 2 * 16 + share / 2 * 8 + element % 2 * 4 + share % 2 * 2 + [1, 0, 0, 1][pair]
+            }
+            _ => own / run * 4 * run + share * run + own % run,
+        };
+        columns[place] = order.column(4 * share, element) as u8;
     }
     columns
 }
@@ -86,8 +98,10 @@ pub(super) fn source(problem: &Checked, target: Target) -> Option<Source> {
     let source = with_routing_macros(kernel_source!("quantized/prepare.hip"), &problem.routed)
         .define("FROM_TYPE", a.element.cpp_name())
         .define("TO_TYPE", copy(problem)?.element.cpp_name())
-        .define("MX_TYPE", problem.mx_type().unwrap_or(F32).cpp_name())
+        .define("BLOCK_TYPE", problem.block_type().unwrap_or(F32).cpp_name())
+        .define("BLOCK_DEPTH", problem.dynamic.map_or(32, Dynamic::block_depth))
         .define("LEAST_MX_EXPONENT", LEAST_MX_EXPONENT)
+        .define("LEAST_NVFP4_EXPONENT", LEAST_NVFP4_EXPONENT)
         .define("TERMS", terms(problem))
         .define("IS_ALIGNED", a.alignment() == View::ALIGNED)
         .define("IS_PERMUTED", problem.storage.format.is_permuted)

@@ -9,10 +9,11 @@ use super::prepare::step_length;
 use crate::catalogue;
 use crate::error::Result;
 use crate::matrix::quantized::format::{Offsets, PANEL, STEP, Scaling};
+use crate::numeric::ElementType::{E4M3, E8M0};
 use crate::ops::gemm::families::kernels::arguments::{Arguments, Operand, by_bytes};
 use crate::ops::gemm::families::kernels::cost::{PER_BYTE_OF_MEMORY, overlapped};
 use crate::ops::grouped::families::tiled::MOST_BLOCKS;
-use crate::ops::quantized::Checked;
+use crate::ops::quantized::{Checked, Dynamic};
 use crate::runtime::{Device, Kernel, Launch, Stream};
 use crate::target::{Family, Target};
 use crate::toolchain::{Source, kernel_source};
@@ -29,7 +30,7 @@ pub(super) struct Tiled {
     /// The tiles of channels that each wave takes.
     columns: usize,
     splits: usize,
-    /// Whether its instructions take the codes, and both sides' MX scales.
+    /// Whether its instructions take the codes, and both sides' block scales.
     is_scaled: bool,
 }
 
@@ -47,11 +48,14 @@ fn widened_by_a_lane(target: Target) -> usize {
     if target.family() == Family::Rdna3 { STEP } else { EDGE * STEP / target.wave_size() as usize }
 }
 
-/// Whether `target` multiplies the problem's MX elements by its weights' codes.
+/// Whether `target` multiplies the problem's rounded floats by its weights' codes.
 fn takes_scaled(problem: &Checked, target: Target) -> bool {
-    problem.mx_type().is_some()
+    let scale = if problem.dynamic == Some(Dynamic::Nvfp4) { E4M3 } else { E8M0 };
+    problem.block_type().is_some()
         && problem.storage.format.scaling == Scaling::Folded
-        && target.instructions().any(|it| it.element_type(catalogue::Operand::ScaleA).is_some())
+        && target
+            .instructions()
+            .any(|it| it.element_type(catalogue::Operand::ScaleA) == Some(scale))
 }
 
 impl Tiled {
@@ -168,8 +172,8 @@ impl Configuration for Tiled {
         // Two waves on each of CDNA's SIMDs keep the sums out of the registers that only MFMA can use.
         let occupancy = if target.wave_size() == 64 { 2 } else { 1 };
         let mut source = kernel_source!("quantized/tiled.hip");
-        if let Some(element) = problem.mx_type().filter(|_| self.is_scaled) {
-            source = source.define("MX_TYPE", element.cpp_name());
+        if let Some(element) = problem.block_type().filter(|_| self.is_scaled) {
+            source = source.define("BLOCK_TYPE", element.cpp_name());
         }
         source
             .define("TILE_M", self.rows)

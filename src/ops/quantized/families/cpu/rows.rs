@@ -6,29 +6,47 @@ use crate::ops::gemm::families::cpu::kernel::{Conversion, Moves};
 use crate::ops::gemm::families::cpu::machine::Level;
 use crate::ops::gemm::families::cpu::memory::padded_stride;
 use crate::ops::quantized::Checked;
-use crate::ops::quantized::dynamic::{LEAST_MX_EXPONENT, MX_BLOCK};
+use crate::ops::quantized::dynamic::{
+    Dynamic, LARGEST_NVFP4, LEAST_MX_EXPONENT, LEAST_NVFP4_EXPONENT,
+};
 
 /// What is converted at a time.
 const PIECE: usize = 8 * STEP;
 
-/// Rounds each block of `values` to e4m3 or e2m1 `element`s times its scale.
+/// The step of an f32's bits from one power of two to the next.
+const OCTAVE: u32 = 1 << 23;
+
+/// The least power of two, from 2^`least` on, whose product with `limit` covers `most`. NaN if none does.
 #[inline(always)]
-fn round_mx(values: &mut [f32], element: ElementType) {
-    const ONE: u32 = 1 << 23;
+fn covering_power(most: f32, limit: f32, least: i32) -> f32 {
+    let exponent = (most.to_bits() as i32 - limit.to_bits() as i32 + OCTAVE as i32 - 1) >> 23;
+    if most.is_finite() {
+        f32::from_bits((127 + exponent.max(least)) as u32 * OCTAVE)
+    } else {
+        f32::NAN
+    }
+}
+
+/// Rounds each block of `values` to the floats of `dynamic` times its scale.
+#[inline(always)]
+fn round_blocks(values: &mut [f32], dynamic: Dynamic) {
+    /// The bits of an f32 that an e4m3 lacks.
+    const PAST_E4M3: u32 = (OCTAVE >> 3) - 1;
     let (largest, least_normal, mantissa_bits) =
-        if element == ElementType::E4M3 { (448f32, 1f32 / 64.0, 3) } else { (6.0, 1.0, 1) };
-    for block in values.as_chunks_mut::<MX_BLOCK>().0 {
-        let most = block.iter().fold(0, |most, it| it.abs().to_bits().max(most));
-        let exponent = ((most as i32 - largest.to_bits() as i32 + ONE as i32 - 1) >> 23)
-            .max(LEAST_MX_EXPONENT);
-        let [scale, factor] =
-            [exponent, -exponent].map(|it| f32::from_bits((127 + it) as u32 * ONE));
-        let scale = if f32::from_bits(most).is_finite() { scale } else { f32::NAN };
+        if dynamic == Dynamic::Mxfp8 { (448f32, 1f32 / 64.0, 3) } else { (6.0, 1.0, 1) };
+    for block in values.chunks_exact_mut(dynamic.block_depth()) {
+        let most = f32::from_bits(block.iter().fold(0, |most, it| it.abs().to_bits().max(most)));
+        let scale = match dynamic {
+            Dynamic::Nvfp4 => f32::from_bits(
+                ((most / largest).max(1.0 / 64.0).to_bits() + PAST_E4M3) & !PAST_E4M3,
+            ),
+            _ => covering_power(most, largest, LEAST_MX_EXPONENT),
+        };
         for value in block {
             // Added to this, a magnitude keeps only the bits that the element has.
-            let scaled = (*value * factor).abs();
+            let scaled = (*value / scale).abs();
             let rounder = f32::from_bits(
-                (scaled.max(least_normal).to_bits() / ONE + 23 - mantissa_bits) * ONE,
+                (scaled.max(least_normal).to_bits() / OCTAVE + 23 - mantissa_bits) * OCTAVE,
             );
             *value = ((scaled + rounder - rounder) * scale).copysign(*value);
         }
@@ -42,9 +60,7 @@ pub(super) struct Rows {
     depth: usize,
     group_depth: usize,
     groups: usize,
-    /// To int8, and to blocks of MX elements.
-    is_rounded: bool,
-    mx_type: Option<ElementType>,
+    dynamic: Option<Dynamic>,
     needs_sums: bool,
     pub holds_bytes: bool,
 }
@@ -58,8 +74,7 @@ impl Rows {
             depth: problem.storage.depth,
             group_depth: format.depth,
             groups: problem.storage.depth.next_multiple_of(STEP) / format.depth,
-            is_rounded: problem.is_int8(),
-            mx_type: problem.mx_type(),
+            dynamic: problem.dynamic,
             needs_sums: format.offsets == Offsets::Minima
                 || holds_bytes && (!is_by_channel || format.codes.bits() == 4),
             holds_bytes,
@@ -132,18 +147,23 @@ impl Rows {
         let (sums, rest) = bytemuck::cast_slice_mut::<_, f32>(rest).split_at_mut(self.groups);
         let padded = self.depth.next_multiple_of(STEP);
         let pieces = || (0..padded).step_by(PIECE).map(|first| (first, PIECE.min(padded - first)));
+        let has_scale = matches!(self.dynamic, Some(Dynamic::Int8 | Dynamic::Nvfp4));
+        let is_int8 = self.dynamic == Some(Dynamic::Int8);
         level.enter(
             #[inline(always)]
             || {
                 // As bits, NaN is above infinity.
                 let (mut largest, mut whole) = (0, 0);
-                for (first, count) in pieces().filter(|_| self.is_rounded) {
+                for (first, count) in pieces().filter(|_| has_scale) {
                     let values = self.read(moves, from, first, &mut room[..count]);
                     largest =
                         values.iter().fold(largest, |largest, it| largest.max(it.abs().to_bits()));
                 }
                 let scale = match f32::from_bits(largest) {
-                    _ if !self.is_rounded => 1.0,
+                    _ if !has_scale => 1.0,
+                    largest if !is_int8 => {
+                        covering_power(largest, LARGEST_NVFP4, LEAST_NVFP4_EXPONENT)
+                    }
                     largest if largest.is_finite() => (largest / 127.0).max(f32::MIN_POSITIVE),
                     _ => f32::NAN,
                 };
@@ -173,14 +193,14 @@ impl Rows {
                     let own: &mut [f32] =
                         bytemuck::cast_slice_mut(&mut elements[4 * first..][..4 * count]);
                     for (to, value) in own.iter_mut().zip(values) {
-                        *to = if self.is_rounded {
+                        *to = if is_int8 {
                             value * factor + ROUNDER - ROUNDER
                         } else {
-                            *value
+                            value * factor
                         };
                     }
-                    if let Some(element) = self.mx_type {
-                        round_mx(own, element);
+                    if let Some(dynamic) = self.dynamic.filter(|_| !is_int8) {
+                        round_blocks(own, dynamic);
                     }
                     for (to, group) in sums[first / self.group_depth..]
                         .iter_mut()
