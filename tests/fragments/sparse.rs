@@ -187,7 +187,9 @@ fn the_headers_issue_the_instruction_that_rust_names_and_move_nothing_between_la
             let has_one = |it: wavemma::catalogue::Instruction| {
                 it.is_sparse() && it.element_type(Operand::A) == Some(input)
             };
-            assert_eq!(instruction.is_sparse(), target.instructions().any(has_one));
+            // Only plans take gfx1250's 8-bit forms, after a self-test.
+            let is_unproved = (target.name(), input) == ("gfx1250", I8);
+            assert_eq!(instruction.is_sparse(), target.instructions().any(has_one) && !is_unproved);
             let opening = format!(
                 "#include <wavemma/types.hpp>\nusing T = {}; using Sum = {}; constexpr bool NATIVE = {};\n",
                 cpp_type(input),

@@ -25,12 +25,15 @@ public:
     WAVEMMA_DEVICE static void run(const Body& body) {
         copy_pipeline stages;
         body(stages);
+        if constexpr (is_direct) wait_for_copies();
     }
 
     WAVEMMA_DEVICE bool start(const typename Inputs::walk&... walks) {
         adopt(typename first<sizeof...(Inputs)>::type{}, walks...);
         is_wide = (has_wide_rows<typename Inputs::tile>(walks.first) && ...);
         if constexpr (is_direct) {
+            // The last steps before this filled their stages with zeros, to spare a branch.
+            wait_for_copies();
             synchronize_shared();
             for (int i = 0; i < Stages - 1; ++i) fill(shared().stages[(buffer + i) % Stages]);
         } else {
