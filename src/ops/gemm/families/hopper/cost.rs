@@ -22,6 +22,9 @@ rates! {
     /// For a cluster, and for each of its blocks.
     cluster_launch: 0.132,
     cluster_block: 0.0176,
+    /// The share of memory's time that blocks lose by waiting for each other's multicasts, on a part of K. Lines that straddle
+    /// two of the cache's gain more by multicast than this.
+    lockstep: 0.15,
     /// For the share of the multiprocessors that no cluster fits on, over several rounds. Only a card at its
     /// limit of power makes up for them.
     idle: 0.3,
@@ -121,6 +124,8 @@ impl Rates {
             if is_cached { 0.0 } else { bytes_by_rounds(hopper, product, clusters) - inputs };
         let copied: u128 = stages.repacks.iter().flatten().map(|it| it.to.padded_bytes()).sum();
         let (copying, blocks) = (card.streaming(copied as f64), hopper.cluster_size() as f64);
+        let is_in_lockstep =
+            hopper.splits > 1 && blocks > 1.0 && !straddles(product.a) && !straddles(product.b);
         self.start
             + overlapped(&[
                 working,
@@ -131,6 +136,7 @@ impl Rates {
                     ),
             ])
             + lines * (self.fill + self.drain * memory)
+            + if is_in_lockstep { self.lockstep * memory } else { 0.0 }
             + if copied > 0 { self.repack + self.repack_byte * copying } else { 0.0 }
             + if blocks > 1.0 { self.cluster_launch + self.cluster_block * blocks } else { 0.0 }
     }
@@ -201,7 +207,7 @@ impl Rates {
         let (down, across) = hopper.grid(product);
         let [m, n, k] = [hopper.cluster_m, hopper.cluster_n, hopper.cluster_k].map(|it| it as f64);
         let alignment = |view: View| (view.stride * view.element.bits() / 8).trailing_zeros();
-        let straddles = |view: View| usize::from(alignment(view) < 7);
+        let kind = |view: View| usize::from(straddles(view));
         let weight = |view: View| match alignment(view) {
             7.. => (m * n).powf(self.sharing),
             5.. => self.by_sectors,
@@ -218,12 +224,10 @@ impl Rates {
         let outside = hopper.tile_m.saturating_sub(product.d.rows)
             + hopper.fetched_n(product).saturating_sub(product.d.cols);
         let time = overlapped(&[
-            [self.own_line, self.own_straddling_line][straddles(a)] * hopper.tile_m as f64 * share
-                / n
-                + [self.own_line, self.own_straddling_line][straddles(b)] * fetched_n / m
+            [self.own_line, self.own_straddling_line][kind(a)] * hopper.tile_m as f64 * share / n
+                + [self.own_line, self.own_straddling_line][kind(b)] * fetched_n / m
                 + self.outside_line * outside as f64,
-            [self.same_line, self.same_straddling_line]
-                [straddles(if across > down { a } else { b })]
+            [self.same_line, self.same_straddling_line][kind(if across > down { a } else { b })]
                 * readers,
             self.any_line * lines_of_cluster * clusters,
             if k > 1.0 {
@@ -236,12 +240,19 @@ impl Rates {
     }
 }
 
+/// Whether an operand's lines do not all start on lines of cache.
+fn straddles(view: View) -> bool {
+    !(view.stride * view.element.bits() / 8).is_multiple_of(LINE_BYTES)
+}
+
 /// The lines of cache that two tiles share, where an operand's lines cross K and do not start on them.
 fn bytes_at_edges(hopper: Hopper, product: &Canonical) -> f64 {
     let of = |view: View, tile: usize| {
-        let straddles = !(view.stride * view.element.bits() / 8).is_multiple_of(LINE_BYTES);
-        let edges =
-            if straddles && view.layout == Layout::ColMajor { (view.rows - 1) / tile } else { 0 };
+        let edges = if straddles(view) && view.layout == Layout::ColMajor {
+            (view.rows - 1) / tile
+        } else {
+            0
+        };
         edges as f64 * view.cols as f64 * (view.matrices() * LINE_BYTES) as f64
     };
     of(product.a, hopper.tile_m) + of(product.b.transposed(), hopper.tile_n)
