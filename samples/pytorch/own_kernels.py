@@ -52,18 +52,17 @@ def attention(
         normal(batch, kv_heads, keys, size),
     )
     o, decodes = torch.full_like(q, torch.nan), queries == 1
-    attend, merge = (
-        kernel("attention", it, HEAD_SIZE=size, CAUSAL=causal, SPLIT=decodes) for it in ("attention", "merge")
-    )
     matrices = batch * (kv_heads if decodes else heads)
     own_q, own_o = q.view(matrices, -1, size), o.view(matrices, -1, size)
     parts, rows = max(1, units // matrices) if decodes else 1, own_q.shape[1]
+    defines = {"HEAD_SIZE": size, "CAUSAL": causal, "SPLIT": parts > 1, "WAVES": 4 if decodes else 8}
+    attend, merge = (kernel("attention", name, **defines) for name in ("attention", "merge"))
     weights = torch.empty(matrices * parts, 1, rows, device="cuda")
-    first = torch.empty(matrices * parts, rows, size, device="cuda") if decodes else own_o
+    first = torch.empty(matrices * parts, rows, size, device="cuda") if parts > 1 else own_o
 
     def ours() -> torch.Tensor:
         attend(units, None, own_q, k, v, first, weights, parts)
-        if decodes:
+        if parts > 1:
             merge((matrices, rows), size, first, weights, own_o)
         return o
 

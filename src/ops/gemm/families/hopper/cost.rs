@@ -25,6 +25,8 @@ rates! {
     /// The share of memory's time that blocks lose by waiting for each other's multicasts, on a part of K. Lines that straddle
     /// two of the cache's gain more by multicast than this.
     lockstep: 0.15,
+    /// What memory's time grows by, for the share of busy multiprocessors that is short of [`SATURATING`].
+    starving: 0.4,
     /// For the share of the multiprocessors that no cluster fits on, over several rounds. Only a card at its
     /// limit of power makes up for them.
     idle: 0.3,
@@ -94,6 +96,8 @@ rates! {
 
 /// The products of one byte's depth in a kernel that is half throttled: about 130 us of them.
 const HOT: f64 = 1e11;
+/// The share of the multiprocessors that it takes to draw all of memory's bandwidth.
+const SATURATING: f64 = 0.6;
 /// For each line of a tile whose ends are parts of sectors.
 const CUT_LINE: f64 = 9e-3;
 
@@ -124,6 +128,7 @@ impl Rates {
             if is_cached { 0.0 } else { bytes_by_rounds(hopper, product, clusters) - inputs };
         let copied: u128 = stages.repacks.iter().flatten().map(|it| it.to.padded_bytes()).sum();
         let (copying, blocks) = (card.streaming(copied as f64), hopper.cluster_size() as f64);
+        let shortfall = (SATURATING - clusters * blocks / card.units as f64).max(0.0);
         let is_in_lockstep =
             hopper.splits > 1 && blocks > 1.0 && !straddles(product.a) && !straddles(product.b);
         self.start
@@ -136,6 +141,7 @@ impl Rates {
                     ),
             ])
             + lines * (self.fill + self.drain * memory)
+            + if is_cached { 0.0 } else { self.starving * memory * shortfall }
             + if is_in_lockstep { self.lockstep * memory } else { 0.0 }
             + if copied > 0 { self.repack + self.repack_byte * copying } else { 0.0 }
             + if blocks > 1.0 { self.cluster_launch + self.cluster_block * blocks } else { 0.0 }
