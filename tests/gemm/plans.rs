@@ -149,13 +149,13 @@ fn check_kinds(
     smallest: usize,
     largest: usize,
 ) {
-    for &kind in kinds {
+    kinds.par_iter().for_each(|&kind| {
         let size = || prop_oneof![1 => smallest..3, 4 => smallest..largest];
         let problems = (size(), size(), size(), 1..3usize, any::<u64>());
         TestRunner::new(seeded(6))
             .run(&problems, |problem| check(device, kernel, kind, problem).map(drop))
             .unwrap();
-    }
+    });
 }
 
 fn all_layouts(input: ElementType, unit: usize) -> Vec<Kind> {
