@@ -7,7 +7,7 @@ use super::staging::Staging;
 use super::strided::Strided;
 use super::{Array, Matmul};
 use crate::catalogue::Shape;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::layout::Layout::{self, ColMajor, RowMajor};
 use crate::ops::gemm::problem::Problem;
 use crate::ops::grouped::ListPlan;
@@ -133,8 +133,13 @@ impl<'a> Job<'a> {
                 problem.lengths()?;
                 product.check_sums_fit(&problem).map(|()| (problem, placed))
             };
-            let (problem, placed) = add()
-                .map_err(|error| Error::invalid(format!("pair {index}"), error.to_string()))?;
+            let (problem, placed) = add().map_err(|error| match error.kind() {
+                ErrorKind::Invalid => Error::invalid(format!("pair {index}"), error.to_string()),
+                ErrorKind::Unsupported => {
+                    Error::refused(format!("pair {index}"), error.to_string())
+                }
+                _ => error,
+            })?;
             problems.push(problem);
             parts.push(placed);
         }
