@@ -182,6 +182,30 @@ fn blocked_activations_round_alike_with_scaled_instructions_and_without() {
 }
 
 #[test]
+fn saved_nvfp4_weights_suit_the_scaled_instruction() {
+    let (all, _) = crate::weights::saved_by_version_1();
+    let mut all = all.iter().map(|saved| Weights::from_bytes(saved).unwrap());
+    let weights = all.find(|it| it.format() == format("nvfp4")).unwrap();
+    let (device, decoded) = (emulator("sm_120a"), weights.decode().unwrap());
+    let (n, k) = (decoded.rows(), decoded.cols());
+    let problem = plain(Shape::new(k, n, k), F32, "nvfp4").dynamic(Some(Dynamic::Nvfp4));
+    let plan = Plan::new(&device, problem).unwrap();
+    assert!(plan.kernel_name().starts_with("scaled"));
+    // Six is NVFP4's largest number, so it is not rounded.
+    let sixes = Vec::from_iter((0..k * k).map(|i| if i / k == i % k { 6f32 } else { 0.0 }));
+    let (x, packed) = (device.upload(&sixes).unwrap(), weights.pack(&device).unwrap());
+    let mut d = plan.output_buffer().unwrap();
+    plan.run(&device.stream().unwrap(), Inputs::new(&x, &packed), &mut d).unwrap();
+    let values = decoded.to_vec::<f32>().unwrap();
+    for (i, found) in d.to_vec::<f32>().unwrap().into_iter().enumerate() {
+        let expected = 6.0 * values[i % n * k + i / n];
+        // Each side rounds at most twice.
+        let bound = 2.0 * f32::EPSILON * expected.abs();
+        assert!((found - expected).abs() <= bound, "{found} for {expected}");
+    }
+}
+
+#[test]
 fn scaled_instructions_take_each_arrangement_of_lanes() {
     let kernels = [
         ("gfx950", Dynamic::Mxfp8, "scaled_quantized_256x256_8_split2"),

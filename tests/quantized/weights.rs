@@ -112,28 +112,36 @@ fn only_like_weights_stack() {
     );
 }
 
-/// The file holds one of each format, each after its length, and then all their decoded values.
-#[test]
-fn weights_that_version_1_saved_still_open() {
+/// Weights of each format as version 1 saved them, and the bytes of all their decoded values.
+pub fn saved_by_version_1() -> (Vec<Vec<u8>>, Vec<u8>) {
     let mut file = Vec::new();
     std::io::Read::read_to_end(
         &mut flate2::read::GzDecoder::new(&include_bytes!("fixtures/weights-1.gz")[..]),
         &mut file,
     )
     .unwrap();
-    let (mut rest, mut values) = (&file[..], Vec::new());
+    let (mut rest, mut all) = (&file[..], Vec::new());
     while let Some((length, after)) =
         rest.split_first_chunk().filter(|(length, _)| **length != [0; 4])
     {
         let (saved, after) = after.split_at(u32::from_le_bytes(*length) as usize);
-        values.extend(decoded(&Weights::from_bytes(saved).unwrap()));
+        all.push(saved.to_vec());
+        rest = after;
+    }
+    (all, rest[4..].to_vec())
+}
+
+#[test]
+fn weights_that_version_1_saved_still_open() {
+    let ((all, expected), mut values) = (saved_by_version_1(), Vec::new());
+    for saved in all {
+        values.extend(decoded(&Weights::from_bytes(&saved).unwrap()));
         assert_mentions(
             &Weights::from_bytes(&saved[..saved.len() - 1]).unwrap_err(),
             &["weights", "bytes"],
         );
-        rest = after;
     }
-    assert!(values.len() > 1000 && crate::common::f32_bytes(&values) == rest[4..]);
+    assert!(values.len() > 1000 && crate::common::f32_bytes(&values) == expected);
     assert_mentions(
         &Weights::from_bytes(b"{\"wavemma_weights\":2}\n").unwrap_err(),
         &["version 2", "update"],

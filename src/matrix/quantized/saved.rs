@@ -1,11 +1,13 @@
 //! Weights as bytes that can be kept: a line of JSON, and then the weights in the CPU's order.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Weights;
-use super::format::Storage;
-use super::order::Order;
+use super::format::{PANEL, Scaling, Storage};
+use super::order::{Order, Places};
 use crate::error::{Error, Result};
+use crate::threads;
 
 const VERSION: u32 = 1;
 const LONGEST_HEADER: usize = 4096;
@@ -61,6 +63,7 @@ impl Header {
     pub(crate) fn weights(&self, mut bytes: Vec<u8>) -> Result<Weights> {
         self.check_length(bytes.len())?;
         super::reorder(self.storage, &mut bytes, [self.order, Order::Cpu]);
+        lower_scales_to_e4m3(self.storage, &mut bytes);
         let weights = Weights { storage: self.storage, is_stack: self.is_stack, bytes };
         let mut columns = Vec::from_iter(
             weights.sections()[2].as_chunks().0.iter().map(|it| u32::from_le_bytes(*it)),
@@ -71,6 +74,39 @@ impl Header {
         }
         Ok(weights)
     }
+}
+
+/// The format lets a channel's folded scales be e4m3s times any power of two, but NVFP4's instruction takes
+/// only e4m3s. This moves that power into the channel's own scale, which changes no weight.
+fn lower_scales_to_e4m3(storage: Storage, bytes: &mut [u8]) {
+    /// As folded scales: the largest e4m3, and the difference that a factor of two makes.
+    const LARGEST: u32 = 190;
+    const OCTAVE: u32 = 8;
+
+    let format = storage.format;
+    if (format.scaling, format.depth) != (Scaling::Folded, 16) {
+        return;
+    }
+    let places = Places::new(Order::Cpu, format);
+    let lower = |(panel, outers): (&mut [u8], &mut [u8])| {
+        for (channel, outer) in outers.as_chunks_mut().0.iter_mut().enumerate() {
+            let blocks = panel.chunks(format.block_bytes());
+            let scales = blocks.flat_map(|block| places.read(block, channel).scales);
+            let octaves = scales.max().unwrap_or(0).saturating_sub(LARGEST).div_ceil(OCTAVE);
+            if octaves == 0 {
+                continue;
+            }
+            *outer = libm::scalbnf(f32::from_le_bytes(*outer), octaves as i32).to_le_bytes();
+            for block in panel.chunks_mut(format.block_bytes()) {
+                let mut line = places.read(block, channel);
+                line.scales = line.scales.map(|it| it.saturating_sub(octaves * OCTAVE));
+                places.write(block, channel, &line);
+            }
+        }
+    };
+    let (panels, outers) = bytes.split_at_mut(storage.channel_scales_start());
+    let outers = outers.par_chunks_mut(PANEL * size_of::<f32>());
+    threads::run(|| panels.par_chunks_mut(storage.panel_bytes()).zip(outers).for_each(lower));
 }
 
 impl Weights {
