@@ -184,9 +184,19 @@ fn blocked_activations_round_alike_with_scaled_instructions_and_without() {
 #[test]
 fn saved_nvfp4_weights_suit_the_scaled_instruction() {
     let (all, _) = crate::weights::saved_by_version_1();
-    let mut all = all.iter().map(|saved| Weights::from_bytes(saved).unwrap());
-    let weights = all.find(|it| it.format() == format("nvfp4")).unwrap();
-    let (device, decoded) = (emulator("sm_120a"), weights.decode().unwrap());
+    let open = |saved: &[u8]| Weights::from_bytes(saved).unwrap();
+    let mut saved = all.into_iter().find(|it| open(it).format() == format("nvfp4")).unwrap();
+    let (device, decoded) = (emulator("sm_120a"), open(&saved).decode().unwrap());
+    // The same weights with scales that are 16 times too large for e4m3. Each of two blocks has
+    // 4096 bytes of codes and 512 of scales, and the channels' own scales follow.
+    let start = saved.iter().position(|byte| *byte == b'\n').unwrap() + 1;
+    let (blocks, outers) = saved[start..].split_at_mut(2 * 4608);
+    let scales = blocks.chunks_mut(4608).flat_map(|block| &mut block[4096..]);
+    scales.filter(|it| **it > 0).for_each(|it| *it += 4 * 8);
+    for outer in outers.as_chunks_mut().0 {
+        *outer = (f32::from_le_bytes(*outer) / 16.0).to_le_bytes();
+    }
+    let weights = open(&saved);
     let (n, k) = (decoded.rows(), decoded.cols());
     let problem = plain(Shape::new(k, n, k), F32, "nvfp4").dynamic(Some(Dynamic::Nvfp4));
     let plan = Plan::new(&device, problem).unwrap();
