@@ -134,6 +134,11 @@ pub(super) struct Places {
     is_scattered: bool,
 }
 
+/// The little-endian number of so many `bytes`.
+fn number(block: &[u8], offset: usize, bytes: usize) -> u32 {
+    block[offset..][..bytes].iter().rfold(0, |all, byte| all << 8 | u32::from(*byte))
+}
+
 impl Places {
     pub(super) fn new(order: Order, format: Format) -> Self {
         let width = if format.codes.bits() == 8 { 8 } else { 4 };
@@ -188,12 +193,9 @@ impl Places {
 
     pub(super) fn read(&self, block: &[u8], channel: usize) -> Line {
         let (bits, mut line, mut words) =
-            (self.format.codes.bits(), Line::zeros(self.format), [0; MOST_WORDS]);
-        let number = |offset: usize, bytes: usize| {
-            block[offset..][..bytes].iter().rfold(0, |all, byte| all << 8 | u32::from(*byte))
-        };
+            (self.format.codes.bits(), self.read_numbers(block, channel), [0; MOST_WORDS]);
         for (index, word) in words[..STEP * bits / 32].iter_mut().enumerate() {
-            *word = number(self.order.word_offset(self.format.codes, channel, index), 4);
+            *word = number(block, self.order.word_offset(self.format.codes, channel, index), 4);
         }
         for (octet, columns) in self.columns.iter().enumerate() {
             for (element, (column, shift)) in columns.iter().zip(self.shifts).enumerate() {
@@ -209,10 +211,16 @@ impl Places {
                 } as u8;
             }
         }
+        line
+    }
+
+    /// A line with its scales and offsets, but not its codes.
+    pub(super) fn read_numbers(&self, block: &[u8], channel: usize) -> Line {
+        let mut line = Line::zeros(self.format);
         let numbers = [&mut line.scales, &mut line.offsets, &mut line.shared];
         for (plane, numbers) in self.format.planes().into_iter().zip(numbers) {
             for (slot, to) in numbers[..plane.slots].iter_mut().enumerate() {
-                *to = number(self.order.number_offset(plane, channel, slot), plane.bytes);
+                *to = number(block, self.order.number_offset(plane, channel, slot), plane.bytes);
             }
         }
         line

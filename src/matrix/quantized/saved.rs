@@ -91,7 +91,7 @@ fn lower_scales_to_e4m3(storage: Storage, bytes: &mut [u8]) {
     let lower = |(panel, outers): (&mut [u8], &mut [u8])| {
         for (channel, outer) in outers.as_chunks_mut().0.iter_mut().enumerate() {
             let blocks = panel.chunks(format.block_bytes());
-            let scales = blocks.flat_map(|block| places.read(block, channel).scales);
+            let scales = blocks.flat_map(|block| places.read_numbers(block, channel).scales);
             let octaves = scales.max().unwrap_or(0).saturating_sub(LARGEST).div_ceil(OCTAVE);
             if octaves == 0 {
                 continue;
