@@ -25,6 +25,10 @@ fn kernel(device: &Device, source: &Source, name: &str) -> Kernel {
     unsafe { device.kernel(source, name) }.unwrap_or_else(|it| panic!("{device}: {it}"))
 }
 
+fn launch_one_block(device: &Device, name: &str, tensors: &[Tensor<'_>; 2]) {
+    launch(device, &kernel(device, &source(), name), 1, &tensors.each_ref().map(Into::into));
+}
+
 fn upload<T: Element>(device: &Device, count: usize, seed: usize) -> Buffer {
     device.upload(&Vec::from_iter((0..count).map(|index| T::nearest(small(index, seed))))).unwrap()
 }
@@ -80,12 +84,7 @@ fn check_handing_over(device: &Device) {
         (upload::<f32>(device, 32 * 64, 0), device.upload(&[f32::NAN; 32 * 64]).unwrap());
     let tensors =
         [Tensor::new(&a, [1, 32, 64]), Tensor::new(&mut d, [1, 32, 64])].map(Result::unwrap);
-    launch(
-        device,
-        &kernel(device, &source(), "handed_over"),
-        1,
-        &tensors.each_ref().map(Into::into),
-    );
+    launch_one_block(device, "handed_over", &tensors);
     let expected = (0..32 * 64).map(|at| {
         let of_column: f64 = (0..32).map(|row| small(64 * row + at % 64, 0)).sum();
         (2.0 * small(at, 0) + small(at / 64 * 64, 0) + of_column) as f32
@@ -132,12 +131,7 @@ fn check_activations(device: &Device) {
     let mut d = device.upload(&[f32::NAN; 5 * 32]).unwrap();
     let tensors =
         [Tensor::new(&a, [1, 1, 32]), Tensor::new(&mut d, [1, 5, 32])].map(Result::unwrap);
-    launch(
-        device,
-        &kernel(device, &source(), "activations"),
-        1,
-        &tensors.each_ref().map(Into::into),
-    );
+    launch_one_block(device, "activations", &tensors);
     for (at, found) in d.to_vec::<f32>().unwrap().into_iter().enumerate() {
         let x = inputs[at % 32];
         let (sigmoid, inner) = (
