@@ -31,7 +31,7 @@ const TARGETS: [(&str, &[usize], f64); 6] = [
     ("gfx1250", &[256], 3.0),
 ];
 const CDNA_LIMIT: f64 = 2.0;
-/// The same where weights or 8-bit floats must be widened, both operands transposed, or a softmax taken.
+/// The same where weights or 8-bit floats must be widened, or both operands transposed.
 const WIDENING_LIMIT: f64 = 6.0;
 const LARGE: Shape = Shape::new(8192, 8192, 8192);
 
@@ -383,9 +383,9 @@ fn sample_table() -> Outcome<Vec<String>> {
     println!("\n| target | sample | {} |\n|{}", Figures::HEADER, "---|".repeat(9));
     let mut missed = Vec::new();
     for (name, _, limit) in &TARGETS[1..5] {
-        for (sample, limit) in [("pipelined_gemm", *limit), ("attention", WIDENING_LIMIT)] {
+        for sample in ["pipelined_gemm", "attention"] {
             judge(&mut missed, format!("sample {sample} on {name}"), || {
-                report_sample(name.parse()?, sample, limit)
+                report_sample(name.parse()?, sample, *limit)
             })?;
         }
     }
