@@ -1,7 +1,9 @@
 // The functions that HIP has for AMD's processors alone, over the builtins.
 #pragma once
 
-__device__ __forceinline__ unsigned long long __ballot64(int vote) { return __ballot(vote); }
+__device__ __forceinline__ unsigned long long __ballot64(int vote) {
+    return wavemma_prelude::ballot(vote != 0, 0);
+}
 __device__ __forceinline__ long long __clock64() { return clock64(); }
 __device__ __forceinline__ long long wall_clock64() { return clock64(); }
 

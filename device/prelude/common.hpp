@@ -41,7 +41,9 @@ __device__ __forceinline__ float rsqrtf(float x) { return 1.0f / __builtin_sqrtf
 __device__ __forceinline__ float rsqrt(float x) { return rsqrtf(x); }
 __device__ __forceinline__ double rsqrt(double x) { return 1.0 / __builtin_sqrt(x); }
 
+#if defined(WAVEMMA_PRELUDE_LIBRARY) || defined(WAVEMMA_EMULATOR)
 #include "atomics.hpp"
 #include "intrinsics.hpp"
 #include "vectors.hpp"
 #include "wave.hpp"
+#endif

@@ -1,4 +1,6 @@
 // HIP's keywords, indices and math, for a clang that has the AMDGPU back end but no ROCm.
+// The vector types and most functions come with WAVEMMA_PRELUDE_LIBRARY, which the host sets for a
+// source that names one of them.
 #pragma once
 
 #include <wavemma/detail/hide_macros.hpp>
@@ -52,13 +54,16 @@ __device__ __forceinline__ Type* atomically(Type* address) {
 
 }  // namespace wavemma_prelude
 
-#include "common.hpp"
-#include "libc.hpp"
-#include "math.hpp"
-#include "series.hpp"
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
 
-// They stand on the rest.
-#include "special_math.hpp"
+#if defined(NDEBUG)
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
+#endif
+
+#include "common.hpp"
 
 // The grid's size is counted in threads.
 #define WAVEMMA_GRID_DIM(axis) \
@@ -78,20 +83,13 @@ __device__ __forceinline__ void __syncthreads() {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
-__device__ __forceinline__ int __syncthreads_count(int vote) {
-    __shared__ int count;
-    if ((threadIdx.x | threadIdx.y | threadIdx.z) == 0) count = 0;
-    __syncthreads();
-    if (vote) atomicAdd(&count, 1);
-    __syncthreads();
-    const int total = count;
-    __syncthreads();
-    return total;
-}
-__device__ __forceinline__ int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
-__device__ __forceinline__ int __syncthreads_and(int vote) {
-    return __syncthreads_count(!vote) == 0;
-}
+#if defined(WAVEMMA_PRELUDE_LIBRARY)
+#include "block_votes.hpp"
+#include "libc.hpp"
+#include "math.hpp"
+#include "series.hpp"
+#include "special_math.hpp"
+#endif
 
 #include <wavemma/detail/restore_macros.hpp>
 

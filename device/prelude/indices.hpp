@@ -7,14 +7,19 @@ namespace wavemma_prelude {
 #define WAVEMMA_AXIS(read, axis)                                                   \
     __device__ __forceinline__ static unsigned get_##axis() { return read(axis); } \
     __declspec(property(get = get_##axis)) unsigned axis;
-#define WAVEMMA_INDEX(name, read)                                                \
-    struct name {                                                                \
-        WAVEMMA_AXIS(read, x)                                                    \
-        WAVEMMA_AXIS(read, y)                                                    \
-        WAVEMMA_AXIS(read, z) __device__ __forceinline__ operator dim3() const { \
-            return {x, y, z};                                                    \
-        }                                                                        \
-        __device__ __forceinline__ operator uint3() const { return {x, y, z}; }  \
+#if defined(WAVEMMA_EACH_VECTOR)
+#define WAVEMMA_AS(Vector) \
+    __device__ __forceinline__ operator Vector() const { return {x, y, z}; }
+#else
+#define WAVEMMA_AS(Vector)
+#endif
+#define WAVEMMA_INDEX(name, read) \
+    struct name {                 \
+        WAVEMMA_AXIS(read, x)     \
+        WAVEMMA_AXIS(read, y)     \
+        WAVEMMA_AXIS(read, z)     \
+        WAVEMMA_AS(dim3)          \
+        WAVEMMA_AS(uint3)         \
     }
 
 WAVEMMA_INDEX(thread_index, WAVEMMA_THREAD_IDX);

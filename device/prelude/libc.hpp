@@ -26,12 +26,6 @@ extern "C" __device__ __forceinline__ void __assert_fail(const char*, const char
     __builtin_trap();
 }
 
-#if defined(NDEBUG)
-#define assert(...) ((void)0)
-#else
-#define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
-#endif
-
 __device__ __forceinline__ void* memcpy(void* to, const void* from, size_t bytes) {
     return __builtin_memcpy(to, from, bytes);
 }

@@ -31,9 +31,6 @@ WAVEMMA_BOTH_2(fmin)
 WAVEMMA_BOTH_2(fmax)
 WAVEMMA_BOTH_2(copysign)
 
-#define INFINITY __builtin_inff()
-#define NAN __builtin_nanf("")
-
 __device__ __forceinline__ float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
 __device__ __forceinline__ float fma(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
 __device__ __forceinline__ double fma(double x, double y, double z) {

@@ -172,7 +172,7 @@ impl Compiler for Clang {
             ]),
             None => flags.extend(words(
                 "-nogpuinc -nogpulib -mprintf-kind=buffered -includewavemma-internal/prelude/hip.hpp",
-            )),
+            ).chain([super::prelude::WITH_LIBRARY.into()])),
         }
         flags.extend(words(match emit {
             Emit::CompressedObject if self.can_compress => "--gpu-bundle-output --offload-compress",

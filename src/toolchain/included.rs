@@ -17,7 +17,7 @@ use crate::target::Target;
 use crate::threads;
 
 /// The file that a line marker names, and whether the marker calls it a system header.
-fn marker(line: &str) -> Option<(PathBuf, bool)> {
+pub(super) fn marker(line: &str) -> Option<(PathBuf, bool)> {
     let rest = line.strip_prefix("# ").or(line.strip_prefix("#line "))?;
     let (literal, flags) = rest.split_once('"')?.1.rsplit_once('"')?;
     let (mut bytes, mut name) = (literal.bytes(), Vec::new());

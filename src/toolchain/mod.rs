@@ -23,6 +23,7 @@ pub(crate) mod library;
 mod lowering;
 mod nvrtc;
 mod parameters;
+mod prelude;
 mod program;
 mod rtc;
 mod source;
@@ -156,11 +157,16 @@ fn build(compiler: &dyn Compiler, source: &Source, target: Target, emit: Emit) -
     }
 
     let workspace = Workspace::new(source, target, compiler.stand_ins())?;
+    let preprocessed = compiler.preprocess(&workspace, &flags)?;
     let run = || {
         let _task = Task::start(format!("compiling {} for {target}", source.name), 1);
-        compiler.run(&workspace, &flags, emit)
+        let mut needed = flags.clone();
+        needed.retain(|flag| {
+            flag != prelude::WITH_LIBRARY
+                || preprocessed.as_deref().is_none_or(prelude::needs_library)
+        });
+        compiler.run(&workspace, &needed, emit)
     };
-    let preprocessed = compiler.preprocess(&workspace, &flags)?;
     if source.is_built_in {
         let headers = match &preprocessed {
             Some(text) => included::our_headers(text, &workspace),
@@ -168,10 +174,10 @@ fn build(compiler: &dyn Compiler, source: &Source, target: Target, emit: Emit) -
         };
         return run().inspect(|code| key.store(&headers, code));
     }
-    let Some(preprocessed) = preprocessed else { return run() };
+    let Some(text) = &preprocessed else { return run() };
     // Debug information names the folder.
     key.add(
-        [&preprocessed, &*workspace.folder().to_string_lossy()]
+        [text, &*workspace.folder().to_string_lossy()]
             .map(|it| workspace.scrubbed(it))
             .iter()
             .map(String::as_str),
@@ -181,7 +187,7 @@ fn build(compiler: &dyn Compiler, source: &Source, target: Target, emit: Emit) -
     }
     let code = run()?;
     // A file may have been saved meanwhile.
-    if compiler.preprocess(&workspace, &flags)? == Some(preprocessed) {
+    if compiler.preprocess(&workspace, &flags)? == preprocessed {
         key.store(&[], &code);
     }
     Ok(code)

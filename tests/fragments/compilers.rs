@@ -149,7 +149,11 @@ fn the_headers_raise_no_warning() {
             "--offload-device-only --offload-arch={name} -fsyntax-only -DWAVEMMA_WAVE_SIZE={}",
             target(name).wave_size()
         );
-        clang(&format!("#include {prelude:?}\n{EVERYTHING}"), &flags).succeeded();
+        clang(
+            &format!("#define WAVEMMA_PRELUDE_LIBRARY\n#include {prelude:?}\n{EVERYTHING}"),
+            &flags,
+        )
+        .succeeded();
     }
     let mut gcc = Command::new("g++");
     gcc.args("-xc++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only".split(' ')).arg("-include");
