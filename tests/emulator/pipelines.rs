@@ -277,3 +277,13 @@ fn a_misuse_gives_one_short_error_that_names_the_rule() {
         assert_mentions(&log, &["wavemma:", words]);
     }
 }
+
+#[test]
+fn the_gemm_sample_takes_the_fast_instructions_of_sm_80() {
+    let source =
+        Source::new("gemm.hip", include_str!("../../samples/pipelined_gemm/pipelined_gemm.hip"));
+    let ptx =
+        String::from_utf8(compile(&source, target("sm_80"), Emit::Assembly).unwrap()).unwrap();
+    assert_mentions(&ptx, &["m16n8k16", "ldmatrix"]);
+    assert!(!ptx.contains("m16n8k8") && !ptx.contains("ld.shared"));
+}

@@ -108,11 +108,13 @@ WAVEMMA_DEVICE Operand as_operand(const Tile& tile) {
     }
 }
 
-// The least depth that is whole instructions and whole runs.
+// The least depth that is whole instructions and whole runs. On NVIDIA, ldmatrix and the faster
+// form of mma.sync take 32 bytes.
 template <class Type, int Block = find_block(16, element<Type>::id, false)>
 inline constexpr int slice_depth =
     greatest(find_depth_rule(Block, element<Type>::id, element<Type>::bits).granule,
-             operand_order<Type>::run* groups_in(Block, operand_a));
+             WAVEMMA_TARGET_NVIDIA ? 32 / int(sizeof(Type))
+                                   : operand_order<Type>::run* groups_in(Block, operand_a));
 
 template <class Total, class Left, class TileB>
 WAVEMMA_DEVICE void multiply_by_fragments(Total& total, const Left& a, tile_part<TileB> b) {
