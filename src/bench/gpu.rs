@@ -1,7 +1,5 @@
 //! Verifying and timing one plan and its peers, on a GPU or the emulator.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 
 use super::blas_lt::BlasLt;
@@ -21,11 +19,12 @@ type Run<'a> = Box<dyn FnMut(&Stream, &mut Buffer) -> Result<()> + 'a>;
 struct Side<'a> {
     name: String,
     run: Run<'a>,
+    is_verified: bool,
 }
 
 impl<'a> Side<'a> {
     fn new(name: &str, run: impl FnMut(&Stream, &mut Buffer) -> Result<()> + 'a) -> Self {
-        Self { name: name.to_owned(), run: Box::new(run) }
+        Self { name: name.to_owned(), run: Box::new(run), is_verified: false }
     }
 }
 
@@ -38,7 +37,8 @@ fn dense_vendor<'a>(
     d: &mut Buffer,
 ) -> Result<Side<'a>> {
     peer.keep_fastest(plan.problem(), trial, timer, d)?;
-    Ok(Side::new(peer.name(), move |stream, d| peer.run(0, stream, &trial.a, &trial.b, d)))
+    let side = Side::new(peer.name(), move |stream, d| peer.run(0, stream, &trial.a, &trial.b, d));
+    Ok(Side { is_verified: true, ..side })
 }
 
 /// Its problem is not the trial's, so it is verified here.
@@ -58,25 +58,8 @@ fn heat(rivals: &[Plan], timer: &mut Timer, d: &mut Buffer) -> Result<(Trial, Ve
     };
     let (_, rejected, trial) = contest::sift(&rivals[0], (&timer.stream, d), &names, &run)?;
     rejected.into_iter().try_for_each(|(_, error)| Err(error))?;
-    let mut race = |field: Range<usize>, effort| {
-        let run = |index, stream: &Stream| run(field.start + index, stream, &trial, d);
-        timer.race(field.len(), effort, || (), run)
-    };
-    // The order of candidates depends on two things that must be as in the final. Long kernels run at the
-    // clock that the card's power allows, which takes time to fall. Short ones find their code in the cache,
-    // which holds that of only a few.
-    const SHORT_SECONDS: f64 = 40e-6;
-    const LONG_SECONDS: f64 = 100e-6;
-    const SMALL_FIELD: usize = 3;
-    let mut times = race(0..rivals.len(), timing::CHOOSING)?;
-    if times.iter().any(|it| it.device < SHORT_SECONDS) {
-        let field = |first: usize| first..rivals.len().min(first + SMALL_FIELD);
-        let races =
-            (0..rivals.len()).step_by(SMALL_FIELD).map(|it| race(field(it), timing::CHOOSING));
-        times = races.flatten_ok().collect::<Result<_>>()?;
-    } else if times.iter().all(|it| it.device > LONG_SECONDS) {
-        times = race(0..rivals.len(), timing::MEASURING)?;
-    }
+    let efforts = [timing::CHOOSING, timing::MEASURING];
+    let times = timer.heat(rivals.len(), efforts, |index, stream| run(index, stream, &trial, d))?;
     let timed = names.into_iter().zip(times);
     Ok((trial, timed.map(|(kernel, time)| Candidate::new(kernel, time.device)).collect()))
 }
@@ -156,8 +139,9 @@ pub(super) fn measure(
 }
 
 fn verify(plan: &Plan, trial: &Trial, sides: &mut [Side<'_>], stream: &Stream) -> Result<()> {
+    let mut sides = Vec::from_iter(sides.iter_mut().filter(|side| !side.is_verified));
     let mut results = Vec::new();
-    for side in sides.iter_mut() {
+    for side in &mut sides {
         let mut d = plan.output_buffer()?;
         (side.run)(stream, &mut d)?;
         results.push(d);

@@ -17,6 +17,8 @@ use std::fmt::{Debug, Display};
 pub(crate) use cache::{Loaded, shared_kernel};
 pub use database::Database;
 pub(crate) use select::{Choice, Request, parse};
+#[cfg(test)]
+pub(crate) use select::{MOST_REFINED, NEAR};
 pub(crate) use tuner::Search;
 pub use tuner::Tuned;
 pub(crate) use workspace::{WORKSPACE_ALIGNMENT, Workspace};
@@ -70,6 +72,11 @@ pub(crate) trait Family<O: Operator>: Display + Send + Sync + 'static {
 
     /// Roughly. Only the order of the candidates matters.
     fn microseconds(&self, request: Request<'_, O>) -> f64;
+
+    /// A better estimate than those `rough` microseconds, which takes too long to make for every candidate.
+    fn refined(&self, _request: Request<'_, O>, rough: f64) -> f64 {
+        rough
+    }
 
     fn workspace_bytes(&self, problem: &O::Problem) -> usize;
 

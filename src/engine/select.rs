@@ -7,6 +7,12 @@ use crate::error::{Error, Result};
 use crate::runtime::Device;
 use crate::target::Target;
 
+/// The candidates that get a second look: so many of those whose rough time is within so many times the least.
+pub(crate) const MOST_REFINED: usize = 200;
+pub(crate) const NEAR: f64 = 1.3;
+/// The share by which one must then beat the first. A smaller gain is mostly the timings' noise.
+const DOUBT: f64 = 0.015;
+
 /// All that tells one kernel from another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Choice {
@@ -68,6 +74,11 @@ impl<'a, O: Operator> Request<'a, O> {
         let roomy = candidates.into_iter().filter(|it| self.has_room_for(&**it));
         let mut ranked = Vec::from_iter(roomy.map(|it| (it.microseconds(self), it)));
         ranked.sort_by(|left, right| left.0.total_cmp(&right.0));
+        let bound = ranked.first().map_or(0.0, |first| NEAR * first.0);
+        let near = ranked.partition_point(|it| it.0 <= bound).min(MOST_REFINED);
+        ranked[..near].iter_mut().for_each(|(time, it)| *time = it.refined(self, *time));
+        ranked.iter_mut().take(1).for_each(|(time, _)| *time *= 1.0 - DOUBT);
+        ranked[..near].sort_by(|left, right| left.0.total_cmp(&right.0));
         ranked.into_iter().map(|(_, candidate)| candidate).collect()
     }
 

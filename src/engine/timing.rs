@@ -1,6 +1,9 @@
 //! Timing several ways of doing one job, in turns.
 
+use std::ops::Range;
 use std::time::Instant;
+
+use itertools::Itertools;
 
 use crate::error::Result;
 use crate::numeric::ElementType;
@@ -29,6 +32,12 @@ impl Effort {
     }
 }
 
+const GLANCING: Effort =
+    Effort { fewest_rounds: 1, most_rounds: 1, seconds: 0.0, untimed_rounds: 1 };
+/// For the cost models' timings, which are many and need not be exact one by one.
+#[cfg(test)]
+pub(crate) const SURVEYING: Effort =
+    Effort { fewest_rounds: 3, most_rounds: 5, seconds: 0.004, untimed_rounds: 1 };
 pub(crate) const CHOOSING: Effort =
     Effort { fewest_rounds: 5, most_rounds: 20, seconds: 0.02, untimed_rounds: 2 };
 pub(crate) const MEASURING: Effort =
@@ -62,6 +71,30 @@ impl Timer {
         let bytes =
             if device.is_gpu() { (4 * device.properties().l2_bytes).max(256 << 20) } else { 0 };
         Ok(Self { stream: device.stream()?, flush: device.zeros(ElementType::U8, bytes)? })
+    }
+
+    /// As [`race`](Self::race), for many sides whose order must be that of races between two. Long runs get
+    /// the second effort, since the clock that the card's power allows takes time to fall. Short ones go in
+    /// small fields, since the cache holds the code of only a few.
+    pub(crate) fn heat(
+        &mut self,
+        sides: usize,
+        [usual, for_long]: [Effort; 2],
+        mut run: impl FnMut(usize, &Stream) -> Result<()>,
+    ) -> Result<Vec<Time>> {
+        const SHORT_SECONDS: f64 = 40e-6;
+        const LONG_SECONDS: f64 = 100e-6;
+        const SMALL_FIELD: usize = 3;
+        let mut race = |field: Range<usize>, effort| {
+            self.race(field.len(), effort, || (), |side, stream| run(field.start + side, stream))
+        };
+        let first = race(0..sides, GLANCING)?;
+        if first.iter().any(|it| it.device < SHORT_SECONDS) {
+            let fields = (0..sides).step_by(SMALL_FIELD).map(|at| at..sides.min(at + SMALL_FIELD));
+            return fields.map(|field| race(field, usual)).flatten_ok().collect();
+        }
+        let is_long = first.iter().all(|it| it.device > LONG_SECONDS);
+        race(0..sides, if is_long { for_long } else { usual })
     }
 
     /// The time of `run(side, stream)` for each of `sides`. `midway` is called now and then, under load.

@@ -153,8 +153,6 @@ impl Examiner<'_> {
     }
 
     fn examine(&self, window: &Window, totals: &[Total]) -> Result<Vec<Faults>> {
-        /// The host's windows are not divided: a thread that waited for a part would start another window.
-        const SHARE: usize = HOST_WINDOW_SIDE * HOST_WINDOW_SIDE;
         let (problem, d, batch) = (self.problem, self.problem.d, window.batch);
         let first = d.offset(batch, window.rows.start, window.cols.start);
         let last = d.offset(batch, window.rows.end - 1, window.cols.end - 1);
@@ -170,6 +168,8 @@ impl Examiner<'_> {
         let results = self.results.iter().map(|(_, result)| result.bytes(span.clone()));
         let results = results.collect::<Result<Vec<_>>>()?;
 
+        // The host's windows are not divided: a thread that waited for a part would start another window.
+        let share = if totals.len() > HOST_WINDOW_SIDE.pow(2) { 1 << 13 } else { totals.len() };
         let (width, saturates) = (window.cols.len(), problem.saturates());
         let examine = |mut faults: Vec<Faults>, (down, totals): (usize, &[Total])| {
             for (across, total) in totals.iter().enumerate() {
@@ -200,7 +200,7 @@ impl Examiner<'_> {
             faults
         };
         Ok(threads::run(|| {
-            let rows = totals.par_chunks(width).enumerate().with_min_len(SHARE.div_ceil(width));
+            let rows = totals.par_chunks(width).enumerate().with_min_len(share.div_ceil(width));
             rows.fold(|| self.no_faults(), examine).reduce(|| self.no_faults(), Faults::of_each)
         }))
     }

@@ -1,9 +1,10 @@
 //! Roughly how many microseconds a Hopper configuration takes.
 
-use super::launch::BAND_ROWS;
 use super::{Configuration, Hopper, LINE_BYTES};
 use crate::catalogue::Shape;
 use crate::layout::Layout;
+use crate::ops::gemm::families::kernels::Stages;
+use crate::ops::gemm::families::kernels::correction::{Own, Tiling, log};
 use crate::ops::gemm::families::kernels::cost::{
     Card, input_bytes, memory_time, overlapped, rates, stored_share,
 };
@@ -246,6 +247,40 @@ impl Rates {
     }
 }
 
+pub(super) fn tiling(hopper: Hopper, problem: &Canonical) -> Tiling {
+    let Stages { product, repacks, .. } = hopper.stages(problem);
+    let Hopper { tile_m, tile_n, cluster_m, cluster_n, cluster_k, transposed, splits } = hopper;
+    let own = Own::Hopper([
+        1.0,
+        tile_m as f32 / 64.0,
+        log(tile_n),
+        log(cluster_m),
+        log(cluster_n),
+        log(cluster_k),
+        f32::from(cluster_k > 1),
+        f32::from(hopper.cluster_size() == 1),
+        f32::from(hopper.cluster_size() > 2),
+        f32::from(transposed),
+        log(hopper.ring_stages(&product)),
+        f32::from(hopper.stores_directly(&product)),
+        hopper.deferred_cols(&product) as f32 / tile_n as f32,
+        (tile_n % 64) as f32 / 16.0,
+        f32::from(tile_n > 256),
+        f32::from(Hopper::promotes(&product)),
+        f32::from(repacks.iter().any(Option::is_some)),
+        f32::from(hopper.cluster_size() > 4),
+    ]);
+    Tiling {
+        tile: [tile_m * cluster_m, tile_n * cluster_n],
+        cluster_size: hopper.cluster_size(),
+        clusters: hopper.cluster_tiles(&product),
+        depth_bytes: hopper.steps(&product) * LINE_BYTES,
+        product,
+        splits,
+        own,
+    }
+}
+
 /// Whether an operand's lines do not all start on lines of cache.
 fn straddles(view: View) -> bool {
     !(view.stride * view.element.bits() / 8).is_multiple_of(LINE_BYTES)
@@ -267,7 +302,7 @@ fn bytes_at_edges(hopper: Hopper, product: &Canonical) -> f64 {
 /// What comes from memory if L2 keeps nothing from round to round. A round's tiles make a patch of D.
 fn bytes_by_rounds(hopper: Hopper, product: &Canonical, clusters: f64) -> f64 {
     let (down, across) = hopper.grid(product);
-    let band = down.min(BAND_ROWS / (hopper.tile_m * hopper.cluster_m)).max(1) as f64;
+    let band = hopper.band_for_reads(product, clusters) as f64;
     let width = (across as f64).min(clusters / band.min(clusters));
     let height = (down as f64).min(clusters / width);
     let lines = product.d.rows as f64 / down as f64 / width

@@ -13,7 +13,7 @@ const GROUP_THREADS: usize = 128;
 const WAVE_ROWS: usize = 16;
 const MOST_BOX_LINES: usize = 256;
 /// The rows of D in a band of tiles that are visited together.
-pub(super) const BAND_ROWS: usize = 2048;
+const BAND_ROWS: usize = 2048;
 
 /// The matrices of `view` at `address`, in boxes of so many lines.
 pub(crate) fn boxes_of(address: u64, view: View, box_lines: usize) -> TensorBoxes {
@@ -53,15 +53,28 @@ impl Hopper {
         [across, down].map(|readers| readers == 1 && fits(6) || rounds == 1 && fits(2))
     }
 
+    /// The rows of tiles in a band, so that a round of `resident` clusters reads few panels of A and B. A round
+    /// that ends within a band reads that band's A once more, which on a narrow D outweighs its square shape.
+    pub(super) fn band_for_reads(self, product: &Canonical, resident: f64) -> usize {
+        let (down, across) = self.grid(product);
+        let (rows, cols) = (self.tile_m * self.cluster_m, self.tile_n * self.cluster_n);
+        let square = down.div_ceil(((down * rows + BAND_ROWS / 2) / BAND_ROWS).max(1));
+        let panels = |band: f64| {
+            (band + resident / across as f64).min(down as f64) * rows as f64
+                + (resident / band + 1.0).min(across as f64) * cols as f64
+        };
+        if panels(1.0) < 0.9 * panels(square as f64) { 1 } else { square }
+    }
+
     /// The rows of tiles that are visited together. Where the time goes on writing D and the operand along it stays
     /// in L2 anyway, the tiles follow D's lines, which memory takes faster.
-    fn band(self, product: &Canonical, l2_bytes: usize) -> usize {
+    fn band(self, product: &Canonical, resident: usize, l2_bytes: usize) -> usize {
         let inputs = product.a.padded_bytes() + product.b.padded_bytes();
         let swept = if self.transposed { product.a } else { product.b };
         let follows_lines =
             swept.padded_bytes() <= l2_bytes as u128 / 8 && product.d.padded_bytes() > 4 * inputs;
         match (follows_lines, self.transposed) {
-            (false, _) => BAND_ROWS / (self.tile_m * self.cluster_m),
+            (false, _) => self.band_for_reads(product, resident as f64),
             (true, false) => 1,
             (true, true) => usize::MAX,
         }
@@ -106,7 +119,7 @@ impl Hopper {
             splits: self.splits,
             steps: self.steps(product),
             spacing: (self.steps(product) / self.deferred(product).max(1)).min(widest_spacing),
-            band: self.band(product, device.properties().l2_bytes),
+            band: self.band(product, resident, device.properties().l2_bytes),
             overlap: self.overlap(product) > 0,
             unfilled_bytes: (unfilled_a + unfilled_b) * LINE_BYTES,
         };

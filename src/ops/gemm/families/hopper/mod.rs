@@ -16,6 +16,7 @@ pub(crate) use staged_scales::Varying;
 pub(crate) use clusters::{LARGEST_CLUSTER, resident_clusters};
 
 use super::kernels::arguments::Addresses;
+use super::kernels::correction::Tiling;
 use super::kernels::cost::Card;
 use super::kernels::reduce::LARGEST_PARTS_BYTES;
 use super::kernels::{Configuration, LoopConfig, Repack, Stages, first_broken, with_way_out};
@@ -267,6 +268,10 @@ impl Configuration for Hopper {
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
         let resident = resident_clusters(device, self.cluster_size());
         cost::FITTED.microseconds(self, problem, Card::of(device), resident)
+    }
+
+    fn tiling(self, problem: &Canonical) -> Option<Tiling> {
+        Some(cost::tiling(self, problem))
     }
 
     fn stages(self, problem: &Canonical) -> Stages {

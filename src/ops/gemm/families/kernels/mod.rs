@@ -2,6 +2,7 @@
 //! epilogue, copies of operands, split K, and loading.
 
 pub(crate) mod arguments;
+pub(crate) mod correction;
 pub(crate) mod cost;
 pub(super) mod grid;
 mod loop_config;
@@ -46,6 +47,11 @@ pub(crate) trait Configuration: Copy + Debug + Display + Send + Sync + 'static {
 
     /// Roughly, and without that kernel.
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64;
+
+    /// For the [`correction`] of that, if the family has one.
+    fn tiling(self, _problem: &Canonical) -> Option<correction::Tiling> {
+        None
+    }
 
     /// See [`Family::blocks_per_cu`].
     fn blocks_per_cu(self) -> Option<usize> {
@@ -117,6 +123,16 @@ impl<C: Configuration> Family<Plan> for Kernels<C> {
         let problem = &Unified::of(request.problem).problem;
         self.0.microseconds(problem, request.device)
             + cost::FITTED.summing(problem, self.0.splits())
+    }
+
+    fn refined(&self, request: Request<'_, Plan>, rough: f64) -> f64 {
+        let (problem, card) =
+            (&Unified::of(request.problem).problem, cost::Card::of(request.device));
+        let tiling = correction::is_known(problem, card.target).then(|| self.0.tiling(problem));
+        tiling.flatten().map_or(rough, |it| {
+            let resident = super::hopper::resident_clusters(request.device, it.cluster_size);
+            rough * correction::factor(&it.features(card, resident, rough))
+        })
     }
 
     fn workspace_bytes(&self, problem: &Canonical) -> usize {

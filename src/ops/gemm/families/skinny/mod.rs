@@ -7,6 +7,7 @@ use std::fmt;
 use itertools::iproduct;
 
 use super::kernels::arguments::Addresses;
+use super::kernels::correction::{Own, Tiling, log};
 use super::kernels::cost::Card;
 use super::kernels::grid::{Grid, occupancy};
 use super::kernels::{Configuration, Stages, first_broken, with_way_out};
@@ -109,6 +110,21 @@ impl Configuration for Skinny {
 
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
         cost::FITTED.microseconds(self, problem, Card::of(device))
+    }
+
+    fn tiling(self, problem: &Canonical) -> Option<Tiling> {
+        let (Grid { tile, splits }, product) = (self.grid, self.stages(problem).product);
+        let step_bytes = tile.k * problem.a.element.bits() / 8;
+        let own = Own::Skinny([self.waves, tile.m / 8, tile.n / 8, step_bytes / 128].map(log));
+        Some(Tiling {
+            product,
+            tile: [tile.m, tile.n],
+            cluster_size: 1,
+            clusters: self.grid.blocks(problem),
+            depth_bytes: self.grid.steps(problem) * step_bytes,
+            splits,
+            own,
+        })
     }
 
     fn stages(self, problem: &Canonical) -> Stages {

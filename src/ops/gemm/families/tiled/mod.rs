@@ -16,6 +16,7 @@ pub use options::{EpilogueKind, PipelineKind, SchedulerKind};
 pub(super) use sparse::SparseTiled;
 
 use super::kernels::arguments::Addresses;
+use super::kernels::correction::{Own, Tiling, log};
 use super::kernels::cost::Card;
 use super::kernels::{Configuration, Stages};
 use crate::catalogue::Shape;
@@ -109,6 +110,20 @@ impl Configuration for Tiled {
 
     fn microseconds(self, problem: &Canonical, device: &Device) -> f64 {
         cost::FITTED.microseconds(self, problem, Card::of(device))
+    }
+
+    fn tiling(self, problem: &Canonical) -> Option<Tiling> {
+        let (Self { tile, waves, splits, .. }, product) = (self, self.stages(problem).product);
+        let step_bytes = tile.k * self.input.bits() / 8;
+        Some(Tiling {
+            product,
+            tile: [tile.m, tile.n],
+            cluster_size: 1,
+            clusters: self.tiles(&product),
+            depth_bytes: self.steps(&product) * step_bytes,
+            splits,
+            own: Own::Tiled([waves.m * waves.n, tile.m / 8, tile.n / 8, step_bytes / 16].map(log)),
+        })
     }
 
     fn blocks_per_cu(self) -> Option<usize> {

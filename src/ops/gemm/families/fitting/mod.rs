@@ -1,21 +1,23 @@
-//! Measuring candidates, and fitting the families' cost models to them. `docs/contributing.md` has the
+//! Fitting the families' cost models to timed candidates. `docs/contributing.md` has the
 //! commands.
 
+mod survey;
+
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::hopper::{self, Hopper, LARGEST_CLUSTER, resident_clusters};
+use super::hopper::{self, Hopper};
 use super::kernels::Configuration;
+use super::kernels::correction::{Features, Tiling, factor, is_known};
 use super::kernels::cost::{self, Card};
 use super::simt::{self, Simt};
 use super::skinny::{self, Skinny};
 use super::tiled::{self, Tiled};
-use crate::bench::{self, Against};
-use crate::ops::gemm::Plan;
 use crate::ops::gemm::problem::{Canonical, Operand};
-use crate::{Activation, Device, ElementType::*, Layout::*, Problem, Result, Shape, Target};
+use crate::{Activation, ElementType::*, Layout::*, Problem, Shape, Target};
 
 /// A file for each card. Its second line has the card's units, L2, bandwidth and resident clusters.
 const TIMINGS: &str = "benches/timings";
@@ -34,46 +36,6 @@ fn problem(kind: &str, shape: Shape) -> Problem {
         _ => of(input.parse().unwrap()),
     };
     problem.layouts(layouts.collect_array().unwrap())
-}
-
-#[test]
-#[ignore = "times a Hopper card, and rewrites its timings"]
-fn measure() -> Result<()> {
-    /// Each with its number of shapes.
-    const KINDS: [(&str, usize); 15] = [
-        ("bf16.rcr.1", 200),
-        ("bf16.rrr.1", 30),
-        ("bf16.crr.1", 30),
-        ("bf16.ccr.1", 30),
-        ("bf16.rcr.8", 30),
-        ("fp8.rcr.1", 40),
-        ("i8.rcr.1", 20),
-        ("2:4.rcr.1", 40),
-        ("tf32.rcr.1", 30),
-        ("tf32.rrr.1", 30),
-        ("f32.rcr.1", 40),
-        ("f32.rrr.1", 20),
-        ("f64.rcr.1", 50),
-        ("tf32.ccr.1", 20),
-        ("gelu.rcr.1", 30),
-    ];
-    let device = Device::open("cuda")?;
-    let (Card { units, l2_bytes, bytes_per_microsecond, .. }, product) =
-        (Card::of(&device), &device.properties().product);
-    let resident = (1..=LARGEST_CLUSTER).map(|size| resident_clusters(&device, size)).join(" ");
-    let mut table = format!("# {product}\n{units} {l2_bytes} {bytes_per_microsecond} {resident}\n");
-    let path = format!("{TIMINGS}/{}.txt", product.split(' ').nth(1).unwrap().to_lowercase());
-    // The benchmark's own shapes have the seed 1.
-    for ((kind, count), seed) in KINDS.into_iter().zip(2..) {
-        for it in bench::random_shapes(seed).take(count) {
-            let plan = Plan::new(&device, problem(kind, it.shape))?;
-            let timed = bench::measure_candidates("", &plan, Against::Nothing, 10)?.candidates;
-            let times = timed.iter().map(|it| format!("{} {:.2}", it.kernel, it.microseconds));
-            writeln!(table, "{kind} {} {}", it.shape, times.format(" ")).unwrap();
-        }
-        std::fs::write(&path, &table).map_err(crate::Error::io("write", &path))?;
-    }
-    Ok(())
 }
 
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -96,34 +58,56 @@ const FITTED: Models = Models {
 
 type Modelled = Box<dyn Fn(&Models) -> f64 + Sync>;
 
-/// One problem's candidates, each with its modelled and its measured time.
-type Contest = Vec<(Modelled, f64)>;
+/// One problem's candidates.
+struct Contest {
+    /// Its file and its kind.
+    group: String,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    modelled: Modelled,
+    measured: f64,
+    features: Option<Features>,
+}
 
 /// `None` for a general kernel, whose rates are not fitted.
-fn modelled(name: &str, problem: Canonical, card: Card, resident: &[f64]) -> Option<Modelled> {
-    let with_sum = move |splits, own: Modelled| -> Option<Modelled> {
-        Some(Box::new(move |models| own(models) + models.kernels.summing(&problem, splits)))
-    };
-    if let Some(it) = Hopper::named(name) {
-        let resident = resident[it.cluster_size() - 1] as usize;
-        with_sum(
-            it.splits,
+fn entry(
+    name: &str,
+    measured: f64,
+    problem: Canonical,
+    card: Card,
+    resident: &[f64],
+) -> Option<Entry> {
+    fn of(it: impl Configuration, problem: &Canonical) -> (usize, Option<Tiling>) {
+        (it.splits(), it.tiling(problem))
+    }
+    let resident = |size: usize| resident[size - 1] as usize;
+    let (own, (splits, tiling)): (Modelled, _) = if let Some(it) = Hopper::named(name) {
+        let resident = resident(it.cluster_size());
+        (
             Box::new(move |all| all.hopper.microseconds(it, &problem, card, resident)),
+            of(it, &problem),
         )
     } else if let Some(it) = Skinny::named(name) {
-        with_sum(it.splits(), Box::new(move |all| all.skinny.microseconds(it, &problem, card)))
+        (Box::new(move |all| all.skinny.microseconds(it, &problem, card)), of(it, &problem))
     } else if let Some(it) = Simt::named(name) {
-        with_sum(it.splits(), Box::new(move |all| all.simt.microseconds(it, &problem, card)))
+        (Box::new(move |all| all.simt.microseconds(it, &problem, card)), of(it, &problem))
     } else {
         let it = Tiled::named(name, HOPPER).ok()?;
-        with_sum(it.splits, Box::new(move |all| all.tiled.microseconds(it, &problem, card)))
-    }
+        (Box::new(move |all| all.tiled.microseconds(it, &problem, card)), of(it, &problem))
+    };
+    let modelled = move |models: &Models| own(models) + models.kernels.summing(&problem, splits);
+    let features = tiling
+        .filter(|_| is_known(&problem, HOPPER))
+        .map(|it| it.features(card, resident(it.cluster_size), modelled(&FITTED)));
+    Some(Entry { modelled: Box::new(modelled), measured, features })
 }
 
 fn contests() -> Vec<Contest> {
     let paths = std::fs::read_dir(TIMINGS).unwrap().map(|it| it.unwrap().path()).sorted();
-    let of_card = |path| {
-        let table = std::fs::read_to_string(path).unwrap();
+    let of_card = |path: PathBuf| {
+        let table = std::fs::read_to_string(&path).unwrap();
         let mut lines = table.lines().skip(1).map(|line| Vec::from_iter(line.split(' ')));
         let facts =
             Vec::from_iter(lines.next().unwrap().iter().map(|it| it.parse::<f64>().unwrap()));
@@ -132,9 +116,10 @@ fn contests() -> Vec<Contest> {
         Vec::from_iter(lines.map(|words| {
             let problem = problem(words[0], words[1].parse().unwrap()).canonical().unwrap();
             let timed = |pair: &[&str]| {
-                Some((modelled(pair[0], problem, card, &facts[3..])?, pair[1].parse().unwrap()))
+                entry(pair[0], pair[1].parse().unwrap(), problem, card, &facts[3..])
             };
-            words[2..].chunks(2).filter_map(timed).collect()
+            let group = format!("{}:{}", path.file_stem().unwrap().display(), words[0]);
+            Contest { group, entries: words[2..].chunks(2).filter_map(timed).collect() }
         }))
     };
     paths.flat_map(of_card).collect()
@@ -143,7 +128,8 @@ fn contests() -> Vec<Contest> {
 /// The share of time that the models' choice loses to the best, and the mean square of the logarithms of
 /// their errors. Candidates within about `blur` of each other share the choice, which gives the search a slope.
 fn regret(models: &Models, contest: &Contest, blur: f64) -> (f64, f64) {
-    let times = Vec::from_iter(contest.iter().map(|(modelled, timed)| (modelled(models), *timed)));
+    let times =
+        Vec::from_iter(contest.entries.iter().map(|it| ((it.modelled)(models), it.measured)));
     let (favourite, best) =
         times.iter().fold((f64::MAX, f64::MAX), |(x, y), it| (x.min(it.0), y.min(it.1)));
     let weights = times.iter().map(|it| (favourite / it.0).powf(1.0 / blur));
@@ -200,8 +186,30 @@ fn fit() {
     println!("{:#?}", fitted(&all));
 }
 
+/// A line for each candidate: its group, its contest, its modelled and its measured time, and any features.
+#[test]
+#[ignore = "writes what scripts/fit-correction.py reads"]
+fn export() {
+    let mut table = String::new();
+    for (index, Contest { group, entries }) in contests().iter().enumerate() {
+        for Entry { modelled, measured, features } in entries {
+            let features = features.iter().flatten().format(" ");
+            writeln!(table, "{group} {index} {} {measured} {features}", modelled(&FITTED)).unwrap();
+        }
+    }
+    std::fs::write("target/features.txt", table).unwrap();
+}
+
 #[test]
 fn the_models_choose_nearly_the_best_of_the_timed_candidates() {
-    let (mean, worst) = regrets(&FITTED, &Vec::from_iter(&contests()));
-    assert!(mean < 0.025 && worst < 0.27, "{mean}, {worst}");
+    let regret = |Contest { entries, .. }: &Contest| {
+        let corrected =
+            |it: &&Entry| (it.modelled)(&FITTED) * it.features.as_ref().map_or(1.0, factor);
+        let chosen = entries.iter().min_by(|x, y| corrected(x).total_cmp(&corrected(y))).unwrap();
+        chosen.measured / entries.iter().map(|it| it.measured).fold(f64::MAX, f64::min) - 1.0
+    };
+    let all = Vec::from_iter(contests().iter().map(regret));
+    let (mean, worst) =
+        (all.iter().sum::<f64>() / all.len() as f64, all.iter().copied().fold(0.0, f64::max));
+    assert!(mean < 0.02 && worst < 0.27, "{mean}, {worst}");
 }
