@@ -89,6 +89,11 @@ impl Function {
         matches!(self.arrays, Arrays::Unknown) || self.owns(array)
     }
 
+    /// The variables of its module.
+    pub(crate) fn globals(&self) -> impl Iterator<Item = Region> {
+        self.module.globals.iter().map(|(_, region)| *region)
+    }
+
     pub(crate) fn static_shared_bytes(&self) -> usize {
         let arrays = self.module.variables.iter().filter(|it| !it.is_flag && self.owns(it));
         arrays.map(|array| array.bytes).sum()

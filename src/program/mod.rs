@@ -8,6 +8,7 @@ mod compiler_driver;
 mod crashes;
 mod heap;
 mod host_lines;
+mod repeats;
 mod runtime;
 mod services;
 mod symbols;

@@ -10,6 +10,7 @@ use super::Observer;
 use super::cards::Card;
 use super::heap::{Heap, Kind};
 use super::host_lines::{Calls, HostLines};
+use super::repeats::Repeats;
 use super::symbols::Symbols;
 use crate::emulator::{self, Check, Function, Identity, Options, Outcome, Profile};
 use crate::error::{Error, Result};
@@ -49,7 +50,7 @@ pub(super) struct Runtime {
     pub symbols: Mutex<Symbols>,
     record: Mutex<Record>,
     /// Held while device memory is open to a kernel or a copy.
-    pub device: Mutex<()>,
+    pub device: Mutex<Repeats>,
 }
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();

@@ -145,7 +145,7 @@ unsafe extern "C" fn launch(
         );
         return Status::InvalidConfiguration;
     }
-    let device = locked(&runtime.device);
+    let mut device = locked(&runtime.device);
     let buffers = locked(&runtime.heap).buffers();
     let namer = |address| runtime.describe(address);
     let grid = Grid {
@@ -160,7 +160,7 @@ unsafe extern "C" fn launch(
     };
     locked(&runtime.heap).set_device_open(true);
     // SAFETY: the program vouches for its kernel and its arguments.
-    let outcome = unsafe { grid.run(&function) };
+    let outcome = unsafe { device.run(&grid, &function) };
     locked(&runtime.heap).set_device_open(!runtime.guards());
     drop(device);
     match outcome {

@@ -38,6 +38,15 @@ fn a_program_of_two_sources_has_the_runtime_under_both_vendors_names() {
 }
 
 #[test]
+fn only_a_repeat_that_would_change_nothing_is_skipped() {
+    let folder = Folder::with(&["tests/emulator/programs/repeats.hip"]);
+    let ended = folder.run("run repeats.hip");
+    assert_eq!(ended.stdout, "aaaa 0 5 7 4 4\n", "{}", ended.stderr);
+    let notes = Vec::from_iter(ended.stderr.lines().filter(|it| it.contains("skipped")));
+    assert!(!notes.is_empty() && notes.iter().all(|it| it.contains("`copy`")), "{notes:?}");
+}
+
+#[test]
 fn a_program_gets_what_its_vendors_headers_bring_with_them() {
     let folder = Folder::new();
     let main = "int main() { return 5 + omp_get_thread_num() + omp_get_max_threads() + (omp_get_wtime() > 0); }";
