@@ -57,11 +57,13 @@ impl<'a> Dispatcher<'a> {
         if !self.takes_fastest {
             return kernels.next().map(|(kernel, _)| kernel);
         }
-        let winner = request.tuned().map(|it| Choice::of(&*it));
-        let costs = kernels.map(|(kernel, it)| {
-            (kernel, if winner == Some(Choice::of(&*it)) { 0.0 } else { it.microseconds(request) })
-        });
-        costs.min_by(|left, right| left.1.total_cmp(&right.1)).map(|(kernel, _)| kernel)
+        let (kernels, candidates): (Vec<_>, Vec<_>) = kernels.unzip();
+        let choices = Vec::from_iter(candidates.iter().map(|it| Choice::of(&**it)));
+        let mut likeliest = request.tuned().into_iter().chain(request.ranked(candidates));
+        likeliest.find_map(|it| {
+            let choice = Choice::of(&*it);
+            Some(kernels[choices.iter().position(|own| *own == choice)?])
+        })
     }
 
     /// Selects a kernel and compiles it.

@@ -16,18 +16,27 @@ use crate::engine::timing::{SURVEYING, Timer};
 use crate::engine::{Choice, MOST_REFINED, NEAR, Request};
 use crate::matrix::random::Data;
 use crate::ops::gemm::trial::filled;
-use crate::ops::gemm::{Inputs, Plan};
+use crate::ops::gemm::{Inputs, Plan, Trial};
 use crate::{Device, Error, Result, Shape, Source, bench};
 
 /// Each with its number of shapes, and of kernels.
-const KINDS: [(&str, usize, usize); 5] = [
+const KINDS: [(&str, usize, usize); 14] = [
     ("bf16.rcr.1", 2100, 1650),
     ("bf16.rrr.1", 300, 260),
     ("fp8.rcr.1", 300, 260),
     ("bf16.ccr.1", 150, 130),
     ("bf16.crr.1", 100, 90),
+    ("bf16.rcr.8", 30, 60),
+    ("i8.rcr.1", 40, 80),
+    ("2:4.rcr.1", 40, 80),
+    ("gelu.rcr.1", 30, 60),
+    ("tf32.rcr.1", 30, 60),
+    ("tf32.rrr.1", 30, 60),
+    ("f32.rcr.1", 40, 60),
+    ("f32.rrr.1", 20, 40),
+    ("f64.rcr.1", 50, 60),
 ];
-/// The elements of each operand, which all problems of a kind share.
+/// The elements of each operand, which the plain problems of a kind share.
 const ROOM: usize = 1 << 28;
 const MOST_PRODUCTS: usize = 6 << 37;
 /// The candidates of a problem: its likeliest, and others of those that a plan would refine.
@@ -50,8 +59,9 @@ fn shapes(kind: &str, seed: u64) -> impl Iterator<Item = Shape> {
             _ => Shape::new(m.next_multiple_of(least_unit), n, k),
         }
     });
-    shapes.filter(|&Shape { m, n, k }| {
-        m * n * k <= MOST_PRODUCTS && (m * k).max(k * n).max(m * n) <= ROOM
+    shapes.filter(move |&shape @ Shape { m, n, k }| {
+        let fits = |lengths: [usize; 3]| lengths.iter().all(|length| *length <= ROOM);
+        m * n * k <= MOST_PRODUCTS && problem(kind, shape).lengths().is_ok_and(fits)
     })
 }
 
@@ -110,8 +120,11 @@ fn timed(device: &Device, kind: &str, fields: &Fields) -> Result<String> {
             Plan::builder(device, problem(kind, *shape)).kernel(name).callers_workspace().build()
         };
         let plans: Vec<Plan> = names.iter().map(plan).try_collect()?;
+        let needs_own = any.sparse.is_some() || any.has_epilogue();
+        let own = needs_own.then(|| Trial::new(&plans[0], Data::Random)).transpose()?;
+        let inputs = own.as_ref().map_or(Inputs::new(&a, &b), Trial::inputs);
         let times = timer.heat(plans.len(), [SURVEYING; 2], |index, stream| {
-            plans[index].run_in(stream, Inputs::new(&a, &b), &mut d, &mut workspace)
+            plans[index].run_in(stream, inputs, &mut d, &mut workspace)
         })?;
         let times =
             names.iter().zip(times).map(|(name, it)| format!("{name} {:.2}", it.device * 1e6));
@@ -128,8 +141,7 @@ fn measure() -> Result<()> {
         (Card::of(&device), &device.properties().product);
     let resident = (1..=LARGEST_CLUSTER).map(|size| resident_clusters(&device, size)).join(" ");
     let mut table = format!("# {product}\n{units} {l2_bytes} {bytes_per_microsecond} {resident}\n");
-    let path =
-        format!("{TIMINGS}/{}-survey.txt", product.split(' ').nth(1).unwrap().to_lowercase());
+    let path = format!("{TIMINGS}/{}.txt", product.split(' ').nth(1).unwrap().to_lowercase());
     for (settings @ (kind, ..), seed) in KINDS.into_iter().zip(20..) {
         let fields = fields(&device, settings, seed);
         let _loaded = compiled(&device, kind, &fields)?;

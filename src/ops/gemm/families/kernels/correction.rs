@@ -64,8 +64,9 @@ impl Tiling {
     /// The card runs `resident` clusters at once, and `microseconds` are by the formulas.
     pub(crate) fn features(&self, card: Card, resident: usize, microseconds: f64) -> Features {
         let product @ Canonical { a, b, d, .. } = &self.product;
-        let alignment =
-            |view: &View| (view.stride * view.element.bits() / 8).trailing_zeros().min(7) as f32;
+        let alignment = |view: &View| {
+            view.stride.wrapping_mul(view.element.bits() / 8).trailing_zeros().min(7) as f32
+        };
         let [rows, cols] = self.tile;
         let (down, across) = (d.rows.div_ceil(rows), d.cols.div_ceil(cols));
         let rounds = self.clusters.div_ceil(resident);
