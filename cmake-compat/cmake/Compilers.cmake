@@ -148,7 +148,7 @@ function(_wavemma_compile_command out target emit)
       list(APPEND command ${rocm} -include${WAVEMMA_PRELUDE_DIR}/platform.hpp -includehip/hip_runtime.h)
     else()
       list(APPEND command -nogpuinc -nogpulib -mprintf-kind=buffered -include${WAVEMMA_PRELUDE_DIR}/hip.hpp
-           -isystem${WAVEMMA_PRELUDE_DIR}/hip_headers)
+           -DWAVEMMA_PRELUDE_LIBRARY -isystem${WAVEMMA_PRELUDE_DIR}/hip_headers)
     endif()
     set(object --no-gpu-bundle-output)
     set(compressed --gpu-bundle-output --offload-compress)

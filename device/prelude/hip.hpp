@@ -1,6 +1,6 @@
 // HIP's keywords, indices and math, for a clang that has the AMDGPU back end but no ROCm.
-// The vector types and most functions come with WAVEMMA_PRELUDE_LIBRARY, which the host sets for a
-// source that names one of them.
+// The vector types and most functions come with WAVEMMA_PRELUDE_LIBRARY. The Rust host leaves that
+// out for a source that names none of them.
 #pragma once
 
 #include <wavemma/detail/hide_macros.hpp>

@@ -49,6 +49,9 @@
 #elif defined(__CUDACC_RTC__) || defined(WAVEMMA_EMULATOR)
 #include <wavemma-internal/prelude/fp8.hpp>
 #elif defined(__HIP__) && !defined(__HIPCC_RTC__)
+#if !defined(WAVEMMA_PRELUDE_LIBRARY)
+#define WAVEMMA_PRELUDE_LIBRARY
+#endif
 #if __has_include(<wavemma-internal/prelude/hip.hpp>)
 #include <wavemma-internal/prelude/hip.hpp>
 // The narrow floats stand on it.
