@@ -42,18 +42,23 @@ fn declared(text: &str) -> HashSet<&str> {
 
 /// `preprocessed` was made with the library.
 pub(super) fn needs_library(preprocessed: &str) -> bool {
-    let Some((prelude, source)) = preprocessed.split_once("\"<macros>\"") else { return true };
-    let (mut library, mut is_in_library) = (String::new(), false);
-    for line in prelude.lines() {
+    let (mut library, mut users) = (String::new(), Vec::new());
+    let (mut is_in_prelude, mut is_in_core, mut has_source_begun) = (false, false, false);
+    for line in preprocessed.lines() {
         if let Some((file, _)) = marker(line) {
-            is_in_library = file.parent().is_some_and(|it| it.ends_with("prelude"))
-                && !CORE.iter().any(|name| file.ends_with(name));
-        } else if is_in_library {
+            has_source_begun |= file.as_os_str() == "<macros>";
+            is_in_prelude =
+                !has_source_begun && file.parent().is_some_and(|it| it.ends_with("prelude"));
+            is_in_core = CORE.iter().any(|name| file.ends_with(name));
+        } else if !is_in_prelude {
+            users.push(line);
+        } else if !is_in_core {
             library.extend([line, "\n"]);
         }
     }
-    let (names, code) = (declared(&library), source.lines().filter(|it| !it.starts_with("# ")));
-    code.flat_map(|line| line.split(|it| !is_in_word(it))).any(|word| names.contains(word))
+    let (names, mut words) =
+        (declared(&library), users.iter().flat_map(|line| line.split(|it| !is_in_word(it))));
+    !has_source_begun || words.any(|word| names.contains(word))
 }
 
 #[cfg(test)]
@@ -96,6 +101,12 @@ mod tests {
             assert_eq!(needs_library(&preprocessed(&source, |_| ())), is_named, "{statement}");
             compile(&source, TARGET, Emit::Assembly).unwrap();
         }
+    }
+
+    #[test]
+    fn the_runtime_of_a_whole_program_names_it() {
+        let source = Source::new("empty.hip", "").define(Source::PROGRAM, 1);
+        assert!(needs_library(&preprocessed(&source, |_| ())));
     }
 
     /// The use of a macro leaves no name in the preprocessed source.
