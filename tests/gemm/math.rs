@@ -14,6 +14,8 @@ extern "C" int printf(const char*, ...);
 #define __device__
 #define __forceinline__ inline
 #define __builtin_amdgcn_exp2f __builtin_exp2f
+#define INFINITY __builtin_inff()
+#define NAN __builtin_nanf("")
 namespace ours {
 #include "device/prelude/math.hpp"
 }
